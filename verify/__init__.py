@@ -1,0 +1,1 @@
+"""Formal verification of instruction-set specifications written in ASL1."""

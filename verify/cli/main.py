@@ -1,0 +1,61 @@
+"""Pick the command, run it, and turn whatever it raises into a message and an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+
+from verify.cli.exits import Exit
+from verify.errors import InputError
+
+# Each is a module of this package with `add_arguments(parser)` and `execute(arguments)`.
+# Only the chosen one is imported, which keeps start-up short.
+COMMANDS = {
+    "prove": "decide every property of a suite",
+    "check": "parse and type-check ASL",
+    "run": "run an ASL program's main",
+    "test": "load a spec once and run each test file against it",
+}
+
+# Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
+RECURSION_LIMIT = 200_000
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pto-verify", description="Prove contracts of ASL1 specifications."
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if name == chosen:
+            module = import_module(f"verify.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(execute=module.execute)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    sys.set_int_max_str_digits(0)
+    try:
+        arguments = _parser(words[0] if words else None).parse_args(words)
+        return int(arguments.execute(arguments))
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again on exit, which would fail the same way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.INTERRUPTED
+    except Exception:
+        traceback.print_exc()
+        print("error: this is a fault in pto-verify, not in your input", file=sys.stderr)
+        return Exit.FAULT

@@ -1,0 +1,1 @@
+"""The checked program: a small typed core that the engines share, and nothing else."""

@@ -1,0 +1,40 @@
+"""What the engines may ask of a checked program."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from verify.core.nodes import Expr, Function, Global, Local
+from verify.core.types import Type
+from verify.source import Source
+
+
+class Program(Protocol):
+    """Every method that reads text raises InputError when the text does not check."""
+
+    @property
+    def sources(self) -> Sequence[Source]:
+        """The user's files, patches included."""
+
+    @property
+    def globals(self) -> Mapping[str, Global]:
+        """Storage, in an order in which it can be initialised."""
+
+    def function_names(self) -> Mapping[str, Sequence[str]]:
+        """The keys of each name's overloads."""
+
+    def function(self, key: str) -> Function:
+        """The function, checked and lowered on first use. Always the same object."""
+
+    def check_all(self) -> None:
+        """Check every function's body now."""
+
+    def parse_type(self, source: Source) -> Type:
+        """A type, written over the program's declarations."""
+
+    def parse_contract(self, source: Source, scope: Sequence[Local], *, after_call: bool) -> Expr:
+        """An expression with no side effect, in which `==` works on any type.
+
+        With `after_call` it may use `old`, `unchanged`, `called`, `calls` and `before`.
+        """
