@@ -12,7 +12,7 @@ Node = Expr | Stmt | BitRange | Catcher
 
 
 @cache
-def _field_names(node_class: type[Node]) -> tuple[str, ...]:
+def _field_names(node_class: type) -> tuple[str, ...]:
     return tuple(f.name for f in fields(node_class) if f.name not in ("type", "span"))
 
 
@@ -26,7 +26,8 @@ def _nodes_in(value: object) -> Iterator[Node]:
 
 def children(node: Node) -> list[Node]:
     """The nodes directly inside `node`. Expressions inside types are not among them."""
-    return [child for name in _field_names(type(node)) for child in _nodes_in(getattr(node, name))]
+    kind: type = type(node)
+    return [child for name in _field_names(kind) for child in _nodes_in(getattr(node, name))]
 
 
 def walk(roots: Iterable[Node]) -> Iterator[Node]:
