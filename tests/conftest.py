@@ -1,0 +1,36 @@
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from verify.cli.main import RECURSION_LIMIT
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+
+sys.setrecursionlimit(RECURSION_LIMIT)
+sys.set_int_max_str_digits(0)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other authors' files. CI must have it, so there a skip is a failure."""
+    if not SHARED.is_dir():
+        (pytest.fail if os.environ.get("REQUIRE_SHARED") else pytest.skip)("../shared is missing")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def aslref():
+    """The reference interpreter's command, as a list of words."""
+    return shlex.split(os.environ.get("ASLREF", "")) or pytest.skip("ASLREF is not set")
+
+
+@pytest.fixture(scope="session")
+def pto_spec():
+    return Path(os.environ.get("PTO_SPEC") or pytest.skip("PTO_SPEC is not set"))
