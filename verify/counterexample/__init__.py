@@ -1,0 +1,1 @@
+"""Counterexamples: replayed, shrunk and written out."""
