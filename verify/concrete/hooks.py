@@ -1,0 +1,31 @@
+"""Watching and steering a run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.core.nodes import Arbitrary
+from verify.core.values import Value
+from verify.source import Span
+
+
+class Hooks:
+    """Override what you need. They are called from `reset` and `evaluate` as well as `call`."""
+
+    def branch(self, span: Span, taken: bool) -> None:
+        """The condition of an If statement, at `span`, has been evaluated."""
+
+    def enter(self, key: str) -> None:
+        """A function outside the library has been called."""
+
+    def arbitrary(self, node: Arbitrary, default: Value) -> Value:
+        """The value of this `ARBITRARY`. `default` is the one that ASLRef picks."""
+        return default
+
+    def replaces(self, key: str) -> bool:
+        """Whether `stand_in` runs in place of this function's body. Asked at each call."""
+        return False
+
+    def stand_in(self, key: str, arguments: Sequence[Value]) -> Value | None:
+        """The result of a replaced function. It may use the machine that is running."""
+        return None
