@@ -1,0 +1,1 @@
+"""Terms, their SMT-LIB 2 form, and the solvers. No other package imports a solver."""

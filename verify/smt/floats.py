@@ -1,0 +1,134 @@
+"""IEEE 754 binary64 on 64-bit vectors, rounding to nearest-even. Every NaN result is `NAN`.
+
+Comparisons and classes are plain bit tests, so only arithmetic needs the floating-point theory.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+import struct
+from collections.abc import Callable
+from fractions import Fraction
+
+from verify.smt import bitvectors, integers
+from verify.smt.bitvectors import bits, extract
+from verify.smt.logic import and_, eq, is_small_tree, ite, map_leaves, not_, or_
+from verify.smt.terms import Op, Term, bits_sort, make
+
+ARITHMETIC = frozenset({Op.FLOAT_ADD, Op.FLOAT_SUB, Op.FLOAT_MUL, Op.FLOAT_DIV, Op.TO_FLOAT})
+
+NAN = 0x7FF8 << 48
+_INFINITY = 0x7FF0 << 48
+_ONE = 0x3FF0 << 48
+_SIGN = 1 << 63
+_OVERFLOWS = 1 << 1024
+
+
+def _encode(value: float) -> Term:
+    pattern = NAN if math.isnan(value) else int.from_bytes(struct.pack(">d", value))
+    return bits(64, pattern)
+
+
+def _decode(a: Term) -> float:
+    return float(struct.unpack(">d", a.data.to_bytes(8))[0])
+
+
+def nearest(value: Fraction | int) -> Term:
+    try:
+        return _encode(float(value))
+    except OverflowError:
+        return _encode(math.inf if value > 0 else -math.inf)
+
+
+def _is(a: Term, pattern: int) -> bool:
+    return a.is_const and a.data == pattern
+
+
+def _magnitude(a: Term) -> Term:
+    return extract(a, 0, 63)
+
+
+def _is_negative(a: Term) -> Term:
+    return eq(extract(a, 63, 1), bits(1, 1))
+
+
+def is_nan(a: Term) -> Term:
+    return not_(bitvectors.ule(_magnitude(a), bits(63, _INFINITY)))
+
+
+def less_or_equal(a: Term, b: Term) -> Term:
+    below = bitvectors.ule(_magnitude(a), _magnitude(b))
+    above = bitvectors.ule(_magnitude(b), _magnitude(a))
+    zeros = and_(eq(_magnitude(a), bits(63, 0)), eq(_magnitude(b), bits(63, 0)))
+    a_negative, b_negative = _is_negative(a), _is_negative(b)
+    ordered = ite(a_negative, or_(not_(b_negative), above), ite(b_negative, zeros, below))
+    return and_(not_(or_(is_nan(a), is_nan(b))), ordered)
+
+
+def less(a: Term, b: Term) -> Term:
+    return and_(less_or_equal(a, b), not_(less_or_equal(b, a)))
+
+
+def _as_result(a: Term) -> Term:
+    """What an operation gives that leaves the value of `a` as it is."""
+    return a if a.op in ARITHMETIC else ite(is_nan(a), bits(64, NAN), a)
+
+
+def _arithmetic(op: Op, a: Term, b: Term, compute: Callable[[float, float], float]) -> Term:
+    if a.is_const and b.is_const:
+        return _encode(compute(_decode(a), _decode(b)))
+    for tree, other in ((a, b), (b, a)):
+        if is_small_tree(tree) and other.is_const:
+            if tree is a:
+                return map_leaves(a, lambda leaf: _arithmetic(op, leaf, b, compute))
+            return map_leaves(b, lambda leaf: _arithmetic(op, a, leaf, compute))
+    return make(op, (a, b), a.sort)
+
+
+def _ordered(a: Term, b: Term) -> tuple[Term, Term]:
+    return (b, a) if (a.is_const, a.serial) > (b.is_const, b.serial) else (a, b)
+
+
+def add(a: Term, b: Term) -> Term:
+    a, b = _ordered(a, b)
+    if _is(b, 0):
+        return ite(eq(a, bits(64, _SIGN)), b, _as_result(a))
+    return _arithmetic(Op.FLOAT_ADD, a, b, operator.add)
+
+
+def sub(a: Term, b: Term) -> Term:
+    return _arithmetic(Op.FLOAT_SUB, a, b, operator.sub)
+
+
+def mul(a: Term, b: Term) -> Term:
+    a, b = _ordered(a, b)
+    return _as_result(a) if _is(b, _ONE) else _arithmetic(Op.FLOAT_MUL, a, b, operator.mul)
+
+
+def _quotient(a: float, b: float) -> float:
+    return a / b if b else a * math.copysign(math.inf, b)
+
+
+def div(a: Term, b: Term) -> Term:
+    return _as_result(a) if _is(b, _ONE) else _arithmetic(Op.FLOAT_DIV, a, b, _quotient)
+
+
+def from_unsigned(a: Term) -> Term:
+    if a.is_const:
+        return nearest(a.data)
+    if is_small_tree(a):
+        return map_leaves(a, from_unsigned)
+    used = extract(a, 0, a.high.bit_length())
+    return make(Op.TO_FLOAT, (used,), bits_sort(64), None, 0, _SIGN - 1)
+
+
+def from_integer(a: Term) -> Term:
+    def of_magnitude(size: Term) -> Term:
+        bounded = integers.narrow(integers.minimum(size, integers.integer(_OVERFLOWS)), 0, math.inf)
+        return from_unsigned(integers.to_bits(bounded, int(bounded.high).bit_length()))
+
+    if a.low >= 0:
+        return of_magnitude(a)
+    negative = bitvectors.or_(of_magnitude(integers.negate(a)), bits(64, _SIGN))
+    return ite(integers.lt(a, integers.integer(0)), negative, of_magnitude(a))

@@ -1,0 +1,103 @@
+"""Terms as a self-contained SMT-LIB 2 script."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from verify.smt.abstraction import is_nonlinear
+from verify.smt.terms import BOOL, INT, REAL, Op, Term, postorder
+
+_DEEPEST_INLINE = 12
+
+
+@dataclass(frozen=True)
+class Script:
+    logic: str
+    body: str  # declarations and assertions
+    wanted: tuple[str, ...]  # the terms whose values a model must give
+
+    def text(self, status: str = "unknown") -> str:
+        head = f"(set-logic {self.logic})\n(set-info :status {status})\n"
+        return f"{head}{self.body}(check-sat)\n"
+
+
+def _signed_text(value: int, suffix: str = "") -> str:
+    return f"{value}{suffix}" if value >= 0 else f"(- {-value}{suffix})"
+
+
+def _constant_text(term: Term) -> str:
+    if term.sort is BOOL:
+        return "true" if term.data else "false"
+    if term.sort is INT:
+        return _signed_text(term.data)
+    if term.sort is REAL:
+        return f"(/ {_signed_text(term.data.numerator, '.0')} {term.data.denominator}.0)"
+    return f"(_ bv{term.data} {term.width})"
+
+
+def _logic(terms: Sequence[Term]) -> str:
+    sorts = {term.sort for term in terms} - {BOOL}
+    functions = "UF" if any(term.op is Op.SYMBOL and term.args for term in terms) else ""
+    if not sorts & {INT, REAL}:
+        return f"QF_{functions}BV"
+    if len(sorts) > 1:
+        return "ALL"
+    nonlinear = any(is_nonlinear(term) or term.op in (Op.DIV, Op.MOD) for term in terms)
+    return f"QF_{functions}{'N' if nonlinear else 'L'}{'I' if INT in sorts else 'R'}A"
+
+
+class _Printer:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.texts: dict[Term, str] = {}
+        self._depths: dict[Term, int] = {}
+        self._functions: dict[str, tuple[str, str]] = {}
+
+    def add(self, term: Term, shared: bool) -> None:
+        depth = max((self._depths[arg] for arg in term.args), default=-1) + 1
+        text = self._application(term)
+        if term.args and (shared or depth > _DEEPEST_INLINE or term.op is Op.SYMBOL):
+            name = f"t{len(self.lines)}"
+            self.lines.append(f"(define-fun {name} () {term.sort.text} {text})")
+            text, depth = name, 0
+        self.texts[term], self._depths[term] = text, depth
+        if term.op is Op.SYMBOL and term.sort is INT:
+            if isinstance(term.low, int):
+                self.lines.append(f"(assert (<= {_signed_text(term.low)} {text}))")
+            if isinstance(term.high, int):
+                self.lines.append(f"(assert (<= {text} {_signed_text(term.high)}))")
+
+    def _application(self, term: Term) -> str:
+        if term.is_const:
+            return _constant_text(term)
+        if term.op is Op.SYMBOL:
+            head = self._declare(term)
+        else:
+            head = term.op.value.partition("#")[0].format(*term.data or ())
+        return f"({head} {' '.join([self.texts[a] for a in term.args])})" if term.args else head
+
+    def _declare(self, term: Term) -> str:
+        signature = f"({' '.join(arg.sort.text for arg in term.args)}) {term.sort.text}"
+        if term.data not in self._functions:
+            # The number keeps names apart and clear of SMT-LIB's own; the rest is for readers.
+            name = f"v{len(self._functions)}_{re.sub(r'[^A-Za-z0-9_.]+', '_', term.data)[:80]}"
+            self._functions[term.data] = name, signature
+            self.lines.append(f"(declare-fun {name} {signature})")
+        name, declared = self._functions[term.data]
+        if declared != signature:
+            raise TypeError(f"the symbol {term.data} is both {declared} and {signature}")
+        return name
+
+
+def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
+    terms = list(postorder([formula, *wanted]))
+    uses = Counter(arg for term in terms for arg in term.args)
+    uses.update(wanted)
+    printer = _Printer()
+    for term in terms:
+        printer.add(term, uses[term] > 1)
+    printer.lines.append(f"(assert {printer.texts[formula]})\n")
+    return Script(_logic(terms), "\n".join(printer.lines), tuple(printer.texts[t] for t in wanted))

@@ -1,0 +1,76 @@
+"""The solver interface, and z3 behind it. Each query is a script, run in a context of its own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
+
+import z3
+
+from verify.smt.printer import Script
+from verify.smt.replies import SolverError, parse_values
+from verify.smt.terms import Constant
+
+
+class Status(Enum):
+    SAT = "sat"
+    UNSAT = "unsat"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: Status
+    values: tuple[Constant, ...] = ()  # of the script's wanted terms
+    exact: bool = True  # false when an irrational value was rounded
+
+
+class Solver(Protocol):
+    def check(self, script: Script, effort: float, seconds: float) -> Reply:
+        """Give up after `seconds`, or after about `effort` seconds' worth of work."""
+
+
+def parse_status(output: str) -> Status:
+    """Anything beside the one word, such as an error before `unsat`, voids the answer."""
+    try:
+        return Status(output.strip())
+    except ValueError:
+        raise SolverError(f"the solver said: {output.strip()[:300]}") from None
+
+
+class Z3:
+    # Effort is counted in z3's own steps, so that a busy machine takes the same decisions.
+    _STEPS_A_SECOND = 4_000_000
+    _MOST_STEPS = 2**32 - 1
+
+    def check(self, script: Script, effort: float, seconds: float) -> Reply:
+        context = z3.Context()
+
+        def run(commands: str) -> str:
+            try:
+                return str(z3.Z3_eval_smtlib2_string(context.ref(), commands))
+            except z3.Z3Exception as error:
+                raise SolverError(f"the solver said: {str(error)[:300]}") from None
+
+        # Limits are set last, so that they cannot cut the reading of the script short.
+        if complaint := run(f"(set-logic {script.logic})\n{script.body}").strip():
+            raise SolverError(f"the solver said: {complaint[:300]}")
+        steps = int(min(max(1, effort * self._STEPS_A_SECOND), self._MOST_STEPS))
+        milliseconds = int(min(max(1, seconds * 1000), self._MOST_STEPS))
+        limits = f"(set-option :rlimit {steps})(set-option :timeout {milliseconds})"
+        no_limits = f"(set-option :rlimit 0)(set-option :timeout {self._MOST_STEPS})"
+        status = parse_status(run(f"{limits}(check-sat){no_limits}"))
+        if status is not Status.SAT or not script.wanted:
+            return Reply(status)
+        request = f"(get-value ({' '.join(script.wanted)}))"
+        values = parse_values(run(request))
+        exact = None not in values
+        if not exact:
+            decimals = "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"
+            rounded = parse_values(run(f"{decimals}{request}(set-option :pp.decimal false)"))
+            values = [r if v is None else v for v, r in zip(values, rounded, strict=True)]
+        known = tuple(value for value in values if value is not None)
+        if len(known) != len(script.wanted):
+            raise SolverError("the solver's model lacks a value")
+        return Reply(status, known, exact)
