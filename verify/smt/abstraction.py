@@ -6,6 +6,7 @@ formula has every model of the exact one, so `unsat` carries over and `sat` must
 
 from __future__ import annotations
 
+from verify.smt import floats
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.terms import Op, Term, symbol
 
@@ -14,6 +15,10 @@ def is_nonlinear(term: Term) -> bool:
     if term.op in (Op.MUL, Op.REAL_MUL):
         return not any(arg.is_const for arg in term.args)
     return term.op in (Op.DIV, Op.MOD, Op.REAL_DIV) and not term.args[1].is_const
+
+
+def is_hard(term: Term) -> bool:
+    return is_nonlinear(term) or term.op in floats.ARITHMETIC
 
 
 def _is_wide_conversion(term: Term) -> bool:
@@ -27,8 +32,8 @@ def abstract(root: Term, results: dict[Term, Term], *, conversions: bool) -> Ter
     """The abstract formula. `results` receives what became of each term."""
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
-        if is_nonlinear(term) or (conversions and _is_wide_conversion(term)):
-            name = f"${term.op.name}.{term.width or args[0].width}"
+        if is_hard(term) or (conversions and _is_wide_conversion(term)):
+            name = f"${term.op.name}.{term.width}.{args[0].width}"
             return symbol(name, term.sort, args, term.low, term.high)
         return rebuild(term, args)
 

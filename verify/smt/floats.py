@@ -16,8 +16,6 @@ from verify.smt.bitvectors import bits, extract
 from verify.smt.logic import and_, eq, is_small_tree, ite, map_leaves, not_, or_
 from verify.smt.terms import Op, Term, bits_sort, make
 
-ARITHMETIC = frozenset({Op.FLOAT_ADD, Op.FLOAT_SUB, Op.FLOAT_MUL, Op.FLOAT_DIV, Op.TO_FLOAT})
-
 NAN = 0x7FF8 << 48
 _INFINITY = 0x7FF0 << 48
 _ONE = 0x3FF0 << 48
@@ -25,20 +23,37 @@ _SIGN = 1 << 63
 _OVERFLOWS = 1 << 1024
 
 
-def _encode(value: float) -> Term:
-    pattern = NAN if math.isnan(value) else int.from_bytes(struct.pack(">d", value))
-    return bits(64, pattern)
+def _encode(value: float) -> int:
+    return NAN if math.isnan(value) else int.from_bytes(struct.pack(">d", value))
 
 
-def _decode(a: Term) -> float:
-    return float(struct.unpack(">d", a.data.to_bytes(8))[0])
+def _on_patterns(compute: Callable[[float, float], float]) -> Callable[[int, int], int]:
+    return lambda a, b: _encode(compute(*struct.unpack(">dd", struct.pack(">QQ", a, b))))
 
 
-def nearest(value: Fraction | int) -> Term:
+ON_PATTERNS = {
+    Op.FLOAT_ADD: _on_patterns(operator.add),
+    Op.FLOAT_SUB: _on_patterns(operator.sub),
+    Op.FLOAT_MUL: _on_patterns(operator.mul),
+    Op.FLOAT_DIV: _on_patterns(lambda a, b: a / b if b else a * math.copysign(math.inf, b)),
+}
+ARITHMETIC = frozenset({*ON_PATTERNS, Op.TO_FLOAT})
+
+
+def nearest_pattern(value: Fraction | int) -> int:
     try:
         return _encode(float(value))
     except OverflowError:
-        return _encode(math.inf if value > 0 else -math.inf)
+        return _INFINITY if value > 0 else _SIGN | _INFINITY
+
+
+def nearest(value: Fraction | int) -> Term:
+    return bits(64, nearest_pattern(value))
+
+
+def exact_value(pattern: int) -> Fraction | None:
+    (value,) = struct.unpack(">d", pattern.to_bytes(8))
+    return Fraction(value) if math.isfinite(value) else None
 
 
 def _is(a: Term, pattern: int) -> bool:
@@ -55,6 +70,10 @@ def _is_negative(a: Term) -> Term:
 
 def is_nan(a: Term) -> Term:
     return not_(bitvectors.ule(_magnitude(a), bits(63, _INFINITY)))
+
+
+def is_finite(a: Term) -> Term:
+    return not_(bitvectors.ule(bits(63, _INFINITY), _magnitude(a)))
 
 
 def less_or_equal(a: Term, b: Term) -> Term:
@@ -75,14 +94,13 @@ def _as_result(a: Term) -> Term:
     return a if a.op in ARITHMETIC else ite(is_nan(a), bits(64, NAN), a)
 
 
-def _arithmetic(op: Op, a: Term, b: Term, compute: Callable[[float, float], float]) -> Term:
+def _arithmetic(op: Op, a: Term, b: Term) -> Term:
     if a.is_const and b.is_const:
-        return _encode(compute(_decode(a), _decode(b)))
-    for tree, other in ((a, b), (b, a)):
-        if is_small_tree(tree) and other.is_const:
-            if tree is a:
-                return map_leaves(a, lambda leaf: _arithmetic(op, leaf, b, compute))
-            return map_leaves(b, lambda leaf: _arithmetic(op, a, leaf, compute))
+        return bits(64, ON_PATTERNS[op](a.data, b.data))
+    if is_small_tree(a) and b.is_const:
+        return map_leaves(a, lambda leaf: _arithmetic(op, leaf, b))
+    if is_small_tree(b) and a.is_const:
+        return map_leaves(b, lambda leaf: _arithmetic(op, a, leaf))
     return make(op, (a, b), a.sort)
 
 
@@ -94,24 +112,20 @@ def add(a: Term, b: Term) -> Term:
     a, b = _ordered(a, b)
     if _is(b, 0):
         return ite(eq(a, bits(64, _SIGN)), b, _as_result(a))
-    return _arithmetic(Op.FLOAT_ADD, a, b, operator.add)
+    return _arithmetic(Op.FLOAT_ADD, a, b)
 
 
 def sub(a: Term, b: Term) -> Term:
-    return _arithmetic(Op.FLOAT_SUB, a, b, operator.sub)
+    return _arithmetic(Op.FLOAT_SUB, a, b)
 
 
 def mul(a: Term, b: Term) -> Term:
     a, b = _ordered(a, b)
-    return _as_result(a) if _is(b, _ONE) else _arithmetic(Op.FLOAT_MUL, a, b, operator.mul)
-
-
-def _quotient(a: float, b: float) -> float:
-    return a / b if b else a * math.copysign(math.inf, b)
+    return _as_result(a) if _is(b, _ONE) else _arithmetic(Op.FLOAT_MUL, a, b)
 
 
 def div(a: Term, b: Term) -> Term:
-    return _as_result(a) if _is(b, _ONE) else _arithmetic(Op.FLOAT_DIV, a, b, _quotient)
+    return _as_result(a) if _is(b, _ONE) else _arithmetic(Op.FLOAT_DIV, a, b)
 
 
 def from_unsigned(a: Term) -> Term:

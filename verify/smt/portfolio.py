@@ -6,19 +6,23 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from math import inf
+from functools import cached_property
+from math import floor, inf
 from typing import NamedTuple
 
 from verify.errors import VerifyError
-from verify.smt.abstraction import abstract, is_nonlinear
+from verify.smt.abstraction import abstract, is_hard, is_nonlinear
 from verify.smt.logic import disjuncts
 from verify.smt.model import Model
 from verify.smt.narrowing import Narrowing
 from verify.smt.printer import Script, to_script
+from verify.smt.relaxation import Relaxation
 from verify.smt.replies import SolverError
 from verify.smt.rewrite import substitute
+from verify.smt.sampling import Sampler, can_sample
 from verify.smt.solvers import Reply, Solver, Status
 from verify.smt.terms import (
+    BOOL,
     FALSE,
     INT,
     REAL,
@@ -35,6 +39,7 @@ _FIRST_EFFORT = 0.25
 _EFFORT_GROWTH = 4
 _MOST_CASES = 256
 _LONG_SUM = 16
+_SAMPLING_SHARE = 0.25
 
 
 class OutOfTime(VerifyError):
@@ -63,6 +68,7 @@ Answer = Unsat | Sat | Undecided
 class _Encoding(NamedTuple):
     narrow: bool  # integers as bitvectors
     exact: bool  # hard arithmetic as it is
+    relaxed: bool = False  # everything as reals
 
 
 @dataclass
@@ -79,13 +85,16 @@ class _Query:
             for term, abstracted in self.symbols.items():
                 if term.sort is INT:
                     answers[term] = self.narrowing.decode(abstracted, int(answers[term]))
-        return answers
+        return {term: floor(v) if term.sort is INT else v for term, v in answers.items()}
 
 
 def _encode(formula: Term, encoding: _Encoding) -> _Query:
     renamed: dict[Term, Term] = {}
     symbols = [term for term in postorder([formula]) if term.op is Op.SYMBOL]
-    if not encoding.exact:
+    if encoding.relaxed:
+        relaxation = Relaxation(formula)
+        formula, renamed = relaxation.formula, relaxation.translations
+    elif not encoding.exact:
         formula = abstract(formula, renamed, conversions=not encoding.narrow)
     present = set(postorder([formula]))
     kept = {s: renamed.get(s, s) for s in symbols if renamed.get(s, s) in present}
@@ -106,13 +115,19 @@ def _has_long_sum(terms: list[Term]) -> bool:
 
 
 def _encodings(terms: list[Term]) -> list[_Encoding]:
+    if any(term.sort is REAL and is_nonlinear(term) for term in terms):
+        whole = _Encoding(narrow=False, exact=True)
+        mixed = (t.sort not in (BOOL, REAL) or (t.op is Op.SYMBOL and t.args) for t in terms)
+        return (
+            [_Encoding(narrow=False, exact=False, relaxed=True), whole] if any(mixed) else [whole]
+        )
     integers = [term for term in terms if term.sort is INT]
-    if not integers:
-        return [_Encoding(narrow=False, exact=True)]
     whole_first = _has_long_sum(terms) or any(term.sort is REAL for term in terms)
     whole_first |= any(term.op is Op.SYMBOL and not is_bounded(term) for term in integers)
-    forms = (False, True) if whole_first else (True, False)
-    if not any(is_nonlinear(term) for term in terms):
+    forms: tuple[bool, ...] = (False, True) if whole_first else (True, False)
+    if not integers:
+        forms = (False,)
+    if not any(is_hard(term) for term in terms):
         return [_Encoding(narrow, exact=True) for narrow in forms]
     return [_Encoding(narrow, exact) for narrow in forms for exact in (False, True)]
 
@@ -143,6 +158,10 @@ class _Problem:
     def __post_init__(self) -> None:
         self.terms = list(postorder([self.formula]))
         self.encodings = _encodings(self.terms)
+
+    @cached_property
+    def sampler(self) -> Sampler | None:
+        return Sampler(self.terms) if can_sample(self.terms) else None
 
     def split(self) -> Iterator[_Problem]:
         variable = _index_variable(self.terms)
@@ -182,6 +201,8 @@ class Portfolio:
             return Unsat()
         if problem.formula is TRUE:
             return Sat(Model(problem.fixed))
+        if (found := self._sample(problem, effort)) is not None:
+            return found
         for encoding in list(problem.encodings):
             answer = self._ask(problem, encoding, effort)
             if not isinstance(answer, Undecided):
@@ -206,6 +227,15 @@ class Portfolio:
                 return answer
             problem.scripts += answer.scripts
         return Unsat(tuple(problem.scripts))
+
+    def _sample(self, problem: _Problem, effort: float) -> Sat | None:
+        if problem.sampler is None:
+            return None
+        answers = problem.sampler.search(min(effort, self.seconds_left()) * _SAMPLING_SHARE)
+        if answers is None:
+            return None
+        model = Model({**problem.fixed, **answers})
+        return Sat(model) if model.value(problem.formula) else None
 
     def _ask(self, problem: _Problem, encoding: _Encoding, effort: float) -> Answer:
         if encoding not in problem.queries:

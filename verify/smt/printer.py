@@ -7,8 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from verify.smt import floats
 from verify.smt.abstraction import is_nonlinear
-from verify.smt.terms import BOOL, INT, REAL, Op, Term, postorder
+from verify.smt.float_theory import in_float_theory
+from verify.smt.terms import BOOL, FLOAT, INT, REAL, Op, Term, postorder
 
 _DEEPEST_INLINE = 12
 
@@ -42,7 +44,7 @@ def _logic(terms: Sequence[Term]) -> str:
     sorts = {term.sort for term in terms} - {BOOL}
     functions = "UF" if any(term.op is Op.SYMBOL and term.args for term in terms) else ""
     if not sorts & {INT, REAL}:
-        return f"QF_{functions}BV"
+        return f"QF_{functions}BV{'FP' if FLOAT in sorts else ''}"
     if len(sorts) > 1:
         return "ALL"
     nonlinear = any(is_nonlinear(term) or term.op in (Op.DIV, Op.MOD) for term in terms)
@@ -94,6 +96,9 @@ class _Printer:
 
 def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
     terms = list(postorder([formula, *wanted]))
+    if any(term.op in floats.ARITHMETIC for term in terms):
+        formula, wanted = in_float_theory(formula, wanted)
+        terms = list(postorder([formula, *wanted]))
     uses = Counter(arg for term in terms for arg in term.args)
     uses.update(wanted)
     printer = _Printer()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from verify.smt import bitvectors, integers, logic, reals
+from verify.smt import bitvectors, floats, integers, logic, reals
 from verify.smt.terms import Op, Term, postorder, symbol
 
 _BUILDERS: dict[Op, Callable[..., Term]] = {
@@ -41,6 +41,11 @@ _BUILDERS: dict[Op, Callable[..., Term]] = {
     Op.REAL_LE: reals.le,
     Op.TO_REAL: reals.from_integer,
     Op.FLOOR: reals.floor,
+    Op.FLOAT_ADD: floats.add,
+    Op.FLOAT_SUB: floats.sub,
+    Op.FLOAT_MUL: floats.mul,
+    Op.FLOAT_DIV: floats.div,
+    Op.TO_FLOAT: floats.from_unsigned,
 }
 
 

@@ -29,6 +29,7 @@ class Sort:
 BOOL = Sort("Bool")
 INT = Sort("Int")
 REAL = Sort("Real")
+FLOAT = Sort("(_ FloatingPoint 11 53)", 64)  # only `float_theory` makes terms of this sort
 
 
 @cache
@@ -78,6 +79,12 @@ class Op(Enum):
     REAL_LE = "<=#real"
     TO_REAL = "to_real"
     FLOOR = "to_int"
+    FLOAT_ADD = "fp.add RNE"
+    FLOAT_SUB = "fp.sub RNE"
+    FLOAT_MUL = "fp.mul RNE"
+    FLOAT_DIV = "fp.div RNE"
+    TO_FLOAT = "(_ to_fp_unsigned 11 53) RNE"
+    FLOAT_OF_BITS = "(_ to_fp 11 53)"
 
     __hash__ = object.__hash__  # Enum's own hashes the name, in Python
 
