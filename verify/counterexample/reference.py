@@ -33,6 +33,7 @@ class Trace:
     start: Mapping[str, Value]
     bound: Mapping[str, Value]  # the names under `forall` or `exists`
     steps: tuple[Step, ...]  # the actions, and then the property's own call if it has one
+    is_witness: bool = False
 
 
 class ReferenceModel(ABC):

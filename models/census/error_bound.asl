@@ -1,0 +1,13 @@
+// How far rounding can take the sums of one width from those of a zero determinant.
+
+readonly func WithinErrorBound() => boolean
+begin
+    if _Shapes == 0 then
+        return _Rows == 0 && _Sums.w == 0.0 && _Sums.x == 0.0 && _Sums.xx == 0.0;
+    end;
+    let c = _FirstWidth;
+    let error = Real(2 * _Rows + 4) * UNIT_ROUNDOFF;
+    return 1 <= _Rows && _Rows <= 64 && c > 0.0 && (_Shapes == 2 || (
+        _Sums.w > 0.0 && IsNear(_Sums.x, _Sums.w * c, error)
+            && IsNear(_Sums.xx, (_Sums.w * c) * c, error)));
+end;

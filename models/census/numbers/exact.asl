@@ -1,0 +1,4 @@
+pure func Round(exact: real) => real
+begin
+    return exact;
+end;

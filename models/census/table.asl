@@ -1,0 +1,122 @@
+// The descriptor census: a table of timings by (family, function, width), and how it is written.
+
+config CENSUS_ROWS: integer{1..64} = 64;
+constant KEY_BYTES = 23;
+constant ARGUMENT_BYTES = 32;
+
+// A C string: its first byte is the lowest, and it ends at a zero byte or with the vector.
+type Text of bits(8 * ARGUMENT_BYTES);
+type Name of record { null: boolean, text: Text };
+// A name as the table keeps it: cut short, and all zero after its end.
+type KeyName of bits(8 * KEY_BYTES);
+type Width of bits(32);
+type Counter of bits(64);
+type Place of integer{0..64};
+
+type Key of record { family: KeyName, function: KeyName, width: Width };
+type Row of record {
+    key: Key,
+    ops: Counter,
+    seconds: Number,
+    recovered_ops: Counter,
+    recovered_seconds: Number,
+    rearms: Counter
+};
+type Census of record {
+    rows: array[[CENSUS_ROWS]] of Row,
+    row_count: Place,
+    dropped: Counter,
+    dropped_seconds: Number,
+    refused: Counter
+};
+
+var _Census: Census;
+
+// The string that `name` points to, with zeros after its end. Null is the empty string.
+pure func Spelling(name: Name) => Text
+begin
+    var spelling: Text;
+    var ended = name.null;
+    for i = 0 to ARGUMENT_BYTES - 1 do
+        let byte = name.text[8 * i +: 8];
+        ended = ended || IsZero(byte);
+        spelling[8 * i +: 8] = if ended then Zeros{8} else byte;
+    end;
+    return spelling;
+end;
+
+pure func Cut(name: Name) => KeyName
+begin
+    return Spelling(name)[0 +: 8 * KEY_BYTES];
+end;
+
+pure func KeyOf(family: Name, function: Name, width: Width) => Key
+begin
+    return Key { family = Cut(family), function = Cut(function), width = width };
+end;
+
+// The index of the row with this key, or else of the first free row, which may be past the table.
+readonly func PlaceOf(census: Census, key: Key) => Place
+begin
+    for i = 0 to CENSUS_ROWS - 1 do
+        let held = census.rows[[i]].key;
+        if i < census.row_count && held.family == key.family && held.function == key.function
+                && held.width == key.width then
+            return i;
+        end;
+    end;
+    return census.row_count;
+end;
+
+// The index of the row to add to, or CENSUS_ROWS once the descriptor is refused or dropped.
+func Admit(key: Key, seconds: Number) => Place
+begin
+    if IsZero(key.width) || !IsFinite(seconds) || !AtMost(FromInteger(0), seconds) then
+        _Census.refused = _Census.refused + 1;
+        return CENSUS_ROWS;
+    end;
+    let place = PlaceOf(_Census, key);
+    if place == CENSUS_ROWS then
+        _Census.dropped = _Census.dropped + 1;
+        _Census.dropped_seconds = Plus(_Census.dropped_seconds, seconds);
+    elsif place == _Census.row_count then
+        var row: Row;
+        row.key = key;
+        _Census.rows[[place]] = row;
+        _Census.row_count = (place + 1) as Place;
+    end;
+    return place;
+end;
+
+func CensusRecord(family: Name, function: Name, width: Width, seconds: Number) => boolean
+begin
+    let place = Admit(KeyOf(family, function, width), seconds);
+    if place == CENSUS_ROWS then
+        return FALSE;
+    end;
+    var row = _Census.rows[[place]];
+    row.ops = row.ops + 1;
+    row.seconds = Plus(row.seconds, seconds);
+    _Census.rows[[place]] = row;
+    return TRUE;
+end;
+
+func CensusRecordRecovered(
+    family: Name, function: Name, width: Width, seconds: Number, rearms: Counter
+) => boolean
+begin
+    if IsZero(rearms) then
+        _Census.refused = _Census.refused + 1;
+        return FALSE;
+    end;
+    let place = Admit(KeyOf(family, function, width), seconds);
+    if place == CENSUS_ROWS then
+        return FALSE;
+    end;
+    var row = _Census.rows[[place]];
+    row.recovered_ops = row.recovered_ops + 1;
+    row.recovered_seconds = Plus(row.recovered_seconds, seconds);
+    row.rearms = row.rearms + rearms;
+    _Census.rows[[place]] = row;
+    return TRUE;
+end;
