@@ -6,14 +6,17 @@ from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
 from typing import Any
 
+from verify.concrete import binary64
 from verify.concrete.code import Known, Namespace, Origin, Writer
 from verify.concrete.expressions import Expressions
-from verify.concrete.natives import Native
+from verify.concrete.natives import BODILESS, NATIVES, Native
 from verify.concrete.statements import Statements
 from verify.core.nodes import Expr, Function, Global, Local
 from verify.core.program import Program
 
 Compiled = Callable[..., Any]
+
+EVERY_NATIVE = NATIVES | binary64.NATIVES
 
 
 class Linker:
@@ -21,7 +24,9 @@ class Linker:
         self.program = program
         self.has_hooks = has_hooks
         self.space = Namespace()
-        self._natives = natives
+        self._natives = {name: natives.get(name, NATIVES[name]) for name in BODILESS} | dict(
+            natives
+        )
         self._native_keys = self._find_natives()
         self._function_names: dict[tuple[str, bool], str] = {}
         self._compiled: dict[tuple[str, bool], Function] = {}
@@ -38,7 +43,10 @@ class Linker:
 
     def native(self, key: str) -> Native | None:
         native = self._native_keys.get(key)
-        return native if native and self.program.function(key).is_library else None
+        if native is None:
+            return None
+        function = self.program.function(key)
+        return native if function.is_library else binary64.binary64_native(self.program, function)
 
     def switch_to(self, program: Program) -> None:
         """Keeps the code of each function that is the very same object in `program`."""

@@ -6,14 +6,15 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from traceback import walk_tb
+from types import FrameType
 from typing import Any
 
 from verify.concrete.code import Known
 from verify.concrete.conversion import Converter, equal
 from verify.concrete.errors import DynamicError, Fault, Frame, Thrown, TooLarge
 from verify.concrete.hooks import Hooks
-from verify.concrete.linker import Compiled, Linker
-from verify.concrete.natives import NATIVES, Native
+from verify.concrete.linker import EVERY_NATIVE, Compiled, Linker
+from verify.concrete.natives import Native
 from verify.core.nodes import Arbitrary, ErrorKind, Expr, Local
 from verify.core.program import Program
 from verify.core.values import Value
@@ -43,7 +44,7 @@ class Machine:
         *,
         hooks: Hooks | None = None,
         output: Callable[[str], object] = _discard,
-        natives: Mapping[str, Native] = NATIVES,
+        natives: Mapping[str, Native] = EVERY_NATIVE,
     ) -> None:
         self._linker = Linker(program, natives, has_hooks=hooks is not None)
         self._names = self._linker.space.names
@@ -166,6 +167,10 @@ class Machine:
         finally:
             if fuel is not None:
                 self._names["fuel"] = outer_fuel
+
+    def owns(self, frame: FrameType) -> bool:
+        """Whether the Python frame is running this machine's generated code."""
+        return self._linker.origin_of(frame) is not None
 
     def stack_at(self, error: BaseException) -> list[Frame]:
         """The ASL calls that a Python exception has interrupted, innermost first."""

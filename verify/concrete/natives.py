@@ -27,6 +27,8 @@ class Native(NamedTuple):
 
 
 NATIVES: dict[str, Native] = {}
+# These have no meaning in ASL alone, so they are native even where the rest are switched off.
+BODILESS = ("UInt", "SInt", "FloorLog2", "RoundDown", "RoundUp", "RoundTowardsZero", "Real")
 
 
 def native(name: str, inline: Callable[..., str | None] | None = None) -> Callable[[_F], _F]:

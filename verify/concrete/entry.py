@@ -1,0 +1,21 @@
+"""Where a program starts."""
+
+from __future__ import annotations
+
+from verify.core.program import Program
+from verify.core.types import IntType
+from verify.errors import InputError
+
+_HINT = "declare `func main() => integer`"
+
+
+def main_key(program: Program) -> str:
+    """The key of the one `main` that takes nothing and returns an integer."""
+    overloads = [program.function(key) for key in program.function_names().get("main", ())]
+    for function in overloads:
+        result = function.result
+        if not function.arguments and isinstance(result, IntType) and result.ranges is None:
+            return function.key
+    if overloads:
+        raise InputError("`main` has the wrong signature", overloads[0].span, _HINT)
+    raise InputError("there is no `main` to run", hint=_HINT)
