@@ -6,7 +6,7 @@ values and overloading. Operands are evaluated left to right. Nodes compare by i
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 
@@ -72,6 +72,8 @@ class Local:
     name: str
     type: Type
     mutable: bool = False
+    # For the checker: a polynomial that this integer always equals.
+    definition: Expr | None = field(default=None, kw_only=True, repr=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -96,6 +98,8 @@ class LocalRef(Expr):
 @dataclass(slots=True, eq=False)
 class GlobalRef(Expr):
     name: str
+    # For the checker.
+    declaration: Global | None = field(default=None, kw_only=True, repr=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -355,3 +359,5 @@ class Global:
     initial: Expr
     mutable: bool
     is_config: bool
+    # For the checker: a polynomial that this integer always equals.
+    definition: Expr | None = field(default=None, kw_only=True, repr=False)

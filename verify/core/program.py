@@ -30,11 +30,25 @@ class Program(Protocol):
     def check_all(self) -> None:
         """Check every function's body now."""
 
+    def extended(self, sources: Sequence[Source]) -> Program:
+        """This program with more files. It shares the functions that they do not override."""
+
+    def check_new(self) -> None:
+        """Check the bodies in the files that `extended` added."""
+
     def parse_type(self, source: Source) -> Type:
         """A type, written over the program's declarations."""
 
-    def parse_contract(self, source: Source, scope: Sequence[Local], *, after_call: bool) -> Expr:
+    def parse_contract(
+        self,
+        source: Source,
+        scope: Sequence[Local],
+        *,
+        after_call: bool,
+        expected: Type | None = None,
+    ) -> Expr:
         """An expression with no side effect, in which `==` works on any type.
 
+        A name in `scope` hides a global or an earlier one of that name.
         With `after_call` it may use `old`, `unchanged`, `called`, `calls` and `before`.
         """

@@ -2,6 +2,9 @@
 
 Widths, lengths and bounds are expressions without side effects, over literals, immutable
 globals and the immutable locals in scope. An engine may evaluate them wherever the type is used.
+An inferred bound may fail to evaluate, as `N DIV 2` does for an odd N; it then says nothing.
+
+Fields below a "For the checker" comment mean nothing to an engine.
 """
 
 from __future__ import annotations
@@ -10,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from verify.core.nodes import Expr
+    from verify.core.nodes import Expr, Local
 
 
 @dataclass(slots=True, eq=False)
@@ -27,6 +30,11 @@ class BoolType(Type):
 class IntType(Type):
     # The union of these inclusive ranges; None is every integer.
     ranges: tuple[tuple[Expr, Expr], ...] | None = None
+    # For the checker.
+    values: tuple[tuple[int, int], ...] | None = field(default=None, kw_only=True, repr=False)
+    parameter: Local | None = field(default=None, kw_only=True, repr=False)
+    bounds_dropped: bool = field(default=False, kw_only=True, repr=False)
+    precision_lost: bool = field(default=False, kw_only=True, repr=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -47,6 +55,15 @@ class EnumType(Type):
 @dataclass(slots=True, eq=False)
 class BitsType(Type):
     width: Expr
+    # For the checker.
+    bitfields: tuple[Bitfield, ...] = field(default=(), kw_only=True, repr=False)
+
+
+@dataclass(slots=True, eq=False)
+class Bitfield:
+    name: str
+    ranges: tuple[tuple[int, int], ...]  # the lowest bit and the length of each
+    type: BitsType
 
 
 @dataclass(slots=True, eq=False)
@@ -65,3 +82,5 @@ class RecordType(Type):
     """A record, an exception or a collection. Fields are in declaration order."""
 
     fields: dict[str, Type]
+    # For the checker.
+    keyword: str = field(default="record", kw_only=True, repr=False)

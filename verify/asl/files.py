@@ -1,0 +1,66 @@
+"""Read ASL files."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from verify.asl.limits import FILE_SIZE
+from verify.errors import InputError, did_you_mean
+from verify.source import Source, Span
+
+
+def read_source(path: str | os.PathLike[str]) -> Source:
+    """The file's text, without a byte order mark and with `\\n` for each CRLF."""
+    name = os.fspath(path)
+    try:
+        with open(name, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            # A pipe or a device has no size, and may have no end.
+            data = b"" if size > FILE_SIZE.most else file.read(-1 if size else FILE_SIZE.most + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {name}: {reason}", hint=_similar_file(name)) from None
+    if max(size, len(data)) > FILE_SIZE.most:
+        raise FILE_SIZE.exceeded(None, name)
+    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    try:
+        return Source(name, data.decode())
+    except UnicodeDecodeError as error:
+        offset = len(data[: error.start].decode())
+        span = Span(Source(name, data.decode(errors="replace")), offset, offset + 1)
+        raise InputError("the file is not valid UTF-8", span, "save it as UTF-8") from None
+
+
+def read_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
+    """Each file, and the `.asl` files under each folder. One named twice is read once."""
+    files: dict[str, str] = {}
+    for path in map(os.fspath, paths):
+        for file in _files_under(path) if os.path.isdir(path) else [path]:
+            files.setdefault(file if "\0" in file else os.path.realpath(file), file)
+    return [read_source(file) for file in files.values()]
+
+
+def _files_under(folder: str) -> list[str]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}")
+
+    found = [
+        os.path.join(parent, name)
+        for parent, _, names in os.walk(folder, onerror=refuse)
+        for name in names
+        if name.endswith(".asl")
+    ]
+    if not found:
+        raise InputError(f"there is no .asl file under {folder}")
+    return sorted(found, key=lambda file: file.split(os.sep))
+
+
+def _similar_file(name: str) -> str | None:
+    path = Path(name)
+    try:
+        return did_you_mean(path.name, set(os.listdir(path.parent)) - {path.name})
+    except (OSError, ValueError):
+        return None
