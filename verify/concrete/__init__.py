@@ -5,4 +5,13 @@ from verify.concrete.errors import DynamicError, Frame, OutOfFuel, TooLarge
 from verify.concrete.hooks import Hooks
 from verify.concrete.machine import Machine, Snapshot
 
-__all__ = ["DynamicError", "Frame", "Hooks", "Machine", "OutOfFuel", "Snapshot", "TooLarge", "main_key"]
+__all__ = [
+    "DynamicError",
+    "Frame",
+    "Hooks",
+    "Machine",
+    "OutOfFuel",
+    "Snapshot",
+    "TooLarge",
+    "main_key",
+]

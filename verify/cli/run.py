@@ -1,0 +1,50 @@
+"""`pto-verify run`: run `main`, with ASLRef's output and exit code."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from verify.asl import load_program, read_sources
+from verify.cli.exits import Exit
+from verify.concrete import DynamicError, Machine, TooLarge, main_key
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE")
+    parser.add_argument(
+        "--patch",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="SOURCE",
+        help="its declarations replace those of the same name, and the rest are added",
+    )
+    parser.add_argument("--no-exec", action="store_true", help="only parse and type-check")
+    parser.add_argument(
+        "--type-check-strict", action="store_true", help="as in ASLRef; checking is always strict"
+    )
+
+
+def _print(text: str) -> None:
+    sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+    if sys.stdout.line_buffering:
+        sys.stdout.flush()
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    program = load_program(read_sources(arguments.sources), patches=read_sources(arguments.patch))
+    program.check_all()
+    if arguments.no_exec:
+        return Exit.OK
+    main = main_key(program)
+    try:
+        result = Machine(program, output=_print).call(main, ())
+    except (DynamicError, TooLarge) as error:
+        sys.stdout.flush()
+        print(error if isinstance(error, DynamicError) else f"error: {error}", file=sys.stderr)
+        return Exit.DIFFERS
+    sys.stdout.flush()
+    assert isinstance(result, int)
+    return result % 256

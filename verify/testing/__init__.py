@@ -1,0 +1,1 @@
+"""Running many ASL test files against one specification, which is loaded once."""
