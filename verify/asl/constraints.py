@@ -158,9 +158,10 @@ def result_type(op: Op, left: IntType, right: IntType) -> IntType | None:
     if left_parts is None or right_parts is None:
         return _unbounded(left, right)
     usable = intsets.usable_right(op, right_parts[0])
-    if right_parts[0] and not usable and not right_parts[1]:
+    symbolic = [part for ends in right_parts[1] for part in _usable_range(op, ends)]
+    if any(right_parts) and not usable and not symbolic:
         return None
-    right_parts = usable, [_usable_range(op, ends) for ends in right_parts[1]]
+    right_parts = usable, symbolic
     lost = lost or intsets.loses_precision(op, _listing(left_parts), _listing(right_parts))
     lefts, rights = _operand_ranges(op, left_parts), _operand_ranges(op, right_parts)
     if op is Op.MOD:
@@ -177,11 +178,14 @@ def _listing(parts: tuple[IntSet, list[Range]]) -> tuple[int, bool]:
     return count + len(parts[1]), too_large
 
 
-def _usable_range(op: Op, ends: Range) -> Range:
-    least, low = intsets.LEAST_RIGHT_OPERAND.get(op), literal_int(ends[0])
-    return (
-        (number(least), ends[1]) if least is not None and low is not None and low < least else ends
-    )
+def _usable_range(op: Op, ends: Range) -> list[Range]:
+    least = intsets.LEAST_RIGHT_OPERAND.get(op)
+    low, high = map(literal_int, ends)
+    if least is not None and high is not None and high < least:
+        return []
+    if least is not None and low is not None and low < least:
+        return [(number(least), ends[1])]
+    return [ends]
 
 
 def _operand_ranges(op: Op, parts: tuple[IntSet, list[Range]]) -> list[Range]:
@@ -208,18 +212,17 @@ def _range_results(op: Op, left: Range, right: Range) -> list[Range]:
         return arithmetic(op, x, y)
 
     if a is b and c is d:
-        return [_single(of(a, c))]
+        value = of(a, c)
+        return [] if _rounded(value, up=True) is not value else [_single(value)]
     if op is Op.ADD:
         return [(of(a, c), of(b, d))]
     if op is Op.SUB:
         return [(of(a, d), of(b, c))]
     if op is Op.POW:
         largest = of(minus(a), d)
-        results = (
-            [(number(0), of(b, d))]
-            if _is_natural(a)
-            else [(number(0), of(b, d)), (minus(largest), largest)]
-        )
+        results: list[Range] = [(number(0), of(b, d))]
+        if not _is_natural(a):
+            results.append((minus(largest), largest))
         return results if c is d else [*results, _single(number(1))]
     if op is Op.MUL:
         if _is_natural(a) and _is_natural(c):

@@ -41,7 +41,7 @@ class ContractChecker(ExpressionChecker):
             if self._after_call:
                 return self._about_the_call(node)
             if not self.scope.overloads(node.name.text):
-                message = f"`{node.name.text}` speaks of a call that has finished, so it cannot be used here"
+                message = f"`{node.name.text}` can be used only after a call"
                 raise InputError(message, node.span)
         return super().expression(node)
 

@@ -228,7 +228,9 @@ class Declarations:
 
         def visit(name: str) -> None:
             if name in path:
-                raise _cycle([*path[path.index(name) :], name], self._places[name])
+                error = _cycle([*path[path.index(name) :], name], self._places[name])
+                error.hint = "an initial value depends on all that the functions it calls mention"
+                raise error
             if name not in finished:
                 path.append(name)
                 NESTING.enforce(len(path), self._places[name])
@@ -249,7 +251,7 @@ class Declarations:
     def _reached_from(
         self, name: str, skipped: set[str | Signature]
     ) -> tuple[set[Signature], list[str]]:
-        """This layer's functions that a declaration can call, and the names that any of them use."""
+        """This layer's functions that a declaration can call, and the names that they use."""
         functions: set[Signature] = set()
         names: list[str] = []
         pending = list(self.uses(name))[::-1]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify.asl.build import literal_ranges
 from verify.asl.constraints import ranges_of
 from verify.core import nodes, types
 
@@ -48,11 +49,12 @@ def _listed(items: Sequence[str]) -> str:
 
 def _structure(subject: types.Type) -> str:
     if isinstance(subject, types.IntType) and (ranges := ranges_of(subject)) is not None:
+        if subject.values and len(subject.values) > len(ranges):
+            ranges = literal_ranges(subject.values[: _MOST_SHOWN + 1])
         ends = [(_bound(low), _bound(high)) for low, high in ranges[: _MOST_SHOWN + 1]]
         return f"integer{{{_listed([a if a == b else f'{a}..{b}' for a, b in ends])}}}"
     if isinstance(subject, types.BitsType):
-        names = [field.name for field in subject.bitfields]
-        return f"bits({_bound(subject.width)})" + (f" {{{_listed(names)}}}" if names else "")
+        return f"bits({_bound(subject.width)}){_bitfields(subject)}"
     if isinstance(subject, types.TupleType):
         return f"({_listed([spelled(item) for item in subject.items[: _MOST_SHOWN + 1]])})"
     if isinstance(subject, types.ArrayType):
@@ -62,6 +64,15 @@ def _structure(subject: types.Type) -> str:
     if isinstance(subject, types.RecordType):
         return f"{subject.keyword} {{{_listed(list(subject.fields))}}}"
     return _KEYWORDS[type(subject)]
+
+
+def _bitfields(vector: types.BitsType) -> str:
+    fields = []
+    for field in vector.bitfields[: _MOST_SHOWN + 1]:
+        ranges = [f"{low + length - 1}:{low}" for low, length in field.ranges]
+        inner = f": {field.type.name}" if field.type.name else _bitfields(field.type)
+        fields.append(f"[{_listed(ranges)}] {field.name}{inner}")
+    return f" {{{_listed(fields)}}}" if fields else ""
 
 
 def _bound(expr: nodes.Expr, *, nested: bool = False) -> str:

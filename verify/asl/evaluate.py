@@ -188,7 +188,7 @@ class Evaluator:
             (self._value(part.low, frame), self._value(part.length, frame)) for part in expr.ranges
         ]
         for low, length in ranges:
-            inside = not isinstance(subject, Vector) or low + length <= subject.width
+            inside = not isinstance(subject, Vector) or low + max(length, 1) <= subject.width
             self._require(low >= 0 and length >= 0 and inside, ErrorKind.SLICE, expr.span)
         self._afford(sum(length for _, length in ranges))
         return ranges

@@ -37,7 +37,7 @@ def read_source(path: str | os.PathLike[str]) -> Source:
 def read_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
     """Each file, and the `.asl` files under each folder. One named twice is read once."""
     files: dict[str, str] = {}
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(path) for path in paths):
         for file in _files_under(path) if os.path.isdir(path) else [path]:
             files.setdefault(file if "\0" in file else os.path.realpath(file), file)
     return [read_source(file) for file in files.values()]

@@ -108,7 +108,7 @@ def members(values: IntSet) -> list[int]:
 
 @lru_cache(maxsize=4096)
 def apply(op: Op, left: IntSet, right: IntSet) -> tuple[IntSet | None, bool]:
-    """A set that holds every result, or None if they are too large; and whether ASL lost precision."""
+    """A set that holds every result (None if they are too large), and whether precision is lost."""
     right = usable_right(op, right)
     if not left or not right:
         return (), False

@@ -38,17 +38,18 @@ def patched(sources: Sequence[Source], patches: Sequence[Source]) -> Outline:
 def overridden(namesakes: Sequence[Subprogram]) -> list[Subprogram]:
     """The `impdef`s, among functions of one name, that an `implementation` replaces."""
     replaced: list[Subprogram] = []
-    for implementation in (each for each in namesakes if each.is_implementation):
-        shape = _signature(implementation)
+    implementations = [each for each in namesakes if each.is_implementation]
+    shapes = [_signature(each) for each in implementations]
+    for implementation, shape in zip(implementations, shapes, strict=True):
         matching = [each for each in namesakes if each.is_impdef and _signature(each) == shape]
         name, span = implementation.name, implementation.name_span
+        if shapes.count(shape) > 1:
+            raise InputError(f"`{name}` has more than one `implementation`", span)
         if not matching:
             hint = "the qualifier, the argument names and all the types must be the same"
             raise InputError(f"there is no `impdef` of `{name}` with this signature", span, hint)
         if len(matching) > 1:
             raise InputError(f"more than one `impdef` of `{name}` has this signature", span)
-        if matching[0] in replaced:
-            raise InputError(f"`{name}` already has an `implementation`", span)
         replaced += matching
     return replaced
 

@@ -187,6 +187,9 @@ class ExpressionParser(Tokens):
         return empty
 
     def call(self, name: syntax.Name, first: int) -> syntax.Call:
+        if self.peek() == "{" and self.tokens[self.at + 1] in ("}", ","):
+            self.at += 1
+            raise self.unexpected("a parameter", "write every parameter, as in `Zeros{8}`")
         self.descend()
         parameters = self.enclosed("{", self.expression, "}") if self.peek() == "{" else []
         arguments = self.enclosed("(", self.expression, ")", 0) if self.peek() == "(" else []
@@ -267,9 +270,13 @@ class ExpressionParser(Tokens):
             return items[0] if len(items) == 1 else syntax.Tuple(self.since(first), items)
         if token in ("enumeration", "record", "exception"):
             raise self.unexpected("a type", f"name it first: `type Name of {token} {{...}};`")
+        if token == "collection":
+            raise self.unexpected("a type", "only a global `var` can be a collection")
         raise self.unexpected("a type")
 
     def _constraints(self, first: int) -> Node:
+        if self._no_fields():
+            raise InputError("pending constraints are written `integer{}`", self.since(first))
         self.descend()
         constraints = self.enclosed("{", self._value_or_range, "}", 0)
         self.depth -= 1

@@ -162,7 +162,7 @@ def known_int(expr: Expr) -> int | None:
 
 
 def equal(one: Expr, other: Expr) -> bool:
-    """True only if the two, which have no side effect, have the same value wherever both have one."""
+    """True only if the two have the same value wherever both have one."""
     if one is other:
         return True
     if type(one) is nodes.Literal and type(other) is nodes.Literal:

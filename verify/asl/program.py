@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from types import MappingProxyType
 
+from verify.asl.cache import check_unless_cached
 from verify.asl.context import require
 from verify.asl.contracts import ContractChecker
 from verify.asl.declarations import Declarations
@@ -65,29 +67,39 @@ class CheckedProgram:
         new: Sequence[Subprogram],
     ) -> None:
         self.sources = sources
-        self.declarations = declarations
+        self._declarations = declarations
         self.globals: Mapping[str, Global] = {**inherited, **declarations.check_globals()}
         self._new = new
         self._functions: dict[str, Function] = {}
 
     def function_names(self) -> Mapping[str, Sequence[str]]:
-        return _FunctionNames(self.declarations)
+        return _FunctionNames(self._declarations)
 
     def function(self, key: str) -> Function:
         if key not in self._functions:
             with _collector_paused():
-                self._functions[key] = self.declarations.function(self.declarations.signature(key))
+                self._functions[key] = self._declarations.function(
+                    self._declarations.signature(key)
+                )
         return self._functions[key]
 
-    def check_all(self) -> None:
-        for layer in self.declarations.layers()[1:]:
-            check_each(layer, layer.outline.subprograms)
+    def check_all(self, cache_folder: Path | None = None) -> None:
+        """With a folder, skip each function that has passed before in the same surroundings."""
+        with _collector_paused():
+            if cache_folder is not None:
+                check_unless_cached(self._declarations, cache_folder)
+                return
+            for layer in self._declarations.layers()[1:]:
+                for subprogram in layer.outline.subprograms:
+                    layer.check(subprogram)
 
     def check_new(self) -> None:
-        check_each(self.declarations, self._new)
+        with _collector_paused():
+            for subprogram in self._new:
+                self._declarations.check(subprogram)
 
     def extended(self, sources: Sequence[Source]) -> CheckedProgram:
-        found, below = patched(sources, ()), self.declarations
+        found, below = patched(sources, ()), self._declarations
         every_source = [*self.sources, *sources]
         if not any(subprogram.is_implementation for subprogram in found.subprograms):
             return CheckedProgram(
@@ -113,7 +125,7 @@ class CheckedProgram:
         parser = Parser(source)
         tree = parser.type()
         parser.expect_end()
-        return ContractChecker(self.declarations, (), after_call=False).type(tree)
+        return ContractChecker(self._declarations, (), after_call=False).type(tree)
 
     def parse_contract(
         self,
@@ -126,16 +138,10 @@ class CheckedProgram:
         parser = Parser(source)
         tree = parser.expression()
         parser.expect_end()
-        expr = ContractChecker(self.declarations, scope, after_call=after_call).expression(tree)
+        expr = ContractChecker(self._declarations, scope, after_call=after_call).expression(tree)
         if expected is not None:
             require(expr.type, expected, tree.span)
         return expr
-
-
-def check_each(layer: Declarations, subprograms: Iterable[Subprogram]) -> None:
-    with _collector_paused():
-        for subprogram in subprograms:
-            layer.check(subprogram)
 
 
 class _FunctionNames(Mapping[str, Sequence[str]]):

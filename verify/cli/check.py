@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from verify.asl import load_program, read_sources
+from verify.asl import cache_folder, load_program, read_sources
 from verify.cli.exits import Exit
 
 
@@ -31,5 +31,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> Exit:
     program = load_program(read_sources(arguments.sources), patches=read_sources(arguments.patch))
-    program.check_all()
+    program.check_all(None if arguments.no_cache else cache_folder())
     return Exit.OK
