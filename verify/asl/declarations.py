@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from verify.asl import overrides, syntax
 from verify.asl.check_functions import check_body, check_signature
 from verify.asl.check_globals import GlobalChecker
-from verify.asl.context import Entity, NamedType, Signature, Uses
+from verify.asl.context import IMPURE, Entity, NamedType, Signature, Uses
 from verify.asl.describe import overload_text
 from verify.asl.evaluate import Evaluator
 from verify.asl.limits import NESTING
 from verify.asl.outline import Outline, Subprogram
 from verify.asl.relations import all_clash
 from verify.asl.syntax import Role
-from verify.core.nodes import Expr, Function, Global, Literal
+from verify.core.nodes import Expr, Function, Literal
 from verify.errors import InputError, did_you_mean
 from verify.source import Source, Span
 
@@ -38,7 +38,8 @@ class Declarations:
         self.subprograms: dict[str, list[Subprogram]] = {}
         # The user's functions that were run to work out a constant, once for each call.
         self.evaluated: list[Subprogram] = []
-        self._places: dict[str, Span] = {}
+        self.has_impure_initial_value = False
+        self.places: dict[str, Span] = {}
         self._entities: dict[str, Entity] = {}
         self._overloads: dict[str, Sequence[Signature]] = {}
         self._functions: dict[Signature, Function] = {}
@@ -63,7 +64,7 @@ class Declarations:
         for name in names:
             if (earlier := self.declared_at(name.text)) is not None:
                 raise InputError(f"`{name.text}` is already declared, at {earlier}", name.span)
-            self._places[name.text] = name.span
+            self.places[name.text] = name.span
             self.nodes[name.text] = node
 
     def _require_configs(self) -> None:
@@ -85,7 +86,7 @@ class Declarations:
     def _working_on(self, task: object, name: str, span: Span) -> Iterator[None]:
         if task in self._under_way:
             names = list(self._under_way.values())[list(self._under_way).index(task) :]
-            raise _cycle([*names, name], span)
+            raise cycle([*names, name], span)
         NESTING.enforce(len(self._under_way), span)
         self._under_way[task] = name
         try:
@@ -94,14 +95,14 @@ class Declarations:
             del self._under_way[task]
 
     def declared_at(self, name: str) -> Span | None:
-        return self._places.get(name) or (self.parent.declared_at(name) if self.parent else None)
+        return self.places.get(name) or (self.parent.declared_at(name) if self.parent else None)
 
     def entity(self, name: str) -> Entity | None:
         entity = self._entities.get(name)
         if entity is None:
             if name not in self.nodes:
                 return self.parent.entity(name) if self.parent else None
-            with self._working_on(name, name, self._places[name]):
+            with self._working_on(name, name, self.places[name]):
                 entity = self._entities[name] = self._check_entity(name, self.nodes[name])
         return entity
 
@@ -109,13 +110,15 @@ class Declarations:
         checker = GlobalChecker(self)
         self._uses[name] = checker.uses
         if isinstance(node, syntax.Storage):
-            return checker.storage(node, self.config.get(name))
+            storage = checker.storage(node, self.config.get(name))
+            self.has_impure_initial_value |= bool(checker.effects & IMPURE)
+            return storage
         assert isinstance(node, syntax.TypeDeclaration)
         if node.name.text == name:
             return checker.type_declaration(node)
         enumeration = self.entity(node.name.text)
         assert isinstance(enumeration, NamedType)
-        return Literal(enumeration.type, self._places[name], name)
+        return Literal(enumeration.type, self.places[name], name)
 
     def overloads(self, name: str) -> Sequence[Signature]:
         found = self._overloads.get(name)
@@ -168,12 +171,12 @@ class Declarations:
             hint=did_you_mean(key, self.keys(name) or self.subprogram_names()),
         )
 
-    def _owner(self, signature: Signature) -> Declarations:
+    def owner(self, signature: Signature) -> Declarations:
         is_own = signature.subprogram in self.subprograms.get(signature.header.name.text, ())
-        return self if is_own or self.parent is None else self.parent._owner(signature)
+        return self if is_own or self.parent is None else self.parent.owner(signature)
 
     def function(self, signature: Signature) -> Function:
-        layer = self._owner(signature)
+        layer = self.owner(signature)
         if signature not in layer._functions:
             with layer._working_on(
                 signature, signature.header.name.text, signature.header.name.span
@@ -207,7 +210,7 @@ class Declarations:
             self.entity(subject)
             return self._uses[subject]
         self.function(subject)
-        return self._owner(subject)._uses[subject]
+        return self.owner(subject)._uses[subject]
 
     def evaluate(self, expr: Expr) -> Literal:
         def function(key: str) -> Function:
@@ -218,51 +221,12 @@ class Declarations:
 
         return expr if isinstance(expr, Literal) else Evaluator(function, expr.span).constant(expr)
 
-    def check_globals(self) -> dict[str, Global]:
-        """This layer's storage, each after all that its type and its initial value can read."""
-        ordered: dict[str, Global] = {}
+    def check_all_but_functions(self) -> None:
         for name in self.nodes:
             self.entity(name)
-        finished: set[str | Signature] = set()
-        path: list[str] = []
-
-        def visit(name: str) -> None:
-            if name in path:
-                error = _cycle([*path[path.index(name) :], name], self._places[name])
-                error.hint = "an initial value depends on all that the functions it calls mention"
-                raise error
-            if name not in finished:
-                path.append(name)
-                NESTING.enforce(len(path), self._places[name])
-                functions, names = self._reached_from(name, finished)
-                for used in names:
-                    visit(used)
-                finished.update(functions, [path.pop()])
-                if isinstance(entity := self.entity(name), Global):
-                    ordered[name] = entity
-
-        for name in self.nodes:
-            visit(name)
-        for node in self.outline.others:
-            for operand in node.operands if isinstance(node, syntax.Simple) else ():
+        for pragma in self.outline.others:
+            for operand in pragma.operands if isinstance(pragma, syntax.Simple) else ():
                 GlobalChecker(self).expression(operand)
-        return ordered
-
-    def _reached_from(
-        self, name: str, skipped: set[str | Signature]
-    ) -> tuple[set[Signature], list[str]]:
-        """This layer's functions that a declaration can call, and the names that they use."""
-        functions: set[Signature] = set()
-        names: list[str] = []
-        pending = list(self.uses(name))[::-1]
-        while pending:
-            used = pending.pop()
-            if isinstance(used, str):
-                names += [used] if used in self.nodes else []
-            elif used not in functions and used not in skipped and self._owner(used) is self:
-                functions.add(used)
-                pending += reversed(self.uses(used))
-        return functions, names
 
     def value_names(self) -> Iterable[str]:
         types = set(self.type_names())
@@ -276,7 +240,7 @@ class Declarations:
         return {name: None for layer in self.layers() for name in layer.subprograms}
 
 
-def _cycle(names: Sequence[str], span: Span) -> InputError:
+def cycle(names: Sequence[str], span: Span) -> InputError:
     return InputError(f"`{names[0]}` is defined in terms of itself: {' -> '.join(names)}", span)
 
 

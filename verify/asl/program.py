@@ -14,6 +14,7 @@ from verify.asl.cache import check_unless_cached
 from verify.asl.context import require
 from verify.asl.contracts import ContractChecker
 from verify.asl.declarations import Declarations
+from verify.asl.initialisation import ordered_globals
 from verify.asl.outline import Outline, Subprogram, outline
 from verify.asl.overrides import patched
 from verify.asl.parse_statements import Parser
@@ -68,7 +69,7 @@ class CheckedProgram:
     ) -> None:
         self.sources = sources
         self._declarations = declarations
-        self.globals: Mapping[str, Global] = {**inherited, **declarations.check_globals()}
+        self.globals: Mapping[str, Global] = {**inherited, **ordered_globals(declarations, sources)}
         self._new = new
         self._functions: dict[str, Function] = {}
 
