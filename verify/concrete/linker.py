@@ -29,7 +29,8 @@ class Linker:
         )
         self._native_keys = self._find_natives()
         self._function_names: dict[tuple[str, bool], str] = {}
-        self._compiled: dict[tuple[str, bool], Function] = {}
+        self._compiled: dict[tuple[str, bool], tuple[Function, Compiled]] = {}
+        self._linked: list[tuple[str, bool]] = []
         self._globals: dict[Global, str] = {}
         self._initialisers: dict[Global, Compiled] = {}
         self._depth_counters: dict[str, str] = {}
@@ -52,11 +53,8 @@ class Linker:
         """Keeps the code of each function that is the very same object in `program`."""
         self.program = program
         self._native_keys = self._find_natives()
-        overloads = program.function_names()
-        for (key, metered), function in list(self._compiled.items()):
-            if key not in overloads.get(function.name, ()) or program.function(key) is not function:
-                del self._compiled[key, metered]
-                self._defer(key, metered)
+        while self._linked:
+            self._defer(*self._linked.pop())
 
     def function_name(self, key: str, *, metered: bool) -> str:
         if (key, metered) not in self._function_names:
@@ -70,21 +68,26 @@ class Linker:
         def first_call(*arguments: Any) -> Any:
             # A caller looks its callee up before it evaluates the arguments, which may call it too.
             if names[name] is first_call:
-                names[name] = self._compile_function(key, metered)
+                names[name] = self._link(key, metered)
             return names[name](*arguments)
 
         names[name] = first_call
 
-    def _compile_function(self, key: str, metered: bool) -> Compiled:
+    def _link(self, key: str, metered: bool) -> Compiled:
+        self._linked.append((key, metered))
         if native := self.native(key):
             return native.run
         function = self.program.function(key)
+        known = self._compiled.get((key, metered))
+        if known is None or known[0] is not function:
+            known = self._compiled[key, metered] = function, self._compile(function, metered)
+        return known[1]
+
+    def _compile(self, function: Function, metered: bool) -> Compiled:
         out = Writer(function.span)
         arguments = [out.local(argument) for argument in function.arguments]
         Statements(Expressions(self, out, metered=metered)).function(function)
-        compiled = self._define(*out.finish(key, arguments))
-        self._compiled[key, metered] = function
-        return compiled
+        return self._define(*out.finish(function.key, arguments))
 
     def compile_expression(self, expr: Expr, scope: Sequence[Local], *, metered: bool) -> Compiled:
         """A function of the values of `scope`."""
