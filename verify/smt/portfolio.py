@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import floor, inf
@@ -35,8 +35,8 @@ from verify.smt.terms import (
     postorder,
 )
 
-_FIRST_EFFORT = 0.25
-_EFFORT_GROWTH = 4
+FIRST_EFFORT = 0.25
+EFFORT_GROWTH = 4
 _MOST_CASES = 256
 _LONG_SUM = 16
 _SAMPLING_SHARE = 0.25
@@ -185,15 +185,20 @@ class Portfolio:
             raise OutOfTime
         return left
 
+    def pose(self, formula: Term) -> Callable[[float], Answer]:
+        """A function that works on the formula with the effort given, and can be called again."""
+        problem = _Problem(formula)
+        return lambda effort: self._attempt(problem, effort, may_split=True)
+
     def solve(self, formula: Term, most_effort: float = inf) -> Answer:
         """Undecided once no single query may take more effort; OutOfTime at the deadline."""
         problem = _Problem(formula)
-        effort = min(_FIRST_EFFORT, most_effort)
+        effort = min(FIRST_EFFORT, most_effort)
         while effort <= most_effort:
             answer = self._attempt(problem, effort, may_split=effort < most_effort)
             if not isinstance(answer, Undecided):
                 return answer
-            effort *= _EFFORT_GROWTH
+            effort *= EFFORT_GROWTH
         return Undecided()
 
     def _attempt(self, problem: _Problem, effort: float, may_split: bool) -> Answer:

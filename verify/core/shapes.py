@@ -1,0 +1,106 @@
+"""Types with their widths, lengths and bounds worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Generic, TypeVar
+
+from verify.core.nodes import Expr
+from verify.core.types import (
+    ArrayType,
+    BitsType,
+    BoolType,
+    EnumType,
+    IntType,
+    RealType,
+    RecordType,
+    StringType,
+    TupleType,
+    Type,
+)
+from verify.core.values import SparseArray, Value
+
+Number = TypeVar("Number")
+
+
+@dataclass(frozen=True, eq=False)
+class Shape(Generic[Number]):
+    """`Number` is whatever stands for an integer in the engine that made it."""
+
+    type: Type
+    sizes: tuple[Number, ...] = ()  # a bitvector's width or an array's length
+    ranges: tuple[tuple[Number, Number], ...] | None = None
+    # By field name, by position in a tuple, or under None for an array's element.
+    parts: Mapping[Any, Shape[Number]] = field(default_factory=dict)
+
+    @property
+    def size(self) -> Number:
+        return self.sizes[0]
+
+    @property
+    def element(self) -> Shape[Number]:
+        return self.parts[None]
+
+
+def shape_of(type_: Type, evaluate: Callable[[Expr], Number]) -> Shape[Number]:
+    parts: Mapping[Any, Type] = {}
+    sizes: tuple[Number, ...] = ()
+    match type_:
+        case IntType(ranges=ranges) if ranges is not None:
+            return Shape(type_, ranges=tuple((evaluate(a), evaluate(b)) for a, b in ranges))
+        case BitsType():
+            sizes = (evaluate(type_.width),)
+        case ArrayType():
+            sizes, parts = (evaluate(type_.length),), {None: type_.element}
+        case TupleType():
+            parts = dict(enumerate(type_.items))
+        case RecordType():
+            parts = type_.fields
+    return Shape(type_, sizes, None, {key: shape_of(part, evaluate) for key, part in parts.items()})
+
+
+def type_expressions(type_: Type) -> list[Expr]:
+    """Every width, length and bound in the type."""
+    found: list[Expr] = []
+    shape_of(type_, found.append)
+    return found
+
+
+def assemble(shape: Shape[Any], parts: Mapping[Any, Value]) -> Value:
+    """A record or a tuple, from its parts."""
+    return tuple(parts.values()) if isinstance(shape.type, TupleType) else dict(parts)
+
+
+def base_value(shape: Shape[int]) -> Value:
+    """What a variable holds when it is declared without a value."""
+    match shape.type:
+        case BoolType():
+            return False
+        case IntType() if shape.ranges is not None:
+            nearest = (min(max(0, low), high) for low, high in shape.ranges if low <= high)
+            return min(nearest, key=lambda value: (abs(value), value < 0), default=0)
+        case IntType() | BitsType():
+            return 0
+        case RealType():
+            return Fraction(0)
+        case StringType():
+            return ""
+        case EnumType(labels=labels):
+            return labels[0]
+        case ArrayType():
+            return SparseArray(shape.size, base_value(shape.element))
+    return assemble(shape, {key: base_value(part) for key, part in shape.parts.items()})
+
+
+def fits(value: Any, shape: Shape[int]) -> bool:
+    """Whether a value of the right kind is also within the shape's bounds."""
+    if shape.ranges is not None:
+        return any(low <= value <= high for low, high in shape.ranges)
+    if isinstance(shape.type, BitsType):
+        return bool(0 <= value.bit_length() <= shape.size and value >= 0)
+    if isinstance(value, SparseArray):
+        elements = (value.default, *value.items.values())
+        return value.length == shape.size and all(fits(e, shape.element) for e in elements)
+    return all(fits(value[key], part) for key, part in shape.parts.items())

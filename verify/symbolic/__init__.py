@@ -1,0 +1,1 @@
+"""Runs a checked program on terms, merging at joins."""

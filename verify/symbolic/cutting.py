@@ -1,0 +1,196 @@
+"""Cutting a loop: one pass, from a state in which the leaves that passes change are forgotten.
+
+That pass stands for every pass, and the same state for the one in which the loop ends.
+Invariants are checked on entry and after the pass, and only then assumed.
+"""
+
+from __future__ import annotations
+
+from verify.core.nodes import Assign, Expr, Field, Index, Item, Local, LocalRef, Slice
+from verify.core.walk import walk
+from verify.smt import bitvectors, integers
+from verify.smt.integers import integer
+from verify.smt.logic import and_, eq, not_
+from verify.smt.terms import INT, TRUE, Op, Term, postorder
+from verify.symbolic.changes import Change, changed, forget, union
+from verify.symbolic.expressions import evaluate, loose_shape
+from verify.symbolic.frame import Frame, Halt, Point
+from verify.symbolic.ghosts import is_ghost, later_ghost
+from verify.symbolic.log import Assumption, Log, Nested, is_stop
+from verify.symbolic.passes import Counted, Passes
+from verify.symbolic.unknowns import leaf
+from verify.symbolic.values import Sym, Unsupported, as_term, merge
+
+Variable = Local | str  # a string names a global
+
+_MOST_ROUNDS = 24
+_HINT = "strengthen the invariant, or mend the loop"
+
+
+def _root(target: Expr) -> Expr:
+    while isinstance(target, Field | Item | Index | Slice):
+        target = target.subject
+    return target
+
+
+def _stride(before: Term, after: Term) -> Term | None:
+    # Where a pass completes, every check that narrowed the value has passed.
+    while after.op is Op.NARROW:
+        after = after.args[1]
+    if after.op in (Op.ADD, Op.BV_ADD) and before in after.args:
+        return after.args[after.args[0] is before]
+    return None
+
+
+def _advanced(initial: Term, stride: Term, passes: Term) -> Term:
+    if initial.sort is INT:
+        return integers.add(initial, integers.mul(stride, passes))
+    return bitvectors.add(initial, bitvectors.mul(stride, integers.to_bits(passes, initial.width)))
+
+
+class Cut:
+    def __init__(self, frame: Frame, passes: Passes, start: int) -> None:
+        """`start` passes have been made already."""
+        self._frame, self._passes, self._start = frame, passes, start
+        self._name = frame.executor.fresh("loop")
+        self._entry = frame.point()
+        self._declared = frame.executor.settings.invariants.get(passes.node, ())
+        targets = (_root(n.target) for n in walk(passes.node.body) if isinstance(n, Assign))
+        assigned = {target.local for target in targets if isinstance(target, LocalRef)}
+        self._assigned = [local for local in frame.locals if local in assigned]
+        self._changes: dict[Variable, Change] = {}
+        self._strides: dict[Variable, Term] = {}  # what each pass adds to a counter
+
+    def run(self) -> None:
+        frame, passes, start = self._frame, self._passes, self._start
+        frame.executor.is_exact = False
+        self._check_invariants(integer(start), "on entry")
+        done = leaf(f"{self._name}.passes", INT, (), start, max(start, passes.bounds()[1]))
+        if passes.limit is not None:
+            # Any later pass is behind one that has failed.
+            frame.assume(integers.le(done, integers.maximum(passes.limit, integer(start))))
+        mark = frame.mark()
+        for _ in range(_MOST_ROUNDS):
+            frame.rewind(self._entry, mark)
+            if self._try_round(done):
+                return
+        frame.rewind(self._entry, mark)
+        raise Unsupported("a loop whose changes cannot be pinned down")
+
+    def _try_round(self, done: Term) -> bool:
+        """Encode the loop with what is known to change; false if the pass showed more."""
+        frame, passes = self._frame, self._passes
+        if isinstance(passes, Counted):
+            goes_on, after_test, mark = passes.test(done), self._entry, frame.mark()
+            frame.path = and_(frame.path, goes_on)
+            head = self._go_to_head(done)
+        else:
+            head = self._go_to_head(done)
+            goes_on = passes.test(done)
+            after_test, mark = frame.point(), frame.mark()
+            frame.path = and_(frame.path, goes_on)
+        end = frame.attempt(lambda: self._one_pass(done))
+        if end is not None and (self._note_changes(head, end) or self._find_strides(head, end)):
+            return False
+        frame.resume(after_test)
+        if frame.mark()[1:] == mark[1:]:
+            # No pass leaves early, so what follows the loop does not depend on the pass at all.
+            inside = Log(tuple(frame.entries[mark.entries :]))
+            frame.entries[mark.entries :] = [Nested(TRUE, inside, aside=True)]
+            if not isinstance(passes, Counted):
+                frame.assume(not_(goes_on))
+        else:
+            if end is not None:
+                frame.entries.append(Assumption(not_(end.path)))
+            frame.path = and_(frame.path, not_(goes_on))
+        if isinstance(passes, Counted):
+            if passes.limit is not None:
+                frame.assume(integers.le(passes.trips, integers.maximum(passes.limit, integer(0))))
+            self._go_to_head(passes.trips)
+        if goes_on is TRUE:
+            raise Halt
+        return True
+
+    def _value(self, point: Point, variable: Variable) -> Sym:
+        if isinstance(variable, Local):
+            return point.locals[variable]
+        return self._frame.global_at(point, variable)
+
+    def _go_to_head(self, done: Term) -> Point:
+        """The state after `done` passes, as far as it is known."""
+        frame = self._frame
+        for number, variable in enumerate(self._changes):
+            value = self._value_after(done, variable, f"{self._name}.{number}")
+            if isinstance(variable, Local):
+                frame.locals[variable] = value
+            else:
+                frame.write(variable, value)
+        for holds in self._invariants(done):
+            frame.assume(holds)
+        return frame.point()
+
+    def _value_after(self, done: Term, variable: Variable, name: str) -> Sym:
+        initial = self._value(self._entry, variable)
+        if variable in self._strides:
+            passes = integers.add(done, integer(-self._start))
+            return _advanced(as_term(initial), self._strides[variable], passes)
+        later: Sym
+        if isinstance(variable, str) and is_ghost(variable):
+            later = later_ghost(as_term(initial), name)
+        else:
+            globals_ = self._frame.executor.program.globals
+            declared = variable if isinstance(variable, Local) else globals_[variable]
+            whole = loose_shape(self._frame, declared.type)
+            later = forget(initial, self._changes[variable], whole, f"{name}.{declared.name}")
+        return merge(eq(done, integer(self._start)), initial, later)
+
+    def _invariants(self, done: Term) -> list[Term]:
+        return [self._holds(each.expression, each.index, done) for each in self._declared]
+
+    def _holds(self, expression: Expr, index: Local | None, done: Term) -> Term:
+        inner = self._frame.subframe(expression.span)
+        inner.locals.update(inner.executor.bound_names)
+        if index is not None and isinstance(self._passes, Counted):
+            inner.locals[index] = self._passes.index(done)
+        end = inner.attempt(lambda: evaluate(inner, expression))
+        is_false = TRUE if end is None else not_(as_term(end.value))
+        return not_(inner.finished_log().reaches(is_stop, is_false))
+
+    def _check_invariants(self, done: Term, when: str) -> None:
+        reason = f"a loop invariant is not shown to hold {when}"
+        for invariant, holds in zip(self._declared, self._invariants(done), strict=True):
+            self._frame.rely_on(holds, reason, invariant.expression.span, _HINT)
+
+    def _one_pass(self, done: Term) -> None:
+        self._passes.run(done)
+        self._check_invariants(integers.add(done, integer(1)), "after a pass")
+
+    def _is_fixed(self, term: Term) -> bool:
+        """Whether the term is the same in every pass."""
+        age = self._frame.executor.age
+        symbols = (part for part in postorder([term]) if part.op is Op.SYMBOL)
+        return all(age(symbol.data) < age(self._name) for symbol in symbols)
+
+    def _note_changes(self, head: Point, end: Point) -> bool:
+        """Whether the pass changed anything that was not yet forgotten."""
+        known = dict(self._changes)
+        variables: list[Variable] = [local for local in self._assigned if local in end.locals]
+        for variable in [*variables, *end.writes]:
+            values = self._value(head, variable), self._value(end, variable)
+            if (change := changed(*values, self._is_fixed)) is not None:
+                self._changes[variable] = union(known.get(variable), change)
+        return self._changes != known
+
+    def _find_strides(self, head: Point, end: Point) -> bool:
+        """Whether there are counters that had not been found, which have closed forms."""
+        known = len(self._strides)
+        for variable in self._changes:
+            is_gone = isinstance(variable, Local) and variable not in end.locals
+            if is_gone or variable in self._strides:
+                continue
+            before, after = self._value(head, variable), self._value(end, variable)
+            if isinstance(before, Term) and isinstance(after, Term):
+                stride = _stride(before, after)
+                if stride is not None and self._is_fixed(stride):
+                    self._strides[variable] = stride
+        return len(self._strides) > known

@@ -1,0 +1,246 @@
+"""The symbolic engine's entry points, and how one function calls another."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+from verify.core.annotations import LoopInvariant, Summary
+from verify.core.nodes import Arbitrary, ErrorKind, Expr, Function, Local, Stmt
+from verify.core.program import Program
+from verify.core.shapes import Shape
+from verify.core.types import Type
+from verify.smt import integers
+from verify.smt.integers import integer
+from verify.smt.logic import and_, any_of, not_
+from verify.smt.terms import FALSE, Term
+from verify.source import Span
+from verify.symbolic import expressions
+from verify.symbolic.binary64 import binary64_native
+from verify.symbolic.equality import Equality
+from verify.symbolic.frame import NOTHING, Frame, Halt, Point, Reader, Thrown
+from verify.symbolic.ghosts import Watch, increase, initial_ghost, is_ghost
+from verify.symbolic.log import Log
+from verify.symbolic.natives import Native, native_for
+from verify.symbolic.statements import run_block
+from verify.symbolic.summaries import stand_in
+from verify.symbolic.unknowns import unknown
+from verify.symbolic.values import Sym
+
+_SHALLOWEST_RECURSION = 8
+_DEEPEST_RECURSION = 256
+_REMEMBERED_CALLS = 8
+
+
+@dataclass(frozen=True)
+class Settings:
+    passes: int | None = None  # how far to unroll a loop that depends on data; None cuts it
+    summaries: Mapping[str, Summary] = field(default_factory=dict)
+    invariants: Mapping[Stmt, Sequence[LoopInvariant]] = field(default_factory=dict)
+    contracts: Sequence[Expr] = ()  # all that may ask about the calls made
+    shares_outcomes: bool = False  # between two runs, for matching choices
+
+
+class State:
+    """The mutable globals. Each is worked out when it is first read."""
+
+    def __init__(self, source: Reader, values: Mapping[str, Sym] | None = None) -> None:
+        self._source = source
+        self._values = dict(values or {})
+
+    def read(self, name: str) -> Sym:
+        if name not in self._values:
+            self._values[name] = initial_ghost(name) if is_ghost(name) else self._source(name)
+        return self._values[name]
+
+    def after(self, writes: Mapping[str, Sym]) -> State:
+        return State(self.read, {n: value for n, value in writes.items() if not is_ghost(n)})
+
+    def seen(self) -> Mapping[str, Sym]:
+        return {name: value for name, value in self._values.items() if not is_ghost(name)}
+
+
+class Outcome(NamedTuple):
+    """`value` and `writes` hold where the log passes. If it never does, `value` is None."""
+
+    value: Sym | None
+    writes: Mapping[str, Sym]
+    log: Log
+
+
+class _Call(NamedTuple):
+    reads: Mapping[str, Sym]
+    end: Point | None
+    throws: list[Thrown]
+    log: Log
+
+
+def _fingerprint(value: Sym) -> Hashable:
+    return (
+        tuple((k, _fingerprint(v)) for k, v in value.items()) if isinstance(value, dict) else value
+    )
+
+
+class Executor:
+    def __init__(
+        self,
+        program: Program,
+        constants: Reader,
+        settings: Settings,
+        check_time: Callable[[], object] = lambda: None,
+        label: str = "",
+    ) -> None:
+        """`constants` gives the immutable globals. `label` keeps two executors' symbols apart."""
+        self.program, self.settings, self.check_time = program, settings, check_time
+        self.equality = Equality(self.fresh)
+        self.watch: Watch = Watch(settings.contracts)
+        self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
+        self.is_exact = True  # no loop has been cut or left unfinished
+        self.enclosing_passes = 1
+        self._constants = constants
+        self._label = label
+        self._name_pattern = re.compile(rf"\${re.escape(label)}(\d+):")
+        self._names = count()
+        self._choices = 0
+        self._calls: dict[Hashable, list[_Call]] = {}
+        self._natives: dict[str, Native | None] = {}
+        self._pending: Counter[str] = Counter()
+        self._limited: tuple[str, ...] = ()  # the pending calls that have a recursion limit
+
+    def call(self, key: str, arguments: Sequence[Sym], state: State) -> Outcome:
+        span = self.program.function(key).span
+        frame = Frame(self, state.read, span)
+        return self._finish(frame, lambda: self.call_from(frame, key, arguments, span))
+
+    def evaluate(
+        self,
+        expression: Expr,
+        bindings: Mapping[Local, Sym],
+        state: State,
+        writes: Mapping[str, Sym] | None = None,
+    ) -> Outcome:
+        """The expression after `writes` to `state`, which `old` sees without them."""
+        frame = Frame(self, state.read, expression.span)
+        frame.locals, frame.writes = dict(bindings), writes or {}
+        return self._finish(frame, lambda: expressions.evaluate(frame, expression))
+
+    def shape(self, type_: Type, bindings: Mapping[Local, Sym], span: Span) -> Shape[Term]:
+        frame = Frame(self, self._constants, span)
+        frame.locals = dict(bindings)
+        return expressions.loose_shape(frame, type_)
+
+    def _finish(self, frame: Frame, run: Callable[[], Sym]) -> Outcome:
+        end = frame.attempt(run)
+        if end is None:
+            return Outcome(None, {}, Log.of(frame.finished_log(), FALSE))
+        return Outcome(end.value, end.writes, frame.finished_log())
+
+    def fresh(self, hint: str) -> str:
+        return f"${self._label}{next(self._names)}:{hint}"
+
+    def age(self, name: str) -> int:
+        """When `fresh` made this name, or the one that it extends; -1 for any other."""
+        match = self._name_pattern.search(name)
+        return int(match[1]) if match else -1
+
+    def fresh_choice(self, hint: str) -> str:
+        self._choices += 1
+        return self.fresh(hint)
+
+    def choose(self, frame: Frame, node: Arbitrary, wanted: Shape[Term]) -> Sym:
+        if not self.settings.shares_outcomes:
+            return unknown(wanted, self.fresh_choice("arbitrary"))
+        site = f"{node.span.source.path} {node.span.start}"
+        return unknown(wanted, f"={site}", (increase(frame, f"$occurrences {site}", integer(1)),))
+
+    def read_global(self, frame: Frame, name: str) -> Sym:
+        return frame.read(name) if self.program.globals[name].mutable else self._constants(name)
+
+    def call_from(self, caller: Frame, key: str, arguments: Sequence[Sym], span: Span) -> Sym:
+        function = self.program.function(key)
+        if key not in self._natives:
+            self._natives[key] = native_for(function) or binary64_native(self.program, function)
+        if (native := self._natives[key]) is not None and key not in self.settings.summaries:
+            return native(caller, arguments[function.parameter_count :], span)
+        self.watch.note_call(caller, key)
+        call = self._remembered_call(caller, function, arguments, span)
+        caller.include(call.log, span)
+        for thrown in call.throws:
+            point = thrown.point
+            path, writes = and_(caller.path, point.path), {**caller.writes, **point.writes}
+            caller.throws.append(
+                thrown._replace(point=Point(path, dict(caller.locals), writes, point.value))
+            )
+        if call.end is None:
+            raise Halt
+        if call.throws:
+            caller.path = and_(caller.path, not_(any_of(t.point.path for t in call.throws)))
+        if call.end.writes:
+            caller.writes = {**caller.writes, **call.end.writes}
+        return call.end.value
+
+    def _remembered_call(
+        self, caller: Frame, function: Function, arguments: Sequence[Sym], span: Span
+    ) -> _Call:
+        signature = (function, self._limited, *map(_fingerprint, arguments))
+        earlier = self._calls.setdefault(signature, [])
+        for call in earlier:
+            if all(caller.read(name) is value for name, value in call.reads.items()):
+                return call
+        self._limit_depth(caller, function, arguments, span)
+        choices = self._choices
+        call = self._run(caller, function, arguments)
+        if choices == self._choices:
+            earlier.insert(0, call)
+            del earlier[_REMEMBERED_CALLS:]
+        return call
+
+    def _limit_depth(
+        self, caller: Frame, function: Function, arguments: Sequence[Sym], span: Span
+    ) -> None:
+        is_certain = all(isinstance(a, Term) and a.is_const for a in arguments)
+        most = max(_SHALLOWEST_RECURSION, self.settings.passes or 0)
+        if is_certain or function.recursion_limit is not None:
+            most = _DEEPEST_RECURSION
+        if self._pending[function.key] > most:
+            self.is_exact = False
+            reason = f"{function.name} can recurse more than {most} times"
+            caller.rely_on(FALSE, reason, span, "give it a `recurselimit`, or a summary")
+            raise Halt
+
+    def _run(self, caller: Frame, function: Function, arguments: Sequence[Sym]) -> _Call:
+        self.check_time()
+        frame = Frame(self, caller.read, function.span)
+        frame.locals = dict(zip(function.arguments, arguments, strict=True))
+        limited = self._limited
+        self._pending[function.key] += 1
+        if function.recursion_limit is not None:
+            self._limited += (function.key,)
+        try:
+            fell_off = frame.attempt(lambda: self._run_body(frame, function, arguments))
+        finally:
+            self._pending[function.key] -= 1
+            self._limited = limited
+        if fell_off is not None:
+            frame.returns.append(fell_off._replace(locals={}))
+        frame.path = any_of(point.path for point in frame.returns)
+        end = frame.attempt(lambda: frame.join(frame.returns))
+        return _Call(frame.reads, end, frame.throws, Log(tuple(frame.entries)))
+
+    def _run_body(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
+        if (summary := self.settings.summaries.get(function.key)) is not None:
+            return stand_in(frame, summary, arguments)
+        if function.recursion_limit is not None:
+            limit = expressions.scalar(frame, function.recursion_limit)
+            within = integers.le(integer(self._pending[function.key]), limit)
+            frame.require(within, ErrorKind.RECURSION_LIMIT, function.span)
+        run_block(frame, function.body)
+        if function.result is not None:
+            # The checker has shown that no real path gets here, but a cut loop can seem to.
+            frame.rely_on(FALSE, f"{function.name} is not shown to return", function.span)
+            raise Halt
+        return NOTHING

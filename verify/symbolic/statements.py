@@ -1,0 +1,101 @@
+"""Running statements."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from verify.core import nodes
+from verify.core.nodes import Block, ErrorKind
+from verify.symbolic.expressions import assign, evaluate, scalar
+from verify.symbolic.frame import NOTHING, Frame, Halt, Point, Thrown
+from verify.symbolic.loops import run_loop
+
+
+def run_block(frame: Frame, block: Block) -> None:
+    for statement in block:
+        frame.span = statement.span
+        _RUNNERS[type(statement)](frame, statement)
+
+
+def _declare(frame: Frame, node: nodes.Declare) -> None:
+    # Evaluating can replace `frame.locals`, so it comes first.
+    value = evaluate(frame, node.value)
+    frame.locals[node.local] = value
+
+
+def _return(frame: Frame, node: nodes.Return) -> None:
+    value = NOTHING if node.value is None else evaluate(frame, node.value)
+    frame.returns.append(Point(frame.path, {}, frame.writes, value))
+    raise Halt
+
+
+def _if(frame: Frame, node: nodes.If) -> None:
+    condition = scalar(frame, node.condition)
+    frame.fork(
+        condition, lambda: run_block(frame, node.then), lambda: run_block(frame, node.otherwise)
+    )
+
+
+def _assert(frame: Frame, node: nodes.Assert) -> None:
+    frame.require(scalar(frame, node.condition), ErrorKind.ASSERTION, node.span)
+
+
+def _throw(frame: Frame, node: nodes.Throw) -> None:
+    value = evaluate(frame, node.value)
+    frame.throws.append(Thrown(node.value.type.name, frame.point(value), node.span))
+    raise Halt
+
+
+def _try(frame: Frame, node: nodes.Try) -> None:
+    outer_throws, frame.throws = frame.throws, []
+    ends = [frame.attempt(lambda: run_block(frame, node.body))]
+    pending, frame.throws = frame.throws, outer_throws
+    for catcher in node.catchers:
+        caught = [thrown for thrown in pending if thrown.exception == catcher.exception.name]
+        pending = [thrown for thrown in pending if thrown.exception != catcher.exception.name]
+        ends.append(
+            _handle(frame, [thrown.point for thrown in caught], catcher.local, catcher.body)
+        )
+    if node.otherwise is None:
+        frame.throws += pending
+    else:
+        points = [thrown.point._replace(value=NOTHING) for thrown in pending]
+        ends.append(_handle(frame, points, None, node.otherwise))
+    frame.join([end for end in ends if end is not None])
+
+
+def _handle(
+    frame: Frame, caught: list[Point], local: nodes.Local | None, body: Block
+) -> Point | None:
+    if not caught:
+        return None
+    exception = frame.join(caught)
+    if local is not None:
+        frame.locals[local] = exception
+    return frame.attempt(lambda: run_block(frame, body))
+
+
+def _print(frame: Frame, node: nodes.Print) -> None:
+    for value in node.values:
+        evaluate(frame, value)
+
+
+def _loop(frame: Frame, node: nodes.For | nodes.While) -> None:
+    run_loop(frame, node, lambda: run_block(frame, node.body))
+
+
+_RUNNERS: dict[type, Callable[[Frame, Any], object]] = {
+    nodes.Declare: _declare,
+    nodes.Assign: lambda frame, node: assign(frame, node.target, evaluate(frame, node.value)),
+    nodes.Evaluate: lambda frame, node: evaluate(frame, node.value),
+    nodes.Return: _return,
+    nodes.If: _if,
+    nodes.Assert: _assert,
+    nodes.Fail: lambda frame, node: frame.fail(node.kind, node.span),
+    nodes.For: _loop,
+    nodes.While: _loop,
+    nodes.Throw: _throw,
+    nodes.Try: _try,
+    nodes.Print: _print,
+}
