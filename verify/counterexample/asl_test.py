@@ -1,0 +1,131 @@
+"""A trace as an ASL program with one `main`, which any ASL interpreter can run beside the model."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from verify.core.nodes import Function
+from verify.counterexample.asl_statements import Statements, call_statement
+from verify.counterexample.contract_text import ContractText, at_one_index
+from verify.counterexample.findings import compared_differences
+from verify.counterexample.notation import literal
+from verify.counterexample.scene import Scene
+from verify.counterexample.slots import Slot, named_slots, start_slots
+from verify.results import Kind
+
+_WIDTH = 92
+_INDENT = "    "
+_MOST_COMPARED = 4
+
+
+def comment(text: str) -> list[str]:
+    printable = "".join(c if " " <= c <= "~" else " " if c.isspace() else "?" for c in text)
+    return [f"// {line}" for line in textwrap.wrap(printable, _WIDTH)]
+
+
+def _packed(statements: Iterable[str]) -> list[str]:
+    lines: list[str] = []
+    for statement in statements:
+        if lines and len(lines[-1]) + len(statement) < _WIDTH:
+            lines[-1] += f" {statement}"
+        else:
+            lines.append(statement)
+    return lines
+
+
+def _indented(lines: Iterable[str]) -> list[str]:
+    return [_INDENT + part if part else "" for line in lines for part in line.split("\n")]
+
+
+def program_text(heading: Sequence[str], body: Sequence[str]) -> str:
+    notes = [line for paragraph in heading for line in comment(paragraph)]
+    main = ["func main() => integer", "begin", *_indented([*body, "return 0;"]), "end;"]
+    return "\n".join([*notes, *main, ""])
+
+
+class TestWriter:
+    __test__ = False
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._statements = Statements()
+        self._contract = ContractText(scene)
+
+    def text(self, heading: Sequence[str]) -> str:
+        body = [*self.setup(), *self._check()]
+        return program_text([*heading, *self._contract.notes], body)
+
+    def setup(self) -> list[str]:
+        """Everything up to the claim's own call, with its inputs under their own names."""
+        scene = self._scene
+        replayer, trace = scene.replayer, scene.replay.trace
+        starting = start_slots(replayer, trace)
+        lines = _packed(
+            s for slot in starting for s in self._statements.assignments(slot.name, slot)
+        )
+        if trace.start is None and replayer.system.init is not None:
+            lines.append(call_statement(replayer.system.init, ()))
+        for number, move in enumerate(trace.moves, 1):
+            function = move.action.function
+            lines += self._move(
+                function, named_slots(replayer, function.arguments, move.arguments), number
+            )
+        inputs = named_slots(replayer, scene.claim.parameters, trace.arguments)
+        for slot in (*inputs, *named_slots(replayer, scene.claim.bound, trace.bound)):
+            lines += _packed(self._statements.declaration(slot.name, slot))
+        return lines
+
+    def _move(self, function: Function, slots: Sequence[Slot], number: int) -> list[str]:
+        lines, arguments = [], []
+        for slot in slots:
+            if slot.shape.parts:
+                arguments.append(f"{slot.name}_{number}")
+                lines += _packed(self._statements.declaration(arguments[-1], slot))
+            else:
+                arguments.append(literal(slot.value, slot.shape))
+        return [*lines, call_statement(function, arguments), ""]
+
+    def call(self, function: Function, result: str) -> str:
+        claim, values = self._scene.claim, self._scene.replay.trace.arguments
+        arguments = [local.name for local in claim.parameters]
+        arguments[: function.parameter_count] = map(str, values[: function.parameter_count])
+        return call_statement(function, arguments, result)
+
+    def _check(self) -> list[str]:
+        claim, contract = self._scene.claim, self._contract
+        guard = None if claim.requires is None else contract.text(claim.requires, earlier=True)
+        if claim.functions and not self._scene.calls:
+            return [f"assert {guard};"]  # It is `requires` itself that fails.
+        if claim.kind is Kind.SAME:
+            lines = self._comparison()
+        else:
+            asserted = (
+                [] if claim.condition is None else [f"assert {contract.text(claim.condition)};"]
+            )
+            calls = [self.call(function, "let result =") for function in claim.functions]
+            lines = [*contract.saved, *calls, *asserted]
+        if guard is None:
+            return lines
+        if claim.kind.is_reachability:
+            return [f"assert {guard};", *lines]
+        return [f"if {guard} then", *_indented(lines), "end;"]
+
+    def _comparison(self) -> list[str]:
+        scene = self._scene
+        first, second = scene.calls
+        changed = scene.changed_globals(first.before, first.after)
+        places = []
+        if first.error is None and second.error is None:
+            places = [at_one_index(d.path) for d in compared_differences(scene)[:_MOST_COMPARED]]
+        kept = [
+            place.replace("result", "first_result", place.startswith("result")) for place in places
+        ]
+        return [
+            *(f"let saved_{name} = {name};" for name in changed),
+            self.call(first.function, "let first_result ="),
+            *(f"let first_{number} = {place};" for number, place in enumerate(kept, 1)),
+            *(f"{name} = saved_{name};" for name in changed),
+            self.call(second.function, "let result ="),
+            *(f"assert {place} == first_{number};" for number, place in enumerate(places, 1)),
+        ]

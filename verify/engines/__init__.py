@@ -1,0 +1,1 @@
+"""From claims to proofs and replayed traces."""

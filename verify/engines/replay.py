@@ -1,0 +1,202 @@
+"""Running a trace on the concrete engine. Nothing is refuted or reached in any other way."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from verify.concrete import DynamicError, Machine, OutOfFuel, Snapshot
+from verify.core.nodes import Expr, Function, Local
+from verify.core.shapes import Shape, fits, shape_of
+from verify.core.types import Type
+from verify.core.values import Value
+from verify.engines.pinning import Diverged, Path, Pinning
+from verify.engines.trace import Goal, Trace
+from verify.results import Kind
+from verify.suite.system import Claim, System
+
+FUEL = 20_000_000
+
+
+@dataclass
+class Run:
+    """One call that the trace makes."""
+
+    function: Function
+    arguments: tuple[Value, ...]
+    before: Snapshot
+    after: Snapshot
+    path: Path
+    result: Value | None = None
+    error: DynamicError | None = None
+
+
+@dataclass
+class Replay:
+    trace: Trace
+    watched: frozenset[str]  # the functions whose calls the claim asks about
+    met: Goal = field(default_factory=lambda: Goal(0))
+    start: Snapshot | None = None
+    runs: list[Run] = field(default_factory=list)
+    bindings: dict[Local, Value] = field(default_factory=dict)
+    error: DynamicError | None = None  # in the claim's own expressions
+    pinned: tuple[Hashable, ...] = ()
+    obstacle: str | None = None  # why it stopped short
+
+
+class Replayer:
+    """Raises DynamicError if a global's declared initial value fails."""
+
+    def __init__(self, system: System) -> None:
+        self.system = system
+        self._hooks = Pinning()
+        self.machine = self._hooks.machine = Machine(system.program, hooks=self._hooks)
+        self.declared = self.machine.snapshot()
+        self.declares_arbitrary = bool(self._hooks.used)
+
+    @cached_property
+    def initial(self) -> Snapshot | None:
+        """The state after `init`, or None if that depends on a choice. May raise DynamicError."""
+        init = self.system.init
+        if self.declares_arbitrary or init is None:
+            return None if self.declares_arbitrary else self.declared
+        self._hooks.begin((), self.system.summaries)
+        self.machine.restore(self.declared)
+        try:
+            with suppress(Diverged):
+                self.machine.call(init.key, (), FUEL * 5)
+        except DynamicError:
+            if not self._hooks.used:
+                raise
+        return None if self._hooks.used else self.machine.snapshot()
+
+    def read(self, snapshot: Snapshot, name: str) -> Value:
+        now = self.machine.snapshot()
+        self.machine.restore(snapshot)
+        try:
+            return self.machine.read(name)
+        finally:
+            self.machine.restore(now)
+
+    def shape(self, type_: Type, bindings: Mapping[Local, Value]) -> Shape[int]:
+        def evaluate(node: Expr) -> int:
+            literal = getattr(node, "value", None)
+            value = literal if isinstance(literal, int) else self.machine.evaluate(node, bindings)
+            assert isinstance(value, int)
+            return value
+
+        return shape_of(type_, evaluate)
+
+    def replay(
+        self,
+        claim: Claim,
+        trace: Trace,
+        watched: frozenset[str],
+        fuel: int = FUEL,
+        *,
+        pinned: bool = True,
+    ) -> Replay:
+        """Unless `pinned`, every body runs and each ARBITRARY takes ASLRef's value."""
+        initial = self.initial if trace.start is None else None
+        pins, summaries = (trace.pins, self.system.summaries) if pinned else ((), {})
+        self._hooks.begin(pins, summaries, watched)
+        replay = Replay(trace, watched)
+        try:
+            self._start(trace, initial, fuel)
+            replay.start = self.machine.snapshot()
+            self._take_moves(replay, fuel)
+            self._probe(claim, replay, fuel)
+        except (Diverged, OutOfFuel, DynamicError) as obstacle:
+            is_error = isinstance(obstacle, DynamicError)
+            replay.met &= Goal.COMPLETION
+            replay.obstacle = "a step fails" if is_error else str(obstacle) or "it runs too long"
+        replay.pinned = tuple(self._hooks.used)
+        return replay
+
+    def _start(self, trace: Trace, initial: Snapshot | None, fuel: int) -> None:
+        machine = self.machine
+        machine.restore(initial or self.declared)
+        if self.declares_arbitrary:
+            machine.reset()
+        if trace.start is not None:
+            for name, value in trace.start.items():
+                machine.write(name, value)
+        elif initial is None and self.system.init is not None:
+            machine.call(self.system.init.key, (), fuel)
+
+    def _bind(self, names: Sequence[Local], values: Sequence[Value]) -> dict[Local, Value]:
+        bindings: dict[Local, Value] = {}
+        for local, value in zip(names, values, strict=True):
+            if not fits(value, self.shape(local.type, bindings)):
+                raise Diverged(f"`{local.name}` does not fit its type")
+            bindings[local] = value
+        return bindings
+
+    def _run(
+        self, function: Function, arguments: tuple[Value, ...], fuel: int, is_compared: bool = False
+    ) -> Run:
+        before, path = self.machine.snapshot(), self._hooks.begin_call(is_compared=is_compared)
+        run = Run(function, arguments, before, before, path)
+        try:
+            run.result = self.machine.call(function.key, arguments, fuel)
+        except DynamicError as error:
+            run.error = error
+        finally:
+            self._hooks.begin_call()
+        run.after = self.machine.snapshot()
+        return run
+
+    def _take_moves(self, replay: Replay, fuel: int) -> None:
+        for move in replay.trace.moves:
+            function, requires = move.action.function, move.action.requires
+            bindings = self._bind(function.arguments, move.arguments)
+            if requires is not None and not self.machine.evaluate(requires, bindings, fuel=fuel):
+                raise Diverged("a step does not meet its action's `requires`")
+            replay.runs.append(self._run(function, move.arguments, fuel))
+            if replay.runs[-1].error is not None:
+                raise Diverged("a step fails")
+
+    def _holds(self, expression: Expr, replay: Replay, run: Run | None, fuel: int) -> bool | None:
+        """None when it is ill-defined."""
+        before, calls = (run.before, run.path.calls) if run else (None, [])
+        try:
+            return bool(
+                self.machine.evaluate(
+                    expression, replay.bindings, before=before, calls=calls, fuel=fuel
+                )
+            )
+        except DynamicError as error:
+            replay.met |= Goal.ILL_DEFINED
+            replay.error = error
+            return None
+
+    def _probe(self, claim: Claim, replay: Replay, fuel: int) -> None:
+        trace = replay.trace
+        replay.bindings = self._bind(claim.parameters, trace.arguments)
+        replay.bindings |= self._bind(claim.bound, trace.bound)
+        if claim.requires is not None and not self._holds(claim.requires, replay, None, fuel):
+            return
+        before, runs = self.machine.snapshot(), []
+        for function in claim.functions:
+            self.machine.restore(before)
+            runs.append(self._run(function, trace.arguments, fuel, claim.kind is Kind.SAME))
+        replay.runs += runs
+        completed = [run.error is None for run in runs]
+        if all(completed):
+            replay.met |= Goal.COMPLETION
+        if claim.kind is Kind.SAFE:
+            is_target = not completed[0]
+        elif claim.kind is Kind.SAME:
+            alike = runs[0].result == runs[1].result and runs[0].after == runs[1].after
+            is_target = not alike if all(completed) else any(completed)
+        elif claim.condition is not None and all(completed):
+            if claim.result is not None and runs[0].result is not None:
+                replay.bindings[claim.result] = runs[0].result
+            holds = self._holds(claim.condition, replay, runs[0] if runs else None, fuel)
+            is_target = holds is claim.kind.is_reachability
+        else:
+            is_target = False
+        if is_target:
+            replay.met |= Goal.TARGET

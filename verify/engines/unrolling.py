@@ -1,0 +1,194 @@
+"""The states of a system after each number of steps, and a claim tried at each of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from verify.concrete import Snapshot
+from verify.core.nodes import Local
+from verify.core.shapes import Shape
+from verify.engines.probes import Condition, Inputs, Probe, selector
+from verify.engines.replay import Replayer
+from verify.engines.trace import Goal, Move, Pin, Trace
+from verify.results import Kind
+from verify.smt.integers import integer
+from verify.smt.logic import and_, eq
+from verify.smt.model import Model
+from verify.smt.terms import INT, Term
+from verify.source import Span
+from verify.suite.system import Claim, System
+from verify.symbolic.conversion import lift, value_in
+from verify.symbolic.executor import Executor, Settings, State
+from verify.symbolic.ghosts import is_ghost
+from verify.symbolic.log import Choice, Gap, Log, Nested
+from verify.symbolic.unknowns import leaf, unknown
+from verify.symbolic.values import Sym, merge
+
+
+@dataclass(frozen=True)
+class _Step:
+    action: Term  # its position among the system's
+    inputs: list[Inputs]
+    log: Log
+
+
+def settings_for(system: System, claim: Claim, passes: int | None) -> Settings:
+    loops = {
+        loop: (*system.loops.get(loop, ()), *claim.loops.get(loop, ()))
+        for loop in (*system.loops, *claim.loops)
+    }
+    stated = [invariant.expression for invariants in loops.values() for invariant in invariants]
+    contracts = [*claim.expressions, *stated]
+    return Settings(passes, system.summaries, loops, contracts, claim.kind is Kind.SAME)
+
+
+def _plain_shape(model: Model, shape: Shape[Term]) -> Shape[int]:
+    ranges = tuple((model.value(a), model.value(b)) for a, b in shape.ranges or ())
+    parts = {key: _plain_shape(model, part) for key, part in shape.parts.items()}
+    return Shape(shape.type, tuple(map(model.value, shape.sizes)), ranges or None, parts)
+
+
+class Unrolling:
+    """Raises Unsupported if a state or an input has no encoding."""
+
+    def __init__(
+        self,
+        replayer: Replayer,
+        claim: Claim,
+        *,
+        from_any: bool,
+        passes: int | None,
+        check_time: Callable[[], object],
+        summarised: bool = True,
+    ) -> None:
+        self._replayer, self._system, self._claim = replayer, replayer.system, claim
+        self._from_any = from_any
+        program = self._system.program
+        self._span: Span = claim.functions[0].span if claim.functions else claim.expressions[0].span
+        self._declared = self._lifted(replayer.declared)
+        settings = settings_for(self._system, claim, passes)
+        if not summarised:
+            settings = replace(settings, summaries={})
+        self.executor = Executor(program, lambda n: self._declared.read(n), settings, check_time)
+        self._start_logs: list[Log] = []
+        if replayer.declares_arbitrary:
+            self._declare_symbolically()
+        self.bound = Inputs.any_of(self.executor, claim.bound, "for", self._span)
+        self.arguments = Inputs.any_of(self.executor, claim.parameters, "call", self._span)
+        self.executor.bound_names = self.bound.values
+        self.states = [State(self._any_value) if from_any else self._initial_state()]
+        self.steps: list[_Step] = []
+        self._probes: dict[int, Probe] = {}
+
+    def global_shape(self, name: str) -> Shape[Term]:
+        declared = self._system.program.globals[name]
+        return self.executor.shape(declared.type, {}, declared.span)
+
+    def _any_value(self, name: str) -> Sym:
+        return unknown(self.global_shape(name), f"state.{name}")
+
+    def _lifted(self, snapshot: Snapshot) -> State:
+        return State(lambda n: lift(self._replayer.read(snapshot, n), self.global_shape(n)))
+
+    def _declare_symbolically(self) -> None:
+        for name, declared in self._system.program.globals.items():
+            outcome = self.executor.evaluate(declared.initial, {}, self._declared)
+            self._start_logs.append(outcome.log)
+            if outcome.value is not None:
+                self._declared = self._declared.after({**outcome.writes, name: outcome.value})
+
+    def _initial_state(self) -> State:
+        if (snapshot := self._replayer.initial) is not None:
+            return self._lifted(snapshot)
+        if self._system.init is None:
+            return self._declared
+        outcome = self.executor.call(self._system.init.key, (), self._declared)
+        self._start_logs.append(outcome.log)
+        return self._declared.after(outcome.writes)
+
+    def state(self, depth: int) -> State:
+        while len(self.states) <= depth:
+            self._add_step()
+        return self.states[depth]
+
+    def _add_step(self) -> None:
+        actions, state, label = self._system.actions, self.states[-1], f"step{len(self.states)}"
+        chosen = leaf(f"{label}.action", INT, (), 0, len(actions) - 1)
+        inputs, entries = [], []
+        writes: dict[str, Sym] = {}
+        for number, action in enumerate(actions):
+            function, is_chosen = action.function, eq(chosen, integer(number))
+            name = f"{label}.{number}"
+            inputs.append(Inputs.any_of(self.executor, function.arguments, name, function.span))
+            values = inputs[-1].values
+            requires = Condition.of(self.executor, action.requires, values, state)
+            call = self.executor.call(function.key, list(values.values()), state)
+            log = Log.of(inputs[-1].exist, requires.log, requires.value, call.log)
+            entries.append(Nested(is_chosen, log))
+            for written, value in call.writes.items():
+                if not is_ghost(written):
+                    otherwise = writes[written] if written in writes else state.read(written)
+                    writes[written] = merge(is_chosen, value, otherwise)
+        self.steps.append(_Step(chosen, inputs, Log(tuple(entries))))
+        self.states.append(state.after(writes))
+
+    @property
+    def bindings(self) -> Mapping[Local, Sym]:
+        return {**self.arguments.values, **self.bound.values}
+
+    def probe(self, depth: int) -> Probe:
+        if depth not in self._probes:
+            self._probes[depth] = Probe(
+                self.executor, self._claim, self.state(depth), self.bindings
+            )
+        return self._probes[depth]
+
+    def _lead_in(self, depth: int) -> list[Log]:
+        return [*self._start_logs, *(step.log for step in self.steps[:depth])]
+
+    def formula(self, depth: int, goal: Goal, *, gaps: bool) -> Term:
+        """Some run of `depth` steps ends in the goal or, with `gaps`, leaves the encoding."""
+        exist = and_(self.arguments.exist, self.bound.exist)
+        final = and_(exist, self.probe(depth).formula(goal, gaps=gaps))
+        wanted = selector(failures=False, gaps=gaps)
+        return reduce(
+            lambda later, log: log.reaches(wanted, later), self._lead_in(depth)[::-1], final
+        )
+
+    def gap_in(self, model: Model, depth: int) -> Gap | None:
+        whole = Log.of(*self._lead_in(depth), *self.probe(depth).parts)
+        return next((entry for entry in whole.taken(model) if isinstance(entry, Gap)), None)
+
+    def trace(self, model: Model, depth: int) -> Trace:
+        moves = []
+        for step in self.steps[:depth]:
+            number = model.value(step.action)
+            moves.append(Move(self._system.actions[number], step.inputs[number].plain(model)))
+        pins = tuple(
+            Pin(
+                choice.site,
+                tuple(value_in(model, value, shape) for value, shape in choice.values),
+                tuple(_plain_shape(model, shape) for _, shape in choice.values),
+            )
+            for choice in self._choices(model, depth)
+        )
+        trace = Trace(
+            None, tuple(moves), self.bound.plain(model), self.arguments.plain(model), pins
+        )
+        if not self._from_any:
+            return trace
+        seen = self.states[0].seen().items()
+        start = {name: value_in(model, value, self.global_shape(name)) for name, value in seen}
+        return replace(trace, start=start)
+
+    def _choices(self, model: Model, depth: int) -> list[Choice]:
+        """Each part stops making choices where it fails, as the concrete engine will."""
+        choices = []
+        for log in (*self._lead_in(depth), *self.probe(depth).parts):
+            for entry in log.taken(model):
+                if not isinstance(entry, Choice):
+                    break
+                choices.append(entry)
+        return choices

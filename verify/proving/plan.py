@@ -1,0 +1,118 @@
+"""The properties to decide, bound to their ASL. All bad input is found here, before any proof."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from verify.asl.outline import outline
+from verify.counterexample.reference import ReferenceModel
+from verify.counterexample.reference_loading import load_reference
+from verify.engines.replay import Replayer
+from verify.errors import InputError, did_you_mean
+from verify.results import Kind
+from verify.source import Source
+from verify.suite.binding import bind_encoding, bind_property
+from verify.suite.clauses import Clause, find_clauses
+from verify.suite.declarations import Encoding, Property, Suite
+from verify.suite.programs import encoding_sources, load_encoding, resolve_path
+from verify.suite.system import Claim, System
+
+
+@dataclass(eq=False)
+class Unit:
+    """One encoding with all its properties, selected or not."""
+
+    encoding: Encoding
+    system: System
+    claims: dict[Property, Claim]
+    clauses: dict[str, Clause]
+    reference: type[ReferenceModel] | None
+
+    @cached_property
+    def replayer(self) -> Replayer:
+        return Replayer(self.system)
+
+    @cached_property
+    def invariants(self) -> dict[str, Claim]:
+        """The claims that could serve as lemmas, by id."""
+        return {
+            stated.id: claim
+            for stated, claim in self.claims.items()
+            if stated.kind in (Kind.INVARIANT, Kind.REACHABLE_STATE)
+            and stated.expected is stated.kind.without_trace
+            and not claim.from_any
+        }
+
+
+@dataclass(frozen=True)
+class Plan:
+    units: dict[str, Unit]
+    selected: tuple[Property, ...]
+
+
+def select(suite: Suite, patterns: Sequence[str]) -> list[Property]:
+    if not suite.properties:
+        raise InputError(f"the suite in {suite.folder} has no property")
+    for pattern in patterns:
+        if not any(_matches(stated, pattern) for stated in suite.properties):
+            names = [stated.name for stated in suite.properties]
+            by_id = [stated.name for stated in suite.properties if fnmatchcase(stated.id, pattern)]
+            hint = did_you_mean(pattern, names) or "a pattern is matched against `encoding/id`"
+            hint = f"did you mean `{by_id[0]}`?" if by_id else hint
+            raise InputError(f"--only `{pattern}` selects no property", hint=hint)
+    return [s for s in suite.properties if not patterns or any(_matches(s, p) for p in patterns)]
+
+
+def _matches(stated: Property, pattern: str) -> bool:
+    return stated.name == pattern or fnmatchcase(stated.name, pattern)
+
+
+def make_plan(suite: Suite, selected: Sequence[Property], patches: Sequence[Source] = ()) -> Plan:
+    names = dict.fromkeys(stated.encoding for stated in selected)
+    sources = {name: encoding_sources(suite.encodings[name]) for name in names}
+    patched = _patched_encodings(sources, patches)
+    units = {
+        name: _unit(suite, suite.encodings[name], sources[name], patches if name in patched else ())
+        for name in names
+    }
+    return Plan(units, tuple(selected))
+
+
+def _patched_encodings(sources: dict[str, list[Source]], patches: Sequence[Source]) -> list[str]:
+    """Those that have something that the patches replace; if none has, all of them."""
+
+    def declared(files: Sequence[Source]) -> set[str]:
+        found = [outline(source) for source in files]
+        functions = {subprogram.name for each in found for subprogram in each.subprograms}
+        names = (getattr(node, "name", None) for each in found for node in each.others)
+        return functions | {name.text for name in names if name is not None}
+
+    if not patches or len(sources) == 1:
+        return list(sources)
+    replaced = declared(patches)
+    return [name for name, files in sources.items() if declared(files) & replaced] or list(sources)
+
+
+def _unit(
+    suite: Suite, encoding: Encoding, sources: Sequence[Source], patches: Sequence[Source]
+) -> Unit:
+    system = bind_encoding(encoding, load_encoding(encoding, sources, patches))
+    clauses = find_clauses(system.program.sources)
+    claims = {}
+    for stated in suite.properties:
+        if stated.encoding == encoding.name:
+            if stated.clause is not None and stated.clause.text not in clauses:
+                message = f"the sources have no clause `{stated.clause.text}`"
+                raise InputError(
+                    message, stated.clause.span, did_you_mean(stated.clause.text, clauses)
+                )
+            claims[stated] = bind_property(stated, system)
+    reference = None
+    if encoding.reference is not None:
+        reference = load_reference(
+            resolve_path(encoding, encoding.reference), encoding.reference.span
+        )
+    return Unit(encoding, system, claims, clauses, reference)

@@ -1,0 +1,111 @@
+"""Handing a plan's jobs to workers: each encoding's facts first, and then its properties."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from verify.engines.facts import Facts, Flaw
+from verify.proving.assumptions import with_coverage
+from verify.proving.jobs import blank_result, decide_property, establish_facts
+from verify.proving.options import Options
+from verify.proving.plan import Plan
+from verify.results import Result, Verdict
+from verify.suite.declarations import Property
+from verify.workers import Lost, Mishap, Workers, workers
+
+# A job keeps to its own time, and then shrinks its counterexample. This is for one that hangs.
+_GRACE_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class _FactsJob:
+    encoding: str
+    reachability: bool
+
+
+@dataclass(frozen=True)
+class _PropertyJob:
+    position: int  # among the selected
+    facts: Facts
+
+
+_Job = _FactsJob | _PropertyJob
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[Result]
+    was_interrupted: bool = False
+
+
+def _flaw(lost: Lost) -> Flaw:
+    if lost.mishap is Mishap.TIMED_OUT:
+        return Flaw(Verdict.UNKNOWN, lost.detail, "raise --timeout")
+    return Flaw(
+        Verdict.UNKNOWN if lost.mishap is Mishap.OUT_OF_MEMORY else Verdict.ERROR, lost.detail
+    )
+
+
+class _Runner:
+    def __init__(self, plan: Plan, options: Options, on_result: Callable[[Result], object]) -> None:
+        self._plan, self._options, self._on_result = plan, options, on_result
+        self.results: dict[Property, Result] = {}
+        self._waiting: dict[_FactsJob, list[int]] = {}
+        for position, stated in enumerate(plan.selected):
+            self._waiting.setdefault(_FactsJob(stated.encoding, not stated.from_any), []).append(
+                position
+            )
+
+    def work(self, job: _Job) -> Facts | Result:
+        if isinstance(job, _FactsJob):
+            unit = self._plan.units[job.encoding]
+            return establish_facts(unit, self._options, reachability=job.reachability)
+        stated = self._plan.selected[job.position]
+        return decide_property(self._plan.units[stated.encoding], stated, job.facts, self._options)
+
+    def run(self, pool: Workers[_Job, Facts | Result]) -> None:
+        timeout = self._options.timeout
+        for job in sorted(self._waiting, key=lambda job: not job.reachability):
+            unit = self._plan.units[job.encoding]
+            parts = len(unit.system.summaries) + 1
+            if job.reachability:
+                parts += len(unit.system.actions) + 2 * len(unit.invariants)
+            pool.submit(job, parts * timeout + _GRACE_SECONDS)
+        for done, outcome in pool.finished():
+            if isinstance(done, _PropertyJob):
+                assert not isinstance(outcome, Facts)
+                self._record(self._plan.selected[done.position], outcome)
+                continue
+            facts = Facts(fatal=_flaw(outcome)) if isinstance(outcome, Lost) else outcome
+            assert isinstance(facts, Facts)
+            for position in self._waiting[done]:
+                pool.submit(_PropertyJob(position, facts), 2 * timeout + _GRACE_SECONDS)
+
+    def _record(self, stated: Property, outcome: Result | Lost) -> None:
+        if isinstance(outcome, Lost):
+            flaw = _flaw(outcome)
+            outcome = blank_result(
+                self._plan.units[stated.encoding], stated, flaw.verdict, flaw.reason
+            )
+        self.results[stated] = outcome
+        self._on_result(outcome)
+
+
+def run_plan(
+    plan: Plan, options: Options, on_result: Callable[[Result], object] = lambda result: None
+) -> Run:
+    """After an interrupt, what was not decided is `unknown`."""
+    runner, was_interrupted = _Runner(plan, options, on_result), False
+    try:
+        with workers(runner.work, min(options.jobs, len(plan.selected))) as pool:
+            runner.run(pool)
+    except KeyboardInterrupt:
+        was_interrupted = True
+    results = dict(runner.results)
+    for stated in plan.selected:
+        if stated not in results:
+            unit = plan.units[stated.encoding]
+            results[stated] = blank_result(unit, stated, Verdict.UNKNOWN, "the run was interrupted")
+    covered = [with_coverage(plan.units[s.encoding], s, results) for s in plan.selected]
+    return Run(covered, was_interrupted)

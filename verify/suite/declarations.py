@@ -1,0 +1,76 @@
+"""A suite as its files state it, before any ASL is read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify.results import Kind, Verdict
+from verify.source import Span
+from verify.suite.yaml_tree import Scalar
+
+
+@dataclass(frozen=True)
+class LoopEntry:
+    span: Span
+    function: Scalar
+    index: Scalar | None
+    number: Scalar | None
+    invariant: Scalar
+
+
+@dataclass(frozen=True)
+class ActionEntry:
+    call: Scalar
+    requires: Scalar | None
+
+
+@dataclass(frozen=True)
+class AbstractEntry:
+    function: Scalar
+    modifies: tuple[Scalar, ...] | None
+    ensures: Scalar | None
+
+
+@dataclass(frozen=True, eq=False)
+class Property:
+    encoding: str
+    id: str
+    span: Span
+    kind: Kind
+    expected: Verdict
+    from_any: bool
+    bound: tuple[tuple[Scalar, Scalar], ...]  # each name and its type
+    functions: tuple[Scalar, ...]
+    requires: Scalar | None
+    condition: Scalar | None
+    loops: tuple[LoopEntry, ...]
+    clause: Scalar | None
+    says: str | None
+    finding: str | None
+    assumes: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return f"{self.encoding}/{self.id}"
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    name: str
+    path: Path
+    sources: tuple[Scalar, ...]
+    config: tuple[tuple[Scalar, Scalar], ...]
+    init: Scalar | None
+    actions: tuple[ActionEntry, ...]
+    abstract: tuple[AbstractEntry, ...]
+    loops: tuple[LoopEntry, ...]
+    reference: Scalar | None
+    assumes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Suite:
+    folder: Path
+    encodings: dict[str, Encoding]
+    properties: tuple[Property, ...]

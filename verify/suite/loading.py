@@ -1,0 +1,189 @@
+"""Reading a suite's folder."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from verify.asl import read_source
+from verify.errors import InputError, did_you_mean
+from verify.results import Kind, Verdict
+from verify.suite.declarations import (
+    AbstractEntry,
+    ActionEntry,
+    Encoding,
+    LoopEntry,
+    Property,
+    Suite,
+)
+from verify.suite.yaml_tree import Fields, Node, Scalar, read_tree
+
+ENCODING_KEYS = (
+    *("sources", "config", "init", "actions", "abstract"),
+    *("loops", "reference", "assumes"),
+)
+PROPERTY_KEYS = (
+    *("id", "clause", "says", "finding", "expect", "assumes", "forall", "exists", "from"),
+    *("invariant", "reachable", "call", "safe", "same", "requires", "ensures", "loops"),
+)
+_KINDS = {
+    ("invariant",): Kind.INVARIANT,
+    ("reachable",): Kind.REACHABLE_STATE,
+    ("call", "ensures"): Kind.ENSURES,
+    ("call", "reachable"): Kind.REACHABLE_CALL,
+    ("safe",): Kind.SAFE,
+    ("same",): Kind.SAME,
+}
+_KIND_KEYS = ("invariant", "call", "ensures", "reachable", "safe", "same")
+
+
+def bundled_folder() -> Path:
+    """Inside the package when it comes from a wheel, and around it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "bundled" if (package / "bundled").is_dir() else package.parent
+
+
+def load_suite(folder: str | Path) -> Suite:
+    root = Path(folder)
+    for part in ("encodings", "properties"):
+        if not (root / part).is_dir():
+            hint = "name a suite's folder, or pass --bundled for the one that ships with pto-verify"
+            raise InputError(f"{root} is not a suite: it has no folder `{part}`", hint=hint)
+    encodings: dict[str, Encoding] = {}
+    for path in _yaml_files(root / "encodings"):
+        if path.stem in encodings:
+            raise InputError(f"{path} and {encodings[path.stem].path} name the same encoding")
+        encodings[path.stem] = _encoding(path)
+    properties: dict[str, Property] = {}
+    for path in _yaml_files(root / "properties"):
+        for stated in _properties(path, encodings):
+            if stated.name in properties:
+                first = properties[stated.name].span
+                raise InputError(f"the id `{stated.id}` is also used at {first}", stated.span)
+            properties[stated.name] = stated
+    return Suite(root, encodings, tuple(properties.values()))
+
+
+def _yaml_files(folder: Path) -> list[Path]:
+    # Editors and archivers leave hidden files with the same suffix.
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in (".yaml", ".yml"))
+    visible = (path for path in found if not path.name.startswith("."))
+    return sorted(visible, key=lambda path: (path.parent, path.stem))
+
+
+def _prose(scalar: Scalar | None) -> str | None:
+    return None if scalar is None else scalar.text.strip()
+
+
+def _assumes(fields: Fields) -> tuple[str, ...]:
+    return tuple(scalar.text.strip() for scalar in fields.scalars("assumes"))
+
+
+def _encoding(path: Path) -> Encoding:
+    fields = Fields(read_tree(read_source(path)), "an encoding", ENCODING_KEYS)
+    if not fields.scalars("sources"):
+        raise InputError("an encoding needs `sources`", fields.span)
+    return Encoding(
+        name=path.stem,
+        path=path,
+        sources=fields.scalars("sources"),
+        config=fields.named_scalars("config"),
+        init=fields.optional("init"),
+        actions=tuple(map(_action, fields.nodes("actions"))),
+        abstract=tuple(_abstract(*pair) for pair in fields.named("abstract")),
+        loops=tuple(map(_loop, fields.nodes("loops"))),
+        reference=fields.optional("reference"),
+        assumes=_assumes(fields),
+    )
+
+
+def _action(node: Node) -> ActionEntry:
+    if isinstance(node, Scalar):
+        return ActionEntry(node, None)
+    fields = Fields(node, "an action", ("call", "requires"))
+    return ActionEntry(fields.required("call"), fields.optional("requires"))
+
+
+def _abstract(name: Scalar, node: Node) -> AbstractEntry:
+    fields = Fields(node, "a summary", ("modifies", "ensures"))
+    modifies = fields.scalars("modifies") if "modifies" in fields else None
+    return AbstractEntry(name, modifies, fields.optional("ensures"))
+
+
+def _loop(node: Node) -> LoopEntry:
+    fields = Fields(node, "a loop", ("function", "index", "number", "invariant"))
+    function, invariant = fields.required("function"), fields.required("invariant")
+    index, number = fields.optional("index"), fields.optional("number")
+    return LoopEntry(fields.span, function, index, number, invariant)
+
+
+def _properties(path: Path, encodings: Mapping[str, Encoding]) -> list[Property]:
+    tree = read_tree(read_source(path))
+    fields = Fields(tree, "a file of properties", ("encoding", "properties"))
+    name = fields.required("encoding")
+    if name.text not in encodings:
+        hint = did_you_mean(name.text, encodings)
+        raise InputError(f"there is no file encodings/{name.text}.yaml", name.span, hint)
+    if "properties" not in fields:
+        raise InputError("a file of properties needs `properties`", fields.span)
+    return [_property(node, encodings[name.text]) for node in fields.nodes("properties")]
+
+
+def _property(node: Node, encoding: Encoding) -> Property:
+    fields = Fields(node, "a property", PROPERTY_KEYS)
+    identifier = fields.required("id")
+    kind = _kind(fields)
+    binder, other = ("exists", "forall") if kind.is_reachability else ("forall", "exists")
+    if other in fields:
+        raise InputError(f"this kind of property takes `{binder}`", fields.key_span(other))
+    if kind.is_about_states and "requires" in fields:
+        hint = "write it into the expression, with `==>` or `&&`"
+        raise InputError("only a call has `requires`", fields.key_span("requires"), hint)
+    functions = tuple(name for key in ("call", "safe", "same") for name in fields.scalars(key))
+    if not kind.is_about_states and len(functions) != (2 if kind is Kind.SAME else 1):
+        wanted = "two functions, as in [F, G]" if kind is Kind.SAME else "one function"
+        raise InputError(f"`{identifier.text}` must name {wanted}", identifier.span)
+    conditions = (fields.optional(key) for key in ("invariant", "ensures", "reachable"))
+    return Property(
+        encoding=encoding.name,
+        id=identifier.text,
+        span=identifier.span,
+        kind=kind,
+        expected=Verdict(_one_of(fields, "expect", [v.value for v in kind.expectable])),
+        from_any=_from_any(fields, kind, encoding),
+        bound=fields.named_scalars(binder),
+        functions=functions,
+        requires=fields.optional("requires"),
+        condition=next((condition for condition in conditions if condition), None),
+        loops=tuple(map(_loop, fields.nodes("loops"))),
+        clause=fields.optional("clause"),
+        says=_prose(fields.optional("says")),
+        finding=_prose(fields.optional("finding")),
+        assumes=_assumes(fields),
+    )
+
+
+def _kind(fields: Fields) -> Kind:
+    present = tuple(key for key in _KIND_KEYS if key in fields)
+    if present not in _KINDS:
+        has = f"has {' and '.join(f'`{key}`' for key in present)}" if present else "claims nothing"
+        forms = ", ".join(" with ".join(f"`{key}`" for key in keys) for keys in _KINDS)
+        raise InputError(f"this property {has}", fields.span, f"give exactly one of: {forms}")
+    return _KINDS[present]
+
+
+def _one_of(fields: Fields, key: str, choices: list[str]) -> str:
+    """The first choice is the default."""
+    given = fields.optional(key)
+    if given is not None and given.text not in choices:
+        message = f"here `{key}` is {' or '.join(f'`{choice}`' for choice in choices)}"
+        raise InputError(message, given.span, did_you_mean(given.text, choices))
+    return choices[0] if given is None else given.text
+
+
+def _from_any(fields: Fields, kind: Kind, encoding: Encoding) -> bool:
+    from_any = _one_of(fields, "from", ["reachable", "any"]) == "any"
+    if not encoding.actions and (kind.is_about_states or ("from" in fields and not from_any)):
+        message = f"this property is about reachable states, but `{encoding.name}` has no actions"
+        raise InputError(message, fields.span, f"add `actions` to {encoding.path}")
+    return from_any or not encoding.actions

@@ -1,0 +1,55 @@
+"""Loading the ASL that an encoding names."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from verify import library
+from verify.asl import load_program, read_sources
+from verify.core.program import Program
+from verify.errors import InputError
+from verify.source import Source
+from verify.suite.declarations import Encoding
+from verify.suite.yaml_tree import Scalar
+
+
+def resolve_path(encoding: Encoding, text: Scalar) -> Path:
+    """Relative to the encoding's file, with variables expanded. It must exist."""
+    variables = {"PTO_VERIFY_LIBRARY": str(library.FOLDER), **os.environ}
+
+    def expand(match: re.Match[str]) -> str:
+        name = match[1] or match[2]
+        if not variables.get(name):
+            raise InputError(f"the environment variable {name} is not set", text.span)
+        # A shell's relative path means the current folder, not the encoding's.
+        return os.path.abspath(variables[name]) if match.start() == 0 else variables[name]
+
+    expanded = os.path.expanduser(re.sub(r"\$\{(\w+)\}|\$([A-Za-z_]\w*)", expand, text.text))
+    path = encoding.path.parent / expanded
+    if not os.path.exists(path):
+        hint = "a relative path starts from the folder of this file"
+        raise InputError(f"{os.path.normpath(path)} does not exist", text.span, hint)
+    tidy = Path(os.path.normpath(path))
+    return tidy if tidy.exists() and tidy.samefile(path) else path
+
+
+def encoding_sources(encoding: Encoding) -> list[Source]:
+    paths = [resolve_path(encoding, text) for text in encoding.sources]
+    try:
+        return list(read_sources(paths))
+    except InputError as error:
+        raise InputError(
+            error.message, error.span or encoding.sources[0].span, error.hint
+        ) from None
+
+
+def load_encoding(
+    encoding: Encoding, sources: Sequence[Source], patches: Sequence[Source] = ()
+) -> Program:
+    config = {name.text: value.source for name, value in encoding.config}
+    program = load_program(sources, patches=patches, config=config)
+    program.check_all()
+    return program

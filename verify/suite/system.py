@@ -1,0 +1,54 @@
+"""A suite in checked form: the transition system of an encoding, and the claims about it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from verify.core.annotations import LoopInvariant, Summary
+from verify.core.effects import EffectAnalysis
+from verify.core.nodes import Expr, Function, Local, Stmt
+from verify.core.program import Program
+from verify.results import Kind
+
+LoopInvariants = Mapping[Stmt, tuple[LoopInvariant, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    function: Function
+    requires: Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    program: Program
+    init: Function | None = None
+    actions: tuple[Action, ...] = ()
+    summaries: Mapping[str, Summary] = field(default_factory=dict)
+    loops: LoopInvariants = field(default_factory=dict)
+
+    @cached_property
+    def effects(self) -> EffectAnalysis:
+        return EffectAnalysis(self.program)
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    kind: Kind
+    from_any: bool
+    functions: tuple[Function, ...] = ()
+    bound: tuple[Local, ...] = ()
+    requires: Expr | None = None
+    condition: Expr | None = None
+    result: Local | None = None
+    loops: LoopInvariants = field(default_factory=dict)
+
+    @property
+    def parameters(self) -> tuple[Local, ...]:
+        return self.functions[0].arguments if self.functions else ()
+
+    @property
+    def expressions(self) -> list[Expr]:
+        return [part for part in (self.requires, self.condition) if part is not None]
