@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: prove test lint clean
+
+# For example: make prove ARGS="--only 'shared-tile/*' --json report.json"
+prove: $(VENV)/.runtime
+	$(BIN)/pto-verify prove $(ARGS)
+
+test: $(VENV)/.development
+	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
+
+lint: $(VENV)/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+clean:
+	rm -rf $(VENV) build dist out
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pto-verify needs Python 3.11 or later; name one with make PYTHON=...")'
+	$(PYTHON) -m venv $(VENV) || { rm -rf $(VENV); exit 1; }
+
+$(VENV)/.runtime: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	@$(INSTALL) --only-binary :all: bitwuzla || echo "bitwuzla has no wheel here; z3 will do its work"
+	@touch $@
+
+$(VENV)/.development: $(VENV)/.runtime
+	$(INSTALL) -e '.[dev]'
+	@touch $@
