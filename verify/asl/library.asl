@@ -190,6 +190,7 @@ begin return N - (HighestSetBit(x) + 1); end;
 
 pure func CountLeadingSignBits{N}(x: bits(N)) => integer{0..N - 1}
 begin
+    assert N > 1;
     let rest = x[0 +: N - 1];
     return CountLeadingZeroBits(if x[N - 1] == '0' then rest else NOT rest);
 end;
@@ -272,11 +273,18 @@ end;
 pure func IsAlignedP2{N}(x: bits(N), power: integer{0..N}) => boolean
 begin return AlignDownP2(x, power) == x; end;
 
+// As in ASLRef, these two fail when they would have to clear every bit.
 pure func AlignDown{N}(x: bits(N), power: integer{1..N}) => bits(N)
-begin return AlignDownP2(x, power as {0..N}); end;
+begin
+    assert power < N;
+    return AlignDownP2(x, power as {0..N});
+end;
 
 pure func AlignUp{N}(x: bits(N), power: integer{1..N}) => bits(N)
-begin return AlignUpP2(x, power as {0..N}); end;
+begin
+    assert power < N || IsZero(x);
+    return AlignUpP2(x, power as {0..N});
+end;
 
 pure func AlignDownSize{N}(x: bits(N), unit: integer{1..2^N}) => bits(N)
 begin return x - UInt(x) MOD unit; end;
