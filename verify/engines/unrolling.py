@@ -22,6 +22,7 @@ from verify.suite.system import Claim, System
 from verify.symbolic.conversion import lift, value_in
 from verify.symbolic.executor import Executor, Settings, State
 from verify.symbolic.ghosts import is_ghost
+from verify.symbolic.hiding import Hiding
 from verify.symbolic.log import Choice, Gap, Log, Nested
 from verify.symbolic.unknowns import leaf, unknown
 from verify.symbolic.values import Sym, merge
@@ -62,13 +63,14 @@ class Unrolling:
         passes: int | None,
         check_time: Callable[[], object],
         summarised: bool = True,
+        hiding: Hiding | None = None,
     ) -> None:
         self._replayer, self._system, self._claim = replayer, replayer.system, claim
         self._from_any = from_any
         program = self._system.program
         self._span: Span = claim.functions[0].span if claim.functions else claim.expressions[0].span
         self._declared = self._lifted(replayer.declared)
-        settings = settings_for(self._system, claim, passes)
+        settings = replace(settings_for(self._system, claim, passes), hiding=hiding)
         if not summarised:
             settings = replace(settings, summaries={})
         self.executor = Executor(program, lambda n: self._declared.read(n), settings, check_time)

@@ -24,6 +24,7 @@ from verify.symbolic.binary64 import binary64_native
 from verify.symbolic.equality import Equality
 from verify.symbolic.frame import NOTHING, Frame, Halt, Point, Reader, Thrown
 from verify.symbolic.ghosts import Watch, increase, initial_ghost, is_ghost
+from verify.symbolic.hiding import Hiding, hide
 from verify.symbolic.log import Log
 from verify.symbolic.natives import Native, native_for
 from verify.symbolic.statements import run_block
@@ -43,6 +44,7 @@ class Settings:
     invariants: Mapping[Stmt, Sequence[LoopInvariant]] = field(default_factory=dict)
     contracts: Sequence[Expr] = ()  # all that may ask about the calls made
     shares_outcomes: bool = False  # between two runs, for matching choices
+    hiding: Hiding | None = None
 
 
 class State:
@@ -109,9 +111,11 @@ class Executor:
         self._calls: dict[Hashable, list[_Call]] = {}
         self._natives: dict[str, Native | None] = {}
         self._pending: Counter[str] = Counter()
+        self._asked_for: set[str] = set()
         self._limited: tuple[str, ...] = ()  # the pending calls that have a recursion limit
 
     def call(self, key: str, arguments: Sequence[Sym], state: State) -> Outcome:
+        self._asked_for.add(key)
         span = self.program.function(key).span
         frame = Frame(self, state.read, span)
         return self._finish(frame, lambda: self.call_from(frame, key, arguments, span))
@@ -234,6 +238,11 @@ class Executor:
     def _run_body(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
         if (summary := self.settings.summaries.get(function.key)) is not None:
             return stand_in(frame, summary, arguments)
+        hiding = None if function.key in self._asked_for else self.settings.hiding
+        if hiding is not None and hiding.covers(function, self._limited):
+            outcome = hide(frame, hiding, function, arguments)
+            if outcome is not None:
+                return outcome
         if function.recursion_limit is not None:
             limit = expressions.scalar(frame, function.recursion_limit)
             within = integers.le(integer(self._pending[function.key]), limit)
