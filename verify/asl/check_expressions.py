@@ -25,6 +25,7 @@ from verify.asl.context import (
     unknown,
 )
 from verify.asl.describe import show
+from verify.asl.limits import bounded
 from verify.core import nodes
 from verify.core.nodes import BinaryOp as Op
 from verify.core.nodes import Expr, Literal, LocalRef
@@ -152,7 +153,8 @@ class ExpressionChecker(CallChecker):
 
     def _tuple(self, node: syntax.Tuple) -> Expr:
         items = tuple([self.expression(item) for item in node.items])
-        return nodes.MakeTuple(TupleType(tuple([item.type for item in items])), node.span, items)
+        result = bounded(TupleType(tuple([item.type for item in items])), node.span)
+        return nodes.MakeTuple(result, node.span, items)
 
     def _record(self, node: syntax.Record) -> Expr:
         before = self.effects

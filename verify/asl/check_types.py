@@ -10,7 +10,7 @@ from verify.asl.build import BOOLEAN, INTEGER, REAL, STRING, arithmetic, bits, l
 from verify.asl.constraints import declared_integers, is_constrained
 from verify.asl.context import PURE, READONLY, Context, NamedType, require_distinct, unknown
 from verify.asl.describe import show
-from verify.asl.limits import ARRAY_LENGTH
+from verify.asl.limits import ARRAY_LENGTH, bounded
 from verify.asl.operators import vector
 from verify.asl.polynomials import known_int, simplified
 from verify.asl.relations import anonymous
@@ -45,15 +45,15 @@ class TypeChecker(Context):
                 raise InputError("`integer{}` needs constraints here", node.span, hint)
             return declared_integers([self._constraint(item) for item in node.constraints])
         if isinstance(node, syntax.Tuple):
-            return TupleType(tuple([self.type(item) for item in node.items]))
+            return bounded(TupleType(tuple([self.type(item) for item in node.items])), node.span)
         if isinstance(node, syntax.ArrayType):
             length = simplified(self.static_integer(node.length, "an array's length"))
             ARRAY_LENGTH.enforce(literal_int(length) or 0, node.length.span)
-            return ArrayType(length, self.type(node.element))
+            return bounded(ArrayType(length, self.type(node.element)), node.span)
         if isinstance(node, syntax.EnumType):
             return EnumType(tuple([label.text for label in node.labels]))
         assert isinstance(node, syntax.RecordType)
-        return self._record_type(node)
+        return bounded(self._record_type(node), node.span)
 
     def named_type(self, name: syntax.Name) -> Type:
         entity = self.scope.entity(name.text)

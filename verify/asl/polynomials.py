@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
 
 from verify.asl.build import (
@@ -29,6 +30,7 @@ Polynomial = dict[Monomial, int | Fraction]
 
 _ONE: Monomial = frozenset()
 _MOST_TERMS = 64
+_HIGHEST_POWER = 8
 _MOST_FACTOR_BITS = 1 << 12
 
 
@@ -65,6 +67,7 @@ def _of_variable(variable: Local | Global) -> Polynomial | None:
     return {frozenset({(variable, 1)}): 1}
 
 
+@lru_cache(maxsize=1 << 12)
 def _of_binary(expr: nodes.Binary) -> Polynomial | None:
     op = expr.op
     if op not in (Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.SHL):
@@ -108,7 +111,9 @@ def _product(left: Polynomial, right: Polynomial) -> Polynomial | None:
                 powers[variable] = powers.get(variable, 0) + power
             factor = a * b
             size = factor.numerator.bit_length() + factor.denominator.bit_length()
-            if size > _MOST_FACTOR_BITS or any(not 0 <= p <= _MOST_TERMS for p in powers.values()):
+            if size > _MOST_FACTOR_BITS or any(
+                not 0 <= p <= _HIGHEST_POWER for p in powers.values()
+            ):
                 return None
             monomial = frozenset(item for item in powers.items() if item[1])
             total[monomial] = total.get(monomial, 0) + factor
