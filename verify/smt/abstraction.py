@@ -1,4 +1,4 @@
-"""Hard arithmetic as uninterpreted functions.
+"""Hard arithmetic as uninterpreted functions, and long sums as free variables.
 
 Most contracts need only that equal operands give equal products and quotients. The abstract
 formula has every model of the exact one, so `unsat` carries over and `sat` must be checked.
@@ -6,9 +6,25 @@ formula has every model of the exact one, so `unsat` carries over and `sat` must
 
 from __future__ import annotations
 
-from verify.smt import floats
+from collections.abc import Iterable
+from enum import Flag, auto
+from itertools import permutations
+
+from verify.smt import floats, integers
+from verify.smt.integers import integer
+from verify.smt.logic import all_of, and_, eq, implies, or_
 from verify.smt.rewrite import rebuild, transform
-from verify.smt.terms import Op, Term, symbol
+from verify.smt.terms import INT, Op, Term, postorder, symbol
+
+_LONG_SUM = 16
+_MOST_COMPARED_PRODUCTS = 6
+
+
+class Hidden(Flag):
+    NOTHING = 0
+    ARITHMETIC = auto()
+    SUMS = auto()
+    CONVERSIONS = auto()
 
 
 def is_nonlinear(term: Term) -> bool:
@@ -21,20 +37,59 @@ def is_hard(term: Term) -> bool:
     return is_nonlinear(term) or term.op in floats.ARITHMETIC
 
 
-def _is_wide_conversion(term: Term) -> bool:
+def is_wide_conversion(term: Term) -> bool:
     """Solvers are slow to move more than a few bits between integers and bitvectors."""
     return (term.op is Op.TO_BITS and term.width > 8) or (
         term.op is Op.UNSIGNED and term.args[0].width > 8
     )
 
 
-def abstract(root: Term, results: dict[Term, Term], *, conversions: bool) -> Term:
+def long_sums(terms: Iterable[Term]) -> set[Term]:
+    """Those of many numbers. A count of truths is not one: it is cheap as it is."""
+    lengths: dict[Term, int] = {}
+    for term in terms:
+        if term.op is Op.ADD:
+            is_step = not any(arg.leaves for arg in term.args)
+            lengths[term] = max(lengths.get(arg, 0) for arg in term.args) + is_step
+    return {term for term, length in lengths.items() if length >= _LONG_SUM}
+
+
+def abstract(root: Term, results: dict[Term, Term], hidden: Hidden) -> Term:
     """The abstract formula. `results` receives what became of each term."""
+    terms = list(postorder([root]))
+    if Hidden.SUMS in hidden:
+        sums = long_sums(terms)
+        for number, term in enumerate(term for term in terms if term in sums):
+            results[term] = symbol(f"$sum{number}", INT, (), term.low, term.high)
+    products: dict[Term, None] = {}
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
-        if is_hard(term) or (conversions and _is_wide_conversion(term)):
-            name = f"${term.op.name}.{term.width}.{args[0].width}"
-            return symbol(name, term.sort, args, term.low, term.high)
-        return rebuild(term, args)
+        if not (
+            (Hidden.ARITHMETIC in hidden and is_hard(term))
+            or (Hidden.CONVERSIONS in hidden and is_wide_conversion(term))
+        ):
+            return rebuild(term, args)
+        name = f"${term.op.name}.{term.width}.{args[0].width}"
+        value = symbol(name, term.sort, args, term.low, term.high)
+        if term.op is Op.MUL and value.args and all(arg.low >= 0 for arg in args):
+            products[value] = None
+        return value
 
-    return transform(root, visit, results)
+    formula = transform(root, visit, results)
+    return and_(_facts_about(list(products)), formula)
+
+
+def _facts_about(products: list[Term]) -> Term:
+    """What holds of products of natural numbers, such as areas."""
+    zero = integer(0)
+    facts = []
+    for product in products:
+        a, b = product.args
+        at_least_both = and_(integers.le(a, product), integers.le(b, product))
+        has_zero = or_(eq(a, zero), eq(b, zero))
+        facts += [eq(has_zero, eq(product, zero)), or_(has_zero, at_least_both)]
+    if len(products) <= _MOST_COMPARED_PRODUCTS:
+        for small, large in permutations(products, 2):
+            within = all_of(map(integers.le, small.args, large.args))
+            facts.append(implies(within, integers.le(small, large)))
+    return all_of(facts)

@@ -94,6 +94,16 @@ def mul(a: Term, b: Term) -> Term:
     return make(Op.MUL, (a, b), INT, None, min(corners), max(corners))
 
 
+def choose(condition: Term, a: Term, b: Term) -> Term:
+    """`ite`, but a sum that grows on one side stays a sum, which solvers can then cancel."""
+    zero = integer(0)
+    if a.op is Op.ADD and a.args[0] is b:
+        return add(b, ite(condition, a.args[1], zero))
+    if b.op is Op.ADD and b.args[0] is a:
+        return add(a, ite(condition, zero, b.args[1]))
+    return ite(condition, a, b)
+
+
 def div(a: Term, b: Term) -> Term:
     """Rounds down. A divisor below 1 is replaced by a positive one."""
     b = narrow(b, 1, inf)
@@ -126,6 +136,10 @@ def mod(a: Term, b: Term) -> Term:
     return make(Op.MOD, (a, b), INT, None, 0, min(high, a.high) if a.low >= 0 else high)
 
 
+def _is_hard_quotient(a: Term) -> bool:
+    return a.op is Op.DIV and not a.args[1].is_const
+
+
 def le(a: Term, b: Term) -> Term:
     if a.high <= b.low:
         return TRUE
@@ -138,6 +152,8 @@ def le(a: Term, b: Term) -> Term:
         return map_leaves(a, lambda leaf: le(leaf, b))
     if a.is_const and is_small_tree(b):
         return map_leaves(b, lambda leaf: le(a, leaf))
+    if b.is_const and _is_hard_quotient(a):
+        return lt(a.args[0], mul(a.args[1], integer(b.data + 1)))
     if a.is_const:
         # One form for both directions, so that a test and its opposite are seen as such.
         return not_(le(b, integer(a.data - 1)))
@@ -165,6 +181,11 @@ def narrow(a: Term, low: Bound, high: Bound) -> Term:
         return fallback
     if is_small_tree(a):
         return map_leaves(a, lambda leaf: narrow(leaf, low, high))
+    if _is_hard_quotient(a) and high - low < _TINY_TREE:
+        # A quotient with few values is found by comparing, with no division at all.
+        for value in range(int(high), int(low), -1):
+            fallback = ite(within(a, value, value), integer(value), fallback)
+        return fallback
     least = min(max(low, a.low), fallback.data)
     most = max(min(high, a.high), fallback.data)
     return make(Op.NARROW, (within(a, low, high), a, fallback), INT, (low, high), least, most)

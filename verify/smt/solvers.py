@@ -41,7 +41,8 @@ def parse_status(output: str) -> Status:
 
 class Z3:
     # Effort is counted in z3's own steps, so that a busy machine takes the same decisions.
-    _STEPS_A_SECOND = 4_000_000
+    _STEPS_A_SECOND = 8_000_000
+    _BIT_STEPS_A_SECOND = 4_000_000
     _MOST_STEPS = 2**32 - 1
 
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
@@ -56,7 +57,8 @@ class Z3:
         # Limits are set last, so that they cannot cut the reading of the script short.
         if complaint := run(f"(set-logic {script.logic})\n{script.body}").strip():
             raise SolverError(f"the solver said: {complaint[:300]}")
-        steps = int(min(max(1, effort * self._STEPS_A_SECOND), self._MOST_STEPS))
+        rate = self._BIT_STEPS_A_SECOND if "BV" in script.logic else self._STEPS_A_SECOND
+        steps = int(min(max(1, effort * rate), self._MOST_STEPS))
         milliseconds = int(min(max(1, seconds * 1000), self._MOST_STEPS))
         limits = f"(set-option :rlimit {steps})(set-option :timeout {milliseconds})"
         no_limits = f"(set-option :rlimit 0)(set-option :timeout {self._MOST_STEPS})"

@@ -15,7 +15,7 @@ from verify.errors import VerifyError
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
 from verify.smt.logic import any_of, eq, is_small_tree, ite
-from verify.smt.terms import Term
+from verify.smt.terms import INT, Term
 
 Sym: TypeAlias = "Term | Ragged | Array | dict[Any, Sym]"
 
@@ -234,7 +234,7 @@ def merge(condition: Term, a: Sym, b: Sym) -> Sym:
     if condition.is_const:
         return a if condition.data else b
     if isinstance(a, Term) and isinstance(b, Term) and a.sort is b.sort:
-        return ite(condition, a, b)
+        return integers.choose(condition, a, b) if a.sort is INT else ite(condition, a, b)
     if isinstance(a, dict):
         assert isinstance(b, dict)
         return {key: merge(condition, part, b[key]) for key, part in a.items()}

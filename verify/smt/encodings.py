@@ -1,0 +1,88 @@
+"""The forms in which a formula can go to a solver, and the order in which to try them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import floor
+from typing import NamedTuple
+
+from verify.smt.abstraction import (
+    Hidden,
+    abstract,
+    is_hard,
+    is_nonlinear,
+    is_wide_conversion,
+    long_sums,
+)
+from verify.smt.narrowing import Narrowing
+from verify.smt.printer import Script, to_script
+from verify.smt.relaxation import Relaxation
+from verify.smt.solvers import Reply
+from verify.smt.terms import BOOL, INT, REAL, Constant, Op, Term, is_bounded, postorder
+
+
+class Encoding(NamedTuple):
+    narrow: bool  # integers as bitvectors
+    hidden: Hidden = Hidden.NOTHING
+    relaxed: bool = False  # everything as reals
+
+    @property
+    def is_exact(self) -> bool:
+        return not (self.hidden or self.relaxed)
+
+
+@dataclass
+class Query:
+    """One encoding of a formula, with the way back from its models."""
+
+    script: Script
+    symbols: dict[Term, Term]  # the formula's, and what each is before narrowing
+    narrowing: Narrowing | None
+
+    def answers(self, reply: Reply) -> dict[Term, Constant]:
+        answers = dict(zip(self.symbols, reply.values, strict=True))
+        if self.narrowing is not None:
+            for term, abstracted in self.symbols.items():
+                if term.sort is INT:
+                    answers[term] = self.narrowing.decode(abstracted, int(answers[term]))
+        return {term: floor(v) if term.sort is INT else v for term, v in answers.items()}
+
+
+def encode(formula: Term, encoding: Encoding) -> Query:
+    renamed: dict[Term, Term] = {}
+    symbols = [term for term in postorder([formula]) if term.op is Op.SYMBOL]
+    if encoding.relaxed:
+        relaxation = Relaxation(formula)
+        formula, renamed = relaxation.formula, relaxation.translations
+    elif encoding.hidden:
+        formula = abstract(formula, renamed, encoding.hidden)
+    present = set(postorder([formula]))
+    kept = {s: renamed.get(s, s) for s in symbols if renamed.get(s, s) in present}
+    if not encoding.narrow:
+        return Query(to_script(formula, list(kept.values())), kept, None)
+    narrowing = Narrowing(formula)
+    wanted = [narrowing.translation(term) for term in kept.values()]
+    return Query(to_script(narrowing.formula, wanted), kept, narrowing)
+
+
+def encodings_for(terms: Sequence[Term]) -> list[Encoding]:
+    """The cheapest first. At least one is exact."""
+    whole, narrow = Encoding(narrow=False), Encoding(narrow=True)
+    if any(term.sort is REAL and is_nonlinear(term) for term in terms):
+        mixed = (t.sort not in (BOOL, REAL) or (t.op is Op.SYMBOL and t.args) for t in terms)
+        return [Encoding(narrow=False, relaxed=True), whole] if any(mixed) else [whole]
+    arithmetic = Hidden.ARITHMETIC if any(map(is_hard, terms)) else Hidden.NOTHING
+    integers = [term for term in terms if term.sort is INT]
+    if not integers:
+        return list(dict.fromkeys([Encoding(False, arithmetic), whole]))
+    sums = Hidden.SUMS if long_sums(terms) else Hidden.NOTHING
+    conversions = Hidden.CONVERSIONS if any(map(is_wide_conversion, terms)) else Hidden.NOTHING
+    is_unbounded = any(term.op is Op.SYMBOL and not is_bounded(term) for term in integers)
+    if is_unbounded or any(term.sort is REAL for term in terms):
+        order = [Encoding(False, sums | arithmetic | conversions)]
+        order += [Encoding(True, sums | arithmetic), Encoding(False, arithmetic), whole, narrow]
+    else:
+        order = [Encoding(True, sums | arithmetic), Encoding(False, arithmetic | conversions)]
+        order += [Encoding(True, sums), whole, narrow]
+    return list(dict.fromkeys(order))
