@@ -167,6 +167,11 @@ def forget_all() -> None:
     _table.update(_permanent)
 
 
+def term_count() -> int:
+    """How many there are, which measures the work done since `forget_all`."""
+    return len(_table)
+
+
 def is_bounded(term: Term) -> bool:
     return isinstance(term.low, int) and isinstance(term.high, int)
 
