@@ -23,7 +23,7 @@ from verify.smt.printer import Script
 from verify.suite.system import Action, Claim
 from verify.symbolic.values import Unsupported
 
-_LEMMA_EFFORT = 16
+_LEMMA_EFFORT = 32
 
 NewPortfolio = Callable[[], Portfolio]  # each has the full time allowed for one property
 

@@ -10,10 +10,12 @@ from verify.engines.outcomes import Never, Open
 from verify.engines.tasks import Effort, Task, first_decisive
 from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
-from verify.smt.logic import all_of, and_, not_, or_
+from verify.results import Kind
+from verify.smt.logic import all_of, and_, any_of, not_, or_
 from verify.smt.portfolio import Unsat
 from verify.smt.terms import Term, postorder
 from verify.suite.system import Claim, System
+from verify.symbolic.log import is_failure
 
 
 class InductionStep:
@@ -32,9 +34,9 @@ class InductionStep:
         self._claim, self._goal, self._steps = claim, goal, steps
 
     def run(self, lemmas: Mapping[str, Claim]) -> Task[Never | Open]:
-        attempts = (self._attempt(*pair) for pair in self._formulas(lemmas))
-        results = yield from first_decisive(attempts, lambda end: isinstance(end, Never), 0)
-        return results[-1]
+        attempts = self._attempts(lemmas)
+        results = yield from first_decisive(attempts, lambda end: isinstance(end, Never), 1)
+        return next(end for end in reversed(results) if end is not None)
 
     def _attempt(self, formula: Term, used: tuple[str, ...]) -> Task[Never | Open]:
         answer = yield from self._effort.solve(formula)
@@ -46,37 +48,51 @@ class InductionStep:
         broken = Open("it does not follow by induction", is_conceivable=True)
         return replace(broken, breaks_induction=trace)
 
-    def _formulas(self, lemmas: Mapping[str, Claim]) -> Iterator[tuple[Term, tuple[str, ...]]]:
-        """Ever stronger hypotheses, each with the lemmas that it takes."""
+    def _attempts(self, lemmas: Mapping[str, Claim]) -> Iterator[Task[Never | Open | None]]:
+        """With ever stronger hypotheses."""
         unrolling, steps = self._unrolling, self._steps
         failure = unrolling.formula(steps, self._goal, gaps=True)
-        earlier = all_of(self._not_met(depth) for depth in range(steps))
-        formula = and_(earlier, failure)
-        yield formula, ()
+        formula = and_(all_of(self._not_met(depth) for depth in range(steps)), failure)
+        yield self._attempt(formula, ())
         relevant = self._relevant(lemmas)
         claims = list(relevant.values())
         if steps and self._claim.kind.is_about_states and self._goal is Goal.DECISIVE:
             claims += [self._claim] if self._claim not in claims else []
         instantiator = Instantiator(unrolling, steps, failure)
-        known = formula
-        for thorough in (False, True):
+        tried = {formula}
+
+        def stronger(*, thorough: bool) -> Task[Never | Open | None]:
+            if thorough:
+                yield  # This is costly, and a short counterexample may make it needless.
             facts = all_of(
                 instantiator.assumption(claim, unrolling.state(depth), thorough=thorough)
                 for claim in claims
                 for depth in range(max(1, steps))
             )
-            stronger = and_(facts, formula)
-            if unrolling.executor.equality.sampled:
-                terms = list(postorder([stronger]))
-                agree = unrolling.executor.equality.instances(set(terms), array_indices(terms))
-                stronger = and_(agree, stronger)
-            if stronger is not known:
-                yield stronger, tuple(relevant)
-            known = stronger
+            whole = self._with_array_equalities(and_(facts, formula))
+            if whole in tried:
+                return None
+            tried.add(whole)
+            return (yield from self._attempt(whole, tuple(relevant)))
+
+        yield stronger(thorough=False)
+        if any(claim.bound for claim in claims):
+            yield stronger(thorough=True)
+
+    def _with_array_equalities(self, formula: Term) -> Term:
+        equality = self._unrolling.executor.equality
+        if not equality.sampled:
+            return formula
+        terms = list(postorder([formula]))
+        return and_(equality.instances(set(terms), array_indices(terms)), formula)
 
     def _not_met(self, depth: int) -> Term:
         probe = self._unrolling.probe(depth)
-        return or_(probe.formula(Goal(0), gaps=True), not_(probe.formula(self._goal, gaps=False)))
+        excused = probe.formula(Goal(0), gaps=True)
+        if self._claim.kind in (Kind.ENSURES, Kind.REACHABLE_CALL) or self._goal is Goal.COMPLETION:
+            # The encoding goes on past a cut loop even where a pass of it fails.
+            excused = or_(excused, any_of(call.log.stops(is_failure) for call in probe.calls))
+        return or_(excused, not_(probe.formula(self._goal, gaps=False)))
 
     def _relevant(self, lemmas: Mapping[str, Claim]) -> dict[str, Claim]:
         """Those that speak of something that the run reads, or that such a lemma reads."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import inf
 
@@ -13,13 +13,13 @@ from verify.engines.replay import Replayer
 from verify.engines.tasks import Effort, Task, advance
 from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
-from verify.smt.portfolio import EFFORT_GROWTH, OutOfTime, Portfolio
+from verify.smt.portfolio import EFFORT_GROWTH, FIRST_EFFORT, OutOfTime, Portfolio
 from verify.suite.system import Claim
 from verify.symbolic.values import Unsupported
 
 MOST_DEPTH = 70
 _MOST_INDUCTION = 8
-_MOST_WAITING = 4
+_MOST_WAITING = 3
 _MOST_STUCK = 3
 _LEMMA_HINT = "add an invariant that rules out the state shown"
 _TIME_HINT = "raise --timeout, or give the hard functions summaries under `abstract:`"
@@ -30,6 +30,13 @@ class _Question:
     depth: int
     is_induction: bool
     passes: int | None = None
+
+
+def _has_room(waiting: Collection[_Question], effort: Effort) -> bool:
+    """Whether to ask something new. A search that is stuck gets a second round first."""
+    searches = sum(not question.is_induction for question in waiting)
+    most = 1 if effort.level == FIRST_EFFORT else _MOST_WAITING
+    return searches < most and len(waiting) - searches < _MOST_WAITING
 
 
 class Search:
@@ -106,7 +113,7 @@ class Search:
                 goal is Goal.COMPLETION and not progress.is_conceivable
             ):
                 tried = list(waiting)
-                while tried or (len(waiting) < _MOST_WAITING and not progress.is_hopeless):
+                while tried or (_has_room(waiting, effort) and not progress.is_hopeless):
                     question = tried.pop(0) if tried else next(questions, None)
                     if question is None:
                         break

@@ -7,7 +7,7 @@ from verify.engines.search import Search
 from verify.engines.trace import Goal
 
 # Once a call can complete from a state that the invariants allow, a run to it is a nicety.
-_EFFORT = 1
+_EFFORT = 2
 _DEPTH = 6
 
 

@@ -22,7 +22,7 @@ from verify.smt.portfolio import OutOfTime
 from verify.smt.terms import forget_all
 from verify.suite.declarations import Property
 
-_UNPINNED_EFFORT = 1
+_UNPINNED_EFFORT = 2
 
 
 def blank_result(unit: Unit, stated: Property, verdict: Verdict, reason: str | None) -> Result:

@@ -83,6 +83,6 @@ def encodings_for(terms: Sequence[Term]) -> list[Encoding]:
         order = [Encoding(False, sums | arithmetic | conversions)]
         order += [Encoding(True, sums | arithmetic), Encoding(False, arithmetic), whole, narrow]
     else:
-        order = [Encoding(True, sums | arithmetic), Encoding(False, arithmetic | conversions)]
-        order += [Encoding(True, sums), whole, narrow]
+        order = [Encoding(True, sums | arithmetic), Encoding(True, sums)]
+        order += [Encoding(False, arithmetic | conversions), whole, narrow]
     return list(dict.fromkeys(order))

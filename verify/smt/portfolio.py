@@ -10,7 +10,7 @@ from functools import cached_property
 from math import inf
 
 from verify.errors import VerifyError
-from verify.smt.abstraction import long_sums
+from verify.smt.abstraction import Hidden, long_sums
 from verify.smt.encodings import Encoding, Query, encode, encodings_for
 from verify.smt.logic import disjuncts
 from verify.smt.model import Model
@@ -31,11 +31,12 @@ from verify.smt.terms import (
     postorder,
 )
 
-FIRST_EFFORT = 0.25
+FIRST_EFFORT = 0.5
 EFFORT_GROWTH = 4
 _MOST_CASES = 256
 _FEW_VALUES = 256
 _ENCODINGS_A_ROUND = 2
+_ROUNDS_BEFORE_SPLITTING = 3
 _SAMPLING_SHARE = 0.25
 
 
@@ -95,10 +96,19 @@ class _Problem:
     def sampler(self) -> Sampler | None:
         return Sampler(self.terms) if can_sample(self.terms) else None
 
+    @cached_property
+    def _sum_index(self) -> Term | None:
+        return _index_variable(self.terms) if long_sums(self.terms) else None
+
+    def is_best_split(self) -> bool:
+        """A long sum that matters is hard as a whole, and easy once the written index is known."""
+        can_hide = any(Hidden.SUMS in encoding.hidden for encoding in self.encodings)
+        return self.may_split and not can_hide and self._sum_index is not None
+
     def split(self) -> Iterator[_Problem]:
         variable = _index_variable(self.terms)
         parts = disjuncts(self.formula, _MOST_CASES)
-        if variable is not None and (len(parts) < 2 or long_sums(self.terms)):
+        if variable is not None and (len(parts) < 2 or self.is_best_split()):
             for value in range(variable.low, variable.high + 1):
                 case = substitute(self.formula, {variable: const(variable.sort, value)})
                 yield _Problem(case, {variable: value}, may_split=False)
@@ -160,12 +170,15 @@ class Portfolio:
             return found
         problem.rounds += 1
         for encoding in list(problem.encodings):
+            if problem.is_best_split() and problem.rounds < _ROUNDS_BEFORE_SPLITTING:
+                break
             # One that is too coarse drops out, which lets a later one move up.
             if problem.encodings.index(encoding) < problem.rounds * _ENCODINGS_A_ROUND:
                 answer = self._ask(problem, encoding, effort)
                 if not isinstance(answer, Undecided):
                     return answer
-        if not problem.may_split or problem.rounds == 1:
+        is_due = problem.is_best_split() or problem.rounds >= _ROUNDS_BEFORE_SPLITTING
+        if not (problem.may_split and is_due):
             return Undecided()
         if problem.cases is None:
             problem.cases = list(problem.split())

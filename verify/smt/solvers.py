@@ -44,6 +44,11 @@ class Z3:
     _STEPS_A_SECOND = 8_000_000
     _BIT_STEPS_A_SECOND = 4_000_000
     _MOST_STEPS = 2**32 - 1
+    # Terms are simplified already, so z3's own long preparation costs more than it saves.
+    _BLAST = (
+        "(check-sat-using (then simplify propagate-values solve-eqs ackermannize_bv"
+        " (if is-qfbv (then simplify bit-blast sat) smt)))"
+    )
 
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
         context = z3.Context()
@@ -62,7 +67,8 @@ class Z3:
         milliseconds = int(min(max(1, seconds * 1000), self._MOST_STEPS))
         limits = f"(set-option :rlimit {steps})(set-option :timeout {milliseconds})"
         no_limits = f"(set-option :rlimit 0)(set-option :timeout {self._MOST_STEPS})"
-        status = parse_status(run(f"{limits}(check-sat){no_limits}"))
+        command = self._BLAST if script.logic.endswith("BV") else "(check-sat)"
+        status = parse_status(run(f"{limits}{command}{no_limits}"))
         if status is not Status.SAT or not script.wanted:
             return Reply(status)
         request = f"(get-value ({' '.join(script.wanted)}))"
