@@ -38,7 +38,7 @@ def _if(frame: Frame, node: nodes.If) -> None:
 
 
 def _assert(frame: Frame, node: nodes.Assert) -> None:
-    frame.require(scalar(frame, node.condition), ErrorKind.ASSERTION, node.span)
+    frame.require(scalar(frame, node.condition), ErrorKind.ASSERTION, node.condition.span)
 
 
 def _throw(frame: Frame, node: nodes.Throw) -> None:
