@@ -29,7 +29,7 @@ class Usage(NamedTuple):
 
 
 def measure(command: Sequence[str | Path], cache: Path | None = None) -> Usage:
-    environment = os.environ | ({"XDG_CACHE_HOME": str(cache)} if cache else {})
+    environment = os.environ | ({"PTO_VERIFY_CACHE": str(cache)} if cache else {})
     started = time.monotonic()
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdout=quiet, stderr=quiet, env=environment) as process:

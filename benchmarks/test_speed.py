@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import statistics
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,13 +20,14 @@ WANTED_RATIO = 100
 
 def aslref_usages(checkout: Checkout, sample: list[Path], record: Path | None) -> list[Usage]:
     known = json.loads(record.read_text()) if record and record.exists() else {}
-    for test in sample:
-        if test.name not in known:
-            known[test.name] = checkout.under_aslref(test)
+    names = [test.relative_to(checkout.root).as_posix() for test in sample]
+    for test, name in zip(sample, names, strict=True):
+        if name not in known:
+            known[name] = checkout.under_aslref(test)
             if record:
                 record.write_text(json.dumps(known, indent=1))
-        print(f"ASLRef {known[test.name][1]:7.1f} s  {test.name}", flush=True)
-    return [Usage(*known[test.name]) for test in sample]
+        print(f"ASLRef {Usage(*known[name]).cpu_seconds:7.1f} s  {test.name}", flush=True)
+    return [Usage(*known[name]) for name in names]
 
 
 def compare(checkout: Checkout, sample: list[Path], record: Path | None) -> bool:
@@ -46,17 +46,19 @@ def compare(checkout: Checkout, sample: list[Path], record: Path | None) -> bool
     for label, seconds in ("with all of the load", ours.cpu_seconds), ("load spread", spread):
         print(f"pto-verify, {label:28}{seconds:8.1f}  {their_total / seconds:.0f} times less")
 
-    median = statistics.median_low(usage.cpu_seconds for usage in theirs)
-    typical = sample[[usage.cpu_seconds for usage in theirs].index(median)]
-    command: list[str | Path] = [*PTO_VERIFY, "run", checkout.assemble(typical)]
-    alone = measure(command, checkout.scratch / "cold-run")
-    print(f"\nASLRef's median test alone, {typical.name}: {median:.1f} s")
-    ratio = median / alone.cpu_seconds
-    print(f"pto-verify run, cold: {alone.cpu_seconds:.1f} s, {ratio:.1f} times less")
+    print("\nOne test alone under `pto-verify run`, which checks the whole specification first")
+    ranked = sorted(zip((usage.cpu_seconds for usage in theirs), sample, strict=True))
+    alone_codes = []
+    for label, quarter in ("lower", 1), ("upper", 3):
+        seconds, test = ranked[len(ranked) * quarter // 4]
+        alone = measure([*PTO_VERIFY, "run", checkout.assemble(test)], checkout.scratch / label)
+        alone_codes.append(alone.exit_code)
+        figures = f"ASLRef {seconds:.1f}, pto-verify {alone.cpu_seconds:.1f}"
+        print(f"ASLRef's {label} quartile: {figures}, {seconds / alone.cpu_seconds:.1f} times less")
 
     agree = [passed[test] for test in sample] == [usage.exit_code == 0 for usage in theirs]
     print(f"\n{sum(passed.values())} passed; the verdicts {'agree' if agree else 'DIFFER'}")
-    return agree and alone.exit_code == 0 and their_total / spread >= WANTED_RATIO
+    return agree and not any(alone_codes) and their_total / spread >= WANTED_RATIO
 
 
 def main() -> int:

@@ -6,6 +6,7 @@ from verify.cli.main import main
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PTO_VERIFY_CACHE", str(tmp_path / "cache"))
 
     def run(*words, **files):
         for name, text in files.items():

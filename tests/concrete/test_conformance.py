@@ -16,7 +16,7 @@ def test_every_program_runs_as_under_aslref(shared, capsysbinary):
     assert len(expected) == 409
     differing = {}
     for name, answer in expected.items():
-        code = main(["run", str(folder / name)])
+        code = main(["run", "--no-cache", str(folder / name)])
         printed, errors = capsysbinary.readouterr()
         if (code, printed.decode()) != answer:
             differing[name] = code, printed, errors

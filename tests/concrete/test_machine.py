@@ -143,6 +143,16 @@ def test_running_out_of_stack_is_no_error_of_the_program(machine):
         machine.call("Descend", [0])
 
 
+@pytest.mark.parametrize(
+    "huge", ["2 ^ n", "3 ^ n", "1 << n", "RoundUp(0.5 ^ n)", "UInt(Ones{n as integer{0..2^40}})"]
+)
+def test_one_operation_cannot_outlast_the_fuel(load, huge):
+    machine = load(f"func F(n: integer) => integer begin return {huge}; end;")
+    assert machine.call("F", [1]) > 0
+    with pytest.raises(TooLarge):
+        machine.call("F", [10**10], fuel=10)
+
+
 class Recorder(Hooks):
     def __init__(self):
         self.events, self.choice, self.replaced = [], None, set()

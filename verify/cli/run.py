@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from verify.asl import load_program, read_sources
+from verify.asl import cache_folder, load_program, read_sources
 from verify.cli.exits import Exit
 from verify.concrete import DynamicError, Machine, TooLarge, main_key
 
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         help="its declarations replace those of the same name, and the rest are added",
     )
+    parser.add_argument("--no-cache", action="store_true", help="check every function afresh")
     parser.add_argument("--no-exec", action="store_true", help="only parse and type-check")
     parser.add_argument(
         "--type-check-strict", action="store_true", help="as in ASLRef; checking is always strict"
@@ -35,7 +36,7 @@ def _print(text: str) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     program = load_program(read_sources(arguments.sources), patches=read_sources(arguments.patch))
-    program.check_all()
+    program.check_all(None if arguments.no_cache else cache_folder())
     if arguments.no_exec:
         return Exit.OK
     main = main_key(program)

@@ -16,6 +16,8 @@ from verify.concrete.errors import Fault
 from verify.core.nodes import ErrorKind
 
 NARROW = 2048
+# Fuel cannot stop a single operation, so none may make a number of more bits than this.
+LARGEST = 1 << 26
 _CHUNK = 512
 _CHUNK_BYTES = _CHUNK // 8
 
@@ -76,7 +78,13 @@ def _split(value: int, width: int) -> Wide:
     return _recently_split[key][1]
 
 
+def make_room(bits: int) -> None:
+    if bits > LARGEST:
+        raise OverflowError
+
+
 def ones(width: int) -> int:
+    make_room(width)
     if width < 0:
         raise Fault(ErrorKind.SLICE, f"a bitvector cannot have {width} bits")
     return (1 << width) - 1
@@ -114,7 +122,7 @@ def read_ranges(vector: int | Wide, ranges: Ranges, width: int | None) -> int:
     result = 0
     for low, length in ranges:
         if width is None:
-            bits = int(vector) >> low & (1 << length) - 1
+            bits = int(vector) >> low & ones(length)
         else:
             bits = read_bits(vector, low, length, width)
         result = result << length | bits

@@ -67,7 +67,7 @@ class Namespace:
         if len(values) == len(operands):
             try:
                 return self.known(_evaluator(template, len(values))(*values))
-            except Fault:
+            except (Fault, OverflowError):
                 pass  # It is an error only if the run gets there.
         return template.format(*operands)
 

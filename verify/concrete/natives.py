@@ -12,7 +12,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
-from verify.concrete.bitvectors import ones
+from verify.concrete.bitvectors import make_room, ones
 from verify.concrete.errors import Fault
 from verify.core.nodes import ErrorKind
 
@@ -82,6 +82,7 @@ def floor_log2(number: int) -> int:
 
 @native("Zeros")
 def zeros(width: int) -> int:
+    make_room(width)
     return 0 if width >= 0 else ones(width)
 
 

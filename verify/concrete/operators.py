@@ -40,7 +40,6 @@ _PARTIAL = {
 _WITH_POSITIVE_RIGHT = {
     BinaryOp.DIVRM: "({} // {})",
     BinaryOp.MOD: "({} % {})",
-    BinaryOp.SHL: "({} << {})",
     BinaryOp.SHR: "({} >> {})",
 }
 

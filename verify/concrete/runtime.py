@@ -71,10 +71,16 @@ def divide_reals(site: int, left: Fraction, right: Fraction) -> Fraction:
 def power(site: int, base: Any, exponent: int) -> Any:
     if exponent < 0 and (isinstance(base, int) or not base):
         _undefined(site, base, "^", exponent)
+    if isinstance(base, int) and base == 2:
+        return shift_left(site, 1, exponent)
+    # Multiplying is so much slower than shifting that it is given a quarter of the room.
+    size = max(abs(base.numerator), base.denominator).bit_length() - 1
+    bitvectors.make_room(4 * size * abs(exponent))
     return base**exponent
 
 
 def shift_left(site: int, value: int, amount: int) -> int:
+    bitvectors.make_room(amount if value else 0)
     return value << amount if amount >= 0 else _undefined(site, value, "<<", amount)
 
 
