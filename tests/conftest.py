@@ -17,6 +17,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_surroundings(tmp_path_factory):
+    """No test touches the user's cache, or writes to the CI job that runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PTO_VERIFY_CACHE", str(tmp_path_factory.mktemp("cache")))
+        for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
+            patch.delenv(name, raising=False)
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other authors' files. CI must have it, so there a skip is a failure."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from verify.source import Position
 
@@ -21,6 +22,13 @@ class Verdict(Enum):
     BOUNDED = "bounded"
     UNKNOWN = "unknown"
     ERROR = "error"
+    PASSED = "passed"
+    FAILED = "failed"
+    MISSING = "missing"  # it held in the baseline, and is gone
+
+    @property
+    def holds(self) -> bool:
+        return self in (Verdict.PROVED, Verdict.UNREACHABLE, Verdict.PASSED)
 
 
 class Standing(Enum):
@@ -39,6 +47,7 @@ class Kind(Enum):
     REACHABLE_CALL = "reachable-call"
     SAFE = "safe"
     SAME = "same"
+    TEST = "test"
 
     @property
     def is_reachability(self) -> bool:
@@ -81,6 +90,7 @@ class Assumption:
     basis: Basis
     subject: str  # a function's or a config's name, where it is about one
     text: str
+    lifted_by: tuple[str, ...] = ()  # ids in its encoding; a proof of any one does away with it
 
 
 @dataclass(frozen=True)
@@ -127,6 +137,11 @@ class Finding:
     outcome: str
     values: tuple[Change, ...] = ()
 
+    @property
+    def is_error(self) -> bool:
+        """Then `values` are the calls that led to it, each with its place."""
+        return self.outcome.startswith("fails: ")
+
 
 @dataclass(frozen=True)
 class Counterexample:
@@ -140,6 +155,58 @@ class Counterexample:
     description: str | None = None
     files: dict[str, str] = field(default_factory=dict)  # texts by suffix; ".asl" is the test
     paths: dict[str, str] = field(default_factory=dict)  # where those were written
+
+
+class Cause(Enum):
+    """Why a test failed."""
+
+    DYNAMIC_ERROR = "dynamic-error"
+    RESULT = "nonzero-result"
+    BAD_INPUT = "bad-input"
+    TIMEOUT = "timeout"
+    RESOURCES = "out-of-resources"
+    FAULT = "fault"  # of ours
+
+
+class Call(NamedTuple):
+    function: str
+    position: Position
+
+    def __str__(self) -> str:
+        return f"in {self.function} at {self.position}"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Of a test. `report` is the whole account. `stack` has the innermost call first."""
+
+    cause: Cause
+    message: str
+    report: str
+    position: Position | None = None
+    stack: tuple[Call, ...] = ()
+
+    @classmethod
+    def plain(cls, cause: Cause, message: str) -> Failure:
+        return cls(cause, message, f"error: {message}")
+
+
+@dataclass(frozen=True)
+class FailingCall:
+    """A place at which a sweep made a function fail, and the call that does it."""
+
+    key: str  # of the place; it does not depend on lines or layout
+    function: str  # that the place is in
+    kind: str
+    text: str
+    position: Position
+    start: tuple[Change, ...]
+    call: str
+    message: str
+    via: tuple[str, ...]  # the functions that were running, the outermost first
+    test: str  # its suffix among the counterexample's files
+    from_entry: bool = False
+    is_known: bool = False  # to the baseline
 
 
 @dataclass(frozen=True)
@@ -163,6 +230,12 @@ class Result:
     counterexample: Counterexample | None = None
     breaks_induction: Counterexample | None = None
     queries: tuple[str, ...] = ()  # SMT-LIB scripts, all unsatisfiable, that a proof rests on
+    failure: Failure | None = None
+    output: str = ""  # the end of what a test printed
+    errors: tuple[FailingCall, ...] = ()
+    has_checks: bool | None = None  # whether a swept function has anything that could fail
+    cached: bool = False
+    regressed_from: Verdict | None = None  # it held in the baseline, and does not now
 
     @property
     def name(self) -> str:
@@ -170,8 +243,23 @@ class Result:
 
     @property
     def standing(self) -> Standing:
-        if self.verdict is Verdict.ERROR:
+        if self.verdict is Verdict.ERROR or (self.failure and self.failure.cause is Cause.FAULT):
             return Standing.FAULT
+        if self.regressed_from is not None:
+            return Standing.DIFFERS
         if self.verdict in (Verdict.BOUNDED, Verdict.UNKNOWN):
             return Standing.UNDECIDED
         return Standing.AS_EXPECTED if self.verdict is self.expected else Standing.DIFFERS
+
+
+def without_lifted_assumptions(results: Sequence[Result]) -> list[Result]:
+    proved = {(each.encoding, each.id) for each in results if each.verdict is Verdict.PROVED}
+
+    def standing(result: Result) -> tuple[Assumption, ...]:
+        return tuple(
+            assumption
+            for assumption in result.assumptions
+            if not any((result.encoding, name) in proved for name in assumption.lifted_by)
+        )
+
+    return [replace(result, assumptions=standing(result)) for result in results]

@@ -90,11 +90,14 @@ class Workers(Generic[Job, Outcome]):
 
 
 @contextmanager
-def workers(work: Callable[[Job], Outcome], count: int) -> Iterator[Workers[Job, Outcome]]:
+def workers(
+    work: Callable[[Job], Outcome], count: int, jobs_each: int = 0
+) -> Iterator[Workers[Job, Outcome]]:
+    """With `jobs_each`, a worker is replaced after that many."""
     # A collection in a forked worker would touch, and so copy, all that it shares with us.
     gc.freeze()
     context: Any = multiprocessing.get_context("fork")
-    pool = ProcessPool(count, initializer=_start, initargs=[work], context=context)
+    pool = ProcessPool(count, jobs_each, initializer=_start, initargs=[work], context=context)
     try:
         yield Workers(pool)
     finally:

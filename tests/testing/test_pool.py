@@ -1,14 +1,10 @@
 import os
-import pickle
-import sys
 import time
 
-import pytest
-
+from verify.results import Cause
 from verify.source import Source
 from verify.testing import pool
 from verify.testing.cases import discover
-from verify.testing.results import Cause
 from verify.testing.runner import Runner
 
 SOURCES = [Source("spec.asl", "constant RESULT = 0;")]
@@ -31,7 +27,6 @@ def cases_in(folder, *names):
     return discover([folder])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the subclass")
 def test_a_worker_that_dies_or_hangs_costs_one_test(tmp_path, monkeypatch):
     monkeypatch.setattr(pool, "_GRACE_SECONDS", 0.5)
     cases = cases_in(tmp_path, "dies", "hangs", "raises", "works")
@@ -42,10 +37,3 @@ def test_a_worker_that_dies_or_hangs_costs_one_test(tmp_path, monkeypatch):
         "raises.asl": Cause.FAULT,
         "works.asl": None,
     }
-
-
-def test_a_runner_can_be_sent_to_a_spawned_worker(tmp_path):
-    (case,) = cases_in(tmp_path, "works")
-    runner = Runner(SOURCES)
-    runner.run(case)
-    assert pickle.loads(pickle.dumps(runner)).run(case).failure is None

@@ -18,6 +18,7 @@ COMMANDS = {
     "prove": "decide every property of a suite",
     "check": "parse and type-check ASL",
     "run": "run an ASL program's main",
+    "merge": "put the JSON reports of shards together",
     "test": "load a spec once and run each test file against it",
 }
 

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import argparse
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from verify.asl import read_sources
+from verify.asl import cache_folder, read_sources
 from verify.cli import reporting, values
 from verify.cli.exits import Exit
 from verify.cli.progress import progress
+from verify.cli.watching import watch
 from verify.errors import InputError
-from verify.proving.plan import make_plan, select
-from verify.proving.running import run_plan
+from verify.proving.deciding import decide_suite
+from verify.proving.plan import read_inputs, select
 from verify.report.terminal import Terminal
+from verify.suite.declarations import is_selected
 from verify.suite.loading import bundled_folder, load_suite
+from verify.suite.programs import expanded_path, reference_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,24 +32,56 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--patch", action="append", default=[], metavar="SOURCE", help="replace or add declarations"
     )
     add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
+    add("--no-cache", action="store_true", help="check and prove afresh, and store nothing")
+    add("--watch", action="store_true", help="run again whenever an input is saved")
     reporting.add_solving_arguments(parser)
     reporting.add_output_arguments(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    if arguments.watch:
+        return watch(partial(_prove, arguments), partial(_watched, arguments))
+    return _prove(arguments)
+
+
+def _folder(arguments: argparse.Namespace) -> Path:
+    return bundled_folder() if arguments.bundled else arguments.suite or Path()
+
+
+def _watched(arguments: argparse.Namespace) -> list[Path]:
+    folder = _folder(arguments)
+    paths = [folder / "encodings", folder / "properties", *map(Path, arguments.patch)]
+    with suppress(InputError):  # The run shows it.
+        for encoding in load_suite(folder).encodings.values():
+            with suppress(InputError):
+                paths += [expanded_path(encoding, text) for text in encoding.sources]
+                paths += reference_files(encoding)
+    return paths
+
+
+def _prove(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
-    suite = load_suite(bundled_folder() if arguments.bundled else arguments.suite or ".")
-    selected = select(suite, arguments.only)[arguments.shard]
+    suite = load_suite(_folder(arguments))
+    wanted = select(suite, arguments.only)
+    selected = wanted[arguments.shard]
     if not selected:
         raise InputError("this shard has no property", hint="use fewer shards")
-    plan = make_plan(suite, selected, read_sources(arguments.patch))
+    # Which encodings a patch applies to must not depend on the shard.
+    inputs = read_inputs(suite, wanted, read_sources(arguments.patch))
     reporting.claim_outputs(arguments)
+    options = reporting.solving_options(arguments)
+    cache = None if arguments.no_cache else cache_folder()
     with progress("proving", len(selected)) as done:
-        run = run_plan(plan, reporting.solving_options(arguments), lambda result: done(result.name))
-    terminal = Terminal()
-    results = run.results
+        run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
+    names = {stated.name for stated in suite.properties}
+    terminal, results = Terminal(), run.results
     try:
-        results = reporting.write_outputs(arguments, results)
+        results = reporting.write_outputs(
+            arguments,
+            results,
+            among=[stated.name for stated in wanted],
+            was_left_out=lambda name: name in names or not is_selected(name, arguments.only),
+        )
     finally:
         # Even if a file cannot be written, the verdicts are not lost.
         terminal.results(results, witnesses=bool(arguments.only))

@@ -3,15 +3,32 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from verify.cli import values
 from verify.cli.exits import Exit
+from verify.core.fingerprint import digest
+from verify.errors import InputError
 from verify.proving.options import DEFAULT_TIMEOUT, Options
-from verify.report.files import write_counterexample, write_queries, write_text
-from verify.report.json_report import report_text
+from verify.report import github
+from verify.report.baseline import against_baseline
+from verify.report.files import write_counterexample, write_itf, write_queries, write_text
+from verify.report.json_reading import read_report
+from verify.report.json_report import Shard, report_text
+from verify.report.junit import junit_text
+from verify.report.places import repository_root
+from verify.report.sarif import sarif_text
 from verify.results import Result, Standing
+
+_REPORTS = {
+    "json": "all the results, for other programs and for merge",
+    "junit": "JUnit XML",
+    "sarif": "SARIF 2.1.0, for code scanning",
+    "html": "one page, with each trace step by step",
+}
 
 
 def add_solving_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,16 +39,23 @@ def add_solving_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "--out",
-        type=Path,
-        default=Path("out"),
-        metavar="DIR",
-        help="for counterexamples; default out",
-    )
-    add("--emit-smt", type=Path, metavar="DIR", help="write the queries that the proofs rest on")
-    add("--json", type=Path, metavar="FILE", help="write the results here")
+    add_trace_arguments(parser)
+    smt = "write the queries that the proofs rest on"
+    parser.add_argument("--emit-smt", type=Path, metavar="DIR", help=smt)
+    add_report_arguments(parser)
+
+
+def add_trace_arguments(parser: argparse.ArgumentParser) -> None:
+    add = partial(parser.add_argument, type=Path, metavar="DIR")
+    add("--out", default=Path("out"), help="for counterexamples; default out")
+    add("--itf", help="write each trace in the Informal Trace Format")
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    add = partial(parser.add_argument_group("reports").add_argument, type=Path, metavar="FILE")
+    for name, purpose in _REPORTS.items():
+        add(f"--{name}", help=purpose)
+    add("--baseline", metavar="REPORT", help="fail if what held in this JSON report does not now")
 
 
 def solving_options(arguments: argparse.Namespace) -> Options:
@@ -40,18 +64,73 @@ def solving_options(arguments: argparse.Namespace) -> Options:
 
 def claim_outputs(arguments: argparse.Namespace) -> None:
     """Fail now, not after the run, and leave no older report that could pass for this one's."""
-    if arguments.json:
-        write_text(arguments.json, "")
+    baseline = arguments.baseline
+    arguments.baseline_results = read_report(baseline).results if baseline else ()
+    claimed: dict[str, str] = {}
+    for name in _REPORTS:
+        if path := getattr(arguments, name):
+            if (other := claimed.setdefault(os.path.realpath(path), name)) != name:
+                raise InputError(f"--{other} and --{name} both name {path}")
+            is_baseline = baseline and os.path.realpath(path) == os.path.realpath(baseline)
+            write_text(path, "", "a" if is_baseline else "w")
 
 
-def write_outputs(arguments: argparse.Namespace, results: Sequence[Result]) -> list[Result]:
-    """The results, with the paths of their counterexamples."""
-    written = [write_counterexample(result, arguments.out) for result in results]
-    if arguments.emit_smt:
-        write_queries(written, arguments.emit_smt)
-    if arguments.json:
-        write_text(arguments.json, report_text(written))
+def write_outputs(
+    arguments: argparse.Namespace,
+    results: Sequence[Result],
+    among: Sequence[str] = (),
+    was_left_out: Callable[[str], bool] | None = None,
+) -> list[Result]:
+    """The results, held against the baseline and with the paths of their counterexamples.
+
+    `among` names all that the shards share out. `was_left_out` tells whether a name with no
+    result was passed over by the options, rather than being gone.
+    """
+    shard = _shard(arguments, among)
+    is_partial = bool(getattr(arguments, "only", None) or getattr(arguments, "function", None))
+    elsewhere = set(among)
+    written = against_baseline(
+        results,
+        getattr(arguments, "baseline_results", ()),
+        was_left_out or (lambda name: is_partial or name in elsewhere),
+    )
+    if folder := getattr(arguments, "out", None):
+        written = [write_counterexample(result, folder) for result in written]
+    if folder := getattr(arguments, "itf", None):
+        write_itf(written, folder)
+    if folder := getattr(arguments, "emit_smt", None):
+        write_queries(written, folder)
+    _write_reports(arguments, written, shard)
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        _tell_github(written)
     return written
+
+
+def _shard(arguments: argparse.Namespace, among: Sequence[str]) -> Shard | None:
+    part = getattr(arguments, "shard", slice(None))
+    return part.step and Shard(part.start + 1, part.step, digest(list(among))[:16])
+
+
+def _write_reports(
+    arguments: argparse.Namespace, results: Sequence[Result], shard: Shard | None
+) -> None:
+    if arguments.json:
+        write_text(arguments.json, report_text(results, shard))
+    if arguments.junit:
+        write_text(arguments.junit, junit_text(results))
+    if arguments.sarif:
+        write_text(arguments.sarif, sarif_text(results, repository_root()))
+    if arguments.html:
+        from verify.report.html_report import html_text  # Jinja is slow to import.
+
+        write_text(arguments.html, html_text(results))
+
+
+def _tell_github(results: Sequence[Result]) -> None:
+    for command in github.annotation_commands(results, repository_root()):
+        print(command)
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        write_text(Path(summary), github.summary_text(results), "a")
 
 
 def exit_code(results: Sequence[Result]) -> Exit:

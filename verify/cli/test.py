@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import argparse
-import json
 import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from verify.asl import read_sources
-from verify.cli import values
-from verify.cli.exits import Exit
+from verify.cli import reporting, values
 from verify.cli.progress import progress
 from verify.errors import InputError
-from verify.report.files import write_text
+from verify.report.wording import printable, reasons, remark
+from verify.results import Result, Verdict
 from verify.source import Source
-from verify.testing import render
+from verify.suite.declarations import is_selected
 from verify.testing.cases import Case, discover, select
 from verify.testing.pool import run_tests
-from verify.testing.results import Cause, Result
 from verify.testing.runner import Runner
 
 _ERASE_LINE = "\r\x1b[2K"
@@ -40,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--jobs", type=values.count, default=values.cores(), metavar="N", help="default: all cores")
     add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
-    add("--json", type=Path, metavar="FILE", help="write the results here")
+    reporting.add_report_arguments(parser)
 
 
 def _without_tests(sources: Sequence[Source], cases: Sequence[Case]) -> list[Source]:
@@ -52,29 +50,39 @@ def _without_tests(sources: Sequence[Source], cases: Sequence[Case]) -> list[Sou
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
     found = discover(arguments.tests)
-    cases = select(found, arguments.only)[arguments.shard]
+    wanted = select(found, arguments.only)
+    cases = wanted[arguments.shard]
     if not cases:
         raise InputError("this shard has no test", hint="use fewer shards")
     sources = _without_tests(read_sources(arguments.sources), found)
     runner = Runner(sources, read_sources(arguments.patch))
-    if arguments.json:
-        write_text(arguments.json, "")  # Better to fail now than after the run.
+    reporting.claim_outputs(arguments)
 
     by_case: dict[Case, Result] = {}
     with progress("testing", len(cases)) as done:
-        for result in run_tests(runner, cases, jobs=arguments.jobs, timeout=arguments.timeout):
-            by_case[result.case] = result
-            done(result.case.id)
-            if result.failure:
-                # On a terminal, the line holds the progress bar, which is drawn again below.
-                print(_ERASE_LINE if sys.stdout.isatty() else "", end="")
-                print(render.failure_text(result), end="\n\n", flush=True)
-    results = [by_case[case] for case in cases]
+        for outcome in run_tests(runner, cases, jobs=arguments.jobs, timeout=arguments.timeout):
+            by_case[outcome.case] = outcome.as_result()
+            done(outcome.case.id)
+            if outcome.failure:
+                _print_failure(outcome.case, by_case[outcome.case])
 
-    if arguments.json:
-        write_text(arguments.json, json.dumps(render.as_json(results), indent=2) + "\n")
-    print(render.summary_text(results, time.monotonic() - started))
-    causes = {result.failure.cause for result in results if result.failure}
-    if Cause.FAULT in causes:
-        return Exit.FAULT
-    return Exit.DIFFERS if causes else Exit.OK
+    ids = {case.id for case in found}
+    results = reporting.write_outputs(
+        arguments,
+        [by_case[case] for case in cases],
+        among=[case.id for case in wanted],
+        was_left_out=lambda name: name in ids or not is_selected(name, arguments.only),
+    )
+    for result in results[len(cases) :]:
+        print(printable(f"MISSING {result.id} ({remark(result)})"))
+    passed = sum(result.verdict is Verdict.PASSED for result in results)
+    print(f"{passed} passed, {len(results) - passed} failed in {time.monotonic() - started:.1f} s")
+    return reporting.exit_code(results)
+
+
+def _print_failure(case: Case, result: Result) -> None:
+    place = "" if case.id == case.name else f" ({case.name})"
+    lines = [f"FAILED {case.id}{place}", *(f"  {line}" for line in reasons(result))]
+    # On a terminal, the line holds the progress bar, which is drawn again below.
+    print(_ERASE_LINE if sys.stdout.isatty() else "", end="")
+    print(printable("\n".join(lines)), end="\n\n", flush=True)

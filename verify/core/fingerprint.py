@@ -32,9 +32,12 @@ def meaningful_fields(kind: type) -> tuple[str, ...]:
 class _Writer:
     def __init__(self) -> None:
         self._locals: dict[Local, int] = {}
+        self.callees: set[str] = set()
 
     def text(self, value: object) -> str:
         match value:
+            case nodes.Call():
+                self.callees.add(value.callee)
             case Local() if value in self._locals:
                 return f"${self._locals[value]}"
             case Local():
@@ -63,6 +66,12 @@ class _Writer:
 def digest(*parts: object) -> str:
     """Of any nodes, types, locals and plain values, taken together."""
     return sha256(_Writer().text(parts).encode(errors="replace")).hexdigest()
+
+
+def digest_with_callees(*parts: object) -> tuple[str, set[str]]:
+    """Also the key of each function that they call directly, even from inside a type."""
+    writer = _Writer()
+    return sha256(writer.text(parts).encode(errors="replace")).hexdigest(), writer.callees
 
 
 def signature_digest(function: Function) -> str:

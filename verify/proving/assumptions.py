@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.core.fingerprint import digest
@@ -102,23 +102,24 @@ def _covers(safe: Claim, function: Function, requires: Expr | None, from_any: bo
     return conditions(safe.requires) <= conditions(requires)
 
 
-def with_coverage(unit: Unit, stated: Property, results: Mapping[Property, Result]) -> Result:
-    """Adds each call whose failures the proof passes over, and that no proof here rules out."""
-    result, claim = results[stated], unit.claims[stated]
+def with_uncovered_calls(unit: Unit, stated: Property, result: Result) -> Result:
+    """Adds each call whose failures the proof passes over, and what would rule those out."""
+    claim = unit.claims[stated]
     if result.verdict is not claim.kind.without_trace:
         return result
-    proved_safe = [
-        safe
-        for other, safe in unit.claims.items()
-        if safe.kind is Kind.SAFE and other in results and results[other].verdict is Verdict.PROVED
-    ]
     own = () if claim.kind in (Kind.SAFE, Kind.SAME) else claim.functions
     calls = [(function, claim.requires, claim.from_any) for function in own]
     if not claim.from_any:
         calls += [(action.function, action.requires, False) for action in unit.system.actions]
-    names = (
-        call[0].name for call in calls if not any(_covers(safe, *call) for safe in proved_safe)
+    safe = {other.id: each for other, each in unit.claims.items() if each.kind is Kind.SAFE}
+    covers = dict.fromkeys(
+        (call[0].name, frozenset(name for name in safe if _covers(safe[name], *call)))
+        for call in calls
     )
     text = "calls that fail are left out, and no proved `safe` property rules them out"
-    uncovered = [Assumption(Basis.NOT_SHOWN_SAFE, name, text) for name in dict.fromkeys(names)]
+    uncovered = [
+        Assumption(Basis.NOT_SHOWN_SAFE, function, text, tuple(sorted(ids)))
+        for function, ids in covers
+        if not any(other == function and fewer < ids for other, fewer in covers)
+    ]
     return replace(result, assumptions=(*result.assumptions, *uncovered))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
+from pathlib import Path
 
 from verify.asl.outline import outline
 from verify.counterexample.reference import ReferenceModel
@@ -16,7 +17,7 @@ from verify.results import Kind
 from verify.source import Source
 from verify.suite.binding import bind_encoding, bind_property
 from verify.suite.clauses import Clause, find_clauses
-from verify.suite.declarations import Encoding, Property, Suite
+from verify.suite.declarations import Encoding, Property, Suite, is_selected
 from verify.suite.programs import encoding_sources, load_encoding, resolve_path
 from verify.suite.system import Claim, System
 
@@ -48,6 +49,14 @@ class Unit:
 
 
 @dataclass(frozen=True)
+class Inputs:
+    """The ASL of one encoding, as text."""
+
+    sources: Sequence[Source]
+    patches: Sequence[Source]
+
+
+@dataclass(frozen=True)
 class Plan:
     units: dict[str, Unit]
     selected: tuple[Property, ...]
@@ -57,26 +66,37 @@ def select(suite: Suite, patterns: Sequence[str]) -> list[Property]:
     if not suite.properties:
         raise InputError(f"the suite in {suite.folder} has no property")
     for pattern in patterns:
-        if not any(_matches(stated, pattern) for stated in suite.properties):
+        if not any(is_selected(stated.name, [pattern]) for stated in suite.properties):
             names = [stated.name for stated in suite.properties]
             by_id = [stated.name for stated in suite.properties if fnmatchcase(stated.id, pattern)]
             hint = did_you_mean(pattern, names) or "a pattern is matched against `encoding/id`"
             hint = f"did you mean `{by_id[0]}`?" if by_id else hint
             raise InputError(f"--only `{pattern}` selects no property", hint=hint)
-    return [s for s in suite.properties if not patterns or any(_matches(s, p) for p in patterns)]
-
-
-def _matches(stated: Property, pattern: str) -> bool:
-    return stated.name == pattern or fnmatchcase(stated.name, pattern)
+    return [stated for stated in suite.properties if is_selected(stated.name, patterns)]
 
 
 def make_plan(suite: Suite, selected: Sequence[Property], patches: Sequence[Source] = ()) -> Plan:
+    return bind_plan(suite, selected, read_inputs(suite, selected, patches))
+
+
+def read_inputs(
+    suite: Suite, selected: Sequence[Property], patches: Sequence[Source] = ()
+) -> dict[str, Inputs]:
     names = dict.fromkeys(stated.encoding for stated in selected)
     sources = {name: encoding_sources(suite.encodings[name]) for name in names}
     patched = _patched_encodings(sources, patches)
+    return {name: Inputs(sources[name], patches if name in patched else ()) for name in names}
+
+
+def bind_plan(
+    suite: Suite,
+    selected: Sequence[Property],
+    inputs: Mapping[str, Inputs],
+    cache_folder: Path | None = None,
+) -> Plan:
+    names = dict.fromkeys(stated.encoding for stated in selected)
     units = {
-        name: _unit(suite, suite.encodings[name], sources[name], patches if name in patched else ())
-        for name in names
+        name: _unit(suite, suite.encodings[name], inputs[name], cache_folder) for name in names
     }
     return Plan(units, tuple(selected))
 
@@ -96,10 +116,9 @@ def _patched_encodings(sources: dict[str, list[Source]], patches: Sequence[Sourc
     return [name for name, files in sources.items() if declared(files) & replaced] or list(sources)
 
 
-def _unit(
-    suite: Suite, encoding: Encoding, sources: Sequence[Source], patches: Sequence[Source]
-) -> Unit:
-    system = bind_encoding(encoding, load_encoding(encoding, sources, patches))
+def _unit(suite: Suite, encoding: Encoding, inputs: Inputs, cache_folder: Path | None) -> Unit:
+    program = load_encoding(encoding, inputs.sources, inputs.patches, cache_folder)
+    system = bind_encoding(encoding, program)
     clauses = find_clauses(system.program.sources)
     claims = {}
     for stated in suite.properties:

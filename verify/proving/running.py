@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from verify.engines.facts import Facts, Flaw
-from verify.proving.assumptions import with_coverage
+from verify.proving.assumptions import with_uncovered_calls
 from verify.proving.jobs import blank_result, decide_property, establish_facts
 from verify.proving.options import Options
-from verify.proving.plan import Plan
-from verify.results import Result, Verdict
+from verify.proving.plan import Plan, Unit
+from verify.results import Result, Verdict, without_lifted_assumptions
 from verify.suite.declarations import Property
 from verify.workers import Lost, Mishap, Workers, workers
 
@@ -31,6 +32,8 @@ class _PropertyJob:
 
 
 _Job = _FactsJob | _PropertyJob
+# Gives a unit's facts, with or without reachability, from memory or by calling the last argument.
+Recall = Callable[[Unit, bool, Callable[[], Facts]], Facts]
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,10 @@ def _flaw(lost: Lost) -> Flaw:
 
 
 class _Runner:
-    def __init__(self, plan: Plan, options: Options, on_result: Callable[[Result], object]) -> None:
-        self._plan, self._options, self._on_result = plan, options, on_result
+    def __init__(
+        self, plan: Plan, options: Options, on_result: Callable[[Result], object], recall: Recall
+    ) -> None:
+        self._plan, self._options, self._on_result, self._recall = plan, options, on_result, recall
         self.results: dict[Property, Result] = {}
         self._waiting: dict[_FactsJob, list[int]] = {}
         for position, stated in enumerate(plan.selected):
@@ -60,7 +65,8 @@ class _Runner:
     def work(self, job: _Job) -> Facts | Result:
         if isinstance(job, _FactsJob):
             unit = self._plan.units[job.encoding]
-            return establish_facts(unit, self._options, reachability=job.reachability)
+            afresh = partial(establish_facts, unit, self._options, reachability=job.reachability)
+            return self._recall(unit, job.reachability, afresh)
         stated = self._plan.selected[job.position]
         return decide_property(self._plan.units[stated.encoding], stated, job.facts, self._options)
 
@@ -83,20 +89,22 @@ class _Runner:
                 pool.submit(_PropertyJob(position, facts), 2 * timeout + _GRACE_SECONDS)
 
     def _record(self, stated: Property, outcome: Result | Lost) -> None:
+        unit = self._plan.units[stated.encoding]
         if isinstance(outcome, Lost):
             flaw = _flaw(outcome)
-            outcome = blank_result(
-                self._plan.units[stated.encoding], stated, flaw.verdict, flaw.reason
-            )
-        self.results[stated] = outcome
-        self._on_result(outcome)
+            outcome = blank_result(unit, stated, flaw.verdict, flaw.reason)
+        self.results[stated] = with_uncovered_calls(unit, stated, outcome)
+        self._on_result(self.results[stated])
 
 
 def run_plan(
-    plan: Plan, options: Options, on_result: Callable[[Result], object] = lambda result: None
+    plan: Plan,
+    options: Options,
+    on_result: Callable[[Result], object] = lambda result: None,
+    recall: Recall = lambda unit, reachability, afresh: afresh(),
 ) -> Run:
     """After an interrupt, what was not decided is `unknown`."""
-    runner, was_interrupted = _Runner(plan, options, on_result), False
+    runner, was_interrupted = _Runner(plan, options, on_result, recall), False
     try:
         with workers(runner.work, min(options.jobs, len(plan.selected))) as pool:
             runner.run(pool)
@@ -107,5 +115,4 @@ def run_plan(
         if stated not in results:
             unit = plan.units[stated.encoding]
             results[stated] = blank_result(unit, stated, Verdict.UNKNOWN, "the run was interrupted")
-    covered = [with_coverage(plan.units[s.encoding], s, results) for s in plan.selected]
-    return Run(covered, was_interrupted)
+    return Run(without_lifted_assumptions([results[s] for s in plan.selected]), was_interrupted)

@@ -10,13 +10,15 @@ from hashlib import sha256
 from pathlib import Path
 
 from verify.errors import InputError
+from verify.report.itf import itf_text
 from verify.results import Result
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, mode: str = "w") -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", errors="backslashreplace")
+        with path.open(mode, encoding="utf-8", errors="backslashreplace") as file:
+            file.write(text)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
@@ -33,15 +35,27 @@ def _stem(result: Result) -> Path:
     return Path(safe_name(result.encoding), safe_name(result.id))
 
 
+def _safe_suffix(suffix: str) -> str:
+    """A suffix may come from a report that is being merged."""
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", suffix)
+
+
 def write_counterexample(result: Result, folder: Path) -> Result:
     """The result, with the paths that its files now have."""
     if result.counterexample is None:
         return result
     paths = {}
     for suffix, text in result.counterexample.files.items():
-        paths[suffix] = f"{folder / _stem(result)}{suffix}"
+        paths[suffix] = f"{folder / _stem(result)}{_safe_suffix(suffix)}"
         write_text(Path(paths[suffix]), text)
     return replace(result, counterexample=replace(result.counterexample, paths=paths))
+
+
+def write_itf(results: Sequence[Result], folder: Path) -> None:
+    for result in results:
+        if result.counterexample is not None:
+            text = itf_text(result.name, result.counterexample)
+            write_text(folder / f"{_stem(result)}.itf.json", text)
 
 
 def write_queries(results: Sequence[Result], folder: Path) -> None:

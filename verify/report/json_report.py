@@ -5,12 +5,22 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from verify.results import Change, Counterexample, Result, Step
+from verify.plain_data import to_plain
+from verify.report.error_groups import ErrorGroup, error_groups
+from verify.results import Change, Counterexample, FailingCall, Failure, Kind, Result, Step
 from verify.source import Position
 
 FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Shard:
+    index: int  # from 1
+    count: int
+    selection: str  # a digest of all the names that were shared out
 
 
 def _given(**values: object) -> dict[str, Any]:
@@ -46,6 +56,7 @@ def _counterexample(shown: Counterexample) -> dict[str, Any]:
     return {"steps": [_step(step) for step in shown.steps]} | _given(
         asl_test=paths.get(".asl"),
         files=paths,
+        contents=shown.files,
         start=_changes(shown.start),
         bound=_changes(shown.bound),
         findings=[
@@ -58,6 +69,34 @@ def _counterexample(shown: Counterexample) -> dict[str, Any]:
     )
 
 
+def _failure(failure: Failure) -> dict[str, Any]:
+    def place(position: Position) -> dict[str, Any]:
+        return {"path": position.path, "line": position.line, "column": position.column}
+
+    return {
+        "cause": failure.cause.value,
+        "message": failure.message,
+        "report": failure.report,
+        "location": failure.position and _position(failure.position),
+        "stack": [{"function": name, **place(position)} for name, position in failure.stack],
+    }
+
+
+def _failing_call(error: FailingCall) -> dict[str, Any]:
+    return {**to_plain(error), "position": _position(error.position)}
+
+
+def _error_group(group: ErrorGroup) -> dict[str, Any]:
+    place = _failing_call(group.place)
+    reached = [
+        {"id": each.result.id, "reach": each.reach.value, "is_known": each.error.is_known}
+        | _given(asl_test=each.test_path and os.path.abspath(each.test_path))
+        for each in group.sightings
+    ]
+    shared = {key: place[key] for key in ("key", "function", "kind", "text", "position")}
+    return shared | {"reach": group.reach.value, "reached_from": reached}
+
+
 def result_as_json(result: Result) -> dict[str, Any]:
     required = {
         "encoding": result.encoding,
@@ -68,6 +107,7 @@ def result_as_json(result: Result) -> dict[str, Any]:
         "seconds": round(result.seconds, 3),
         "assumptions": [
             {"basis": each.basis.value, "subject": each.subject, "text": each.text}
+            | _given(lifted_by=list(each.lifted_by))
             for each in result.assumptions
         ],
     }
@@ -83,9 +123,18 @@ def result_as_json(result: Result) -> dict[str, Any]:
         lemmas=list(result.lemmas),
         counterexample=result.counterexample and _counterexample(result.counterexample),
         breaks_induction=result.breaks_induction and _counterexample(result.breaks_induction),
+        path=result.position.path if result.position and result.kind is Kind.TEST else None,
+        output=result.output or None,
+        failure=result.failure and _failure(result.failure),
+        errors=[_failing_call(error) for error in result.errors],
+        has_checks=result.has_checks,
+        cached=result.cached or None,
+        regressed_from=to_plain(result.regressed_from),
     )
 
 
-def report_text(results: Sequence[Result]) -> str:
-    report = {"format": FORMAT, "results": [result_as_json(result) for result in results]}
+def report_text(results: Sequence[Result], shard: Shard | None = None) -> str:
+    listed = [result_as_json(result) for result in results]
+    report = {"format": FORMAT, **_given(shard=to_plain(shard)), "results": listed}
+    report |= _given(errors=[_error_group(group) for group in error_groups(results)])
     return json.dumps(report, indent=2) + "\n"

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from verify.results import Kind, Verdict
@@ -74,3 +76,8 @@ class Suite:
     folder: Path
     encodings: dict[str, Encoding]
     properties: tuple[Property, ...]
+
+
+def is_selected(name: str, patterns: Sequence[str]) -> bool:
+    """By `--only`, which selects everything when it is not given."""
+    return not patterns or any(name == each or fnmatchcase(name, each) for each in patterns)

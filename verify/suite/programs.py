@@ -16,8 +16,8 @@ from verify.suite.declarations import Encoding
 from verify.suite.yaml_tree import Scalar
 
 
-def resolve_path(encoding: Encoding, text: Scalar) -> Path:
-    """Relative to the encoding's file, with variables expanded. It must exist."""
+def expanded_path(encoding: Encoding, text: Scalar) -> Path:
+    """Relative to the encoding's file, with variables expanded."""
     variables = {"PTO_VERIFY_LIBRARY": str(library.FOLDER), **os.environ}
 
     def expand(match: re.Match[str]) -> str:
@@ -28,7 +28,12 @@ def resolve_path(encoding: Encoding, text: Scalar) -> Path:
         return os.path.abspath(variables[name]) if match.start() == 0 else variables[name]
 
     expanded = os.path.expanduser(re.sub(r"\$\{(\w+)\}|\$([A-Za-z_]\w*)", expand, text.text))
-    path = encoding.path.parent / expanded
+    return encoding.path.parent / expanded
+
+
+def resolve_path(encoding: Encoding, text: Scalar) -> Path:
+    """The expanded path, which must exist."""
+    path = expanded_path(encoding, text)
     if not os.path.exists(path):
         hint = "a relative path starts from the folder of this file"
         raise InputError(f"{os.path.normpath(path)} does not exist", text.span, hint)
@@ -46,10 +51,26 @@ def encoding_sources(encoding: Encoding) -> list[Source]:
         ) from None
 
 
+def reference_files(encoding: Encoding) -> list[Path]:
+    """The reference model, and the Python files beside and below it, which it may import."""
+    if encoding.reference is None:
+        return []
+    model = resolve_path(encoding, encoding.reference)
+    found = {model}
+    for parent, folders, names in os.walk(model.parent):
+        importable = (name for name in folders if name.isidentifier())
+        folders[:] = [name for name in importable if not Path(parent, name, "pyvenv.cfg").exists()]
+        found.update(Path(parent, name) for name in names if name.endswith(".py"))
+    return sorted(path for path in found if path.is_file() and os.access(path, os.R_OK))
+
+
 def load_encoding(
-    encoding: Encoding, sources: Sequence[Source], patches: Sequence[Source] = ()
+    encoding: Encoding,
+    sources: Sequence[Source],
+    patches: Sequence[Source] = (),
+    cache_folder: Path | None = None,
 ) -> Program:
     config = {name.text: value.source for name, value in encoding.config}
     program = load_program(sources, patches=patches, config=config)
-    program.check_all()
+    program.check_all(cache_folder)
     return program

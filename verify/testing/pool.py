@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import gc
-import multiprocessing
 import signal
-import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, as_completed
+from functools import partial
+from itertools import islice
 from types import FrameType
-from typing import Any
 
-from pebble import ProcessExpired, ProcessPool
-
+from verify.results import Cause, Failure
 from verify.testing.cases import Case
-from verify.testing.results import Cause, Failure, Result
+from verify.testing.results import Outcome
 from verify.testing.runner import Expired, Runner
+from verify.workers import Lost, Mishap, workers
 
 # A test is first interrupted, to see where it is. One long Python operation cannot be, so its
 # worker is killed this much later.
@@ -23,72 +20,48 @@ _GRACE_SECONDS = 2.0
 _RETRY_SECONDS = 0.005
 # A worker keeps every function that it has checked, so it is replaced from time to time.
 _TESTS_PER_WORKER = 400
-
-_runner: Runner
-
-
-def _start_worker(runner: Runner, recursion_limit: int) -> None:
-    global _runner
-    _runner = runner
-    sys.setrecursionlimit(recursion_limit)
-    sys.set_int_max_str_digits(0)
-    # Nearly everything that a test allocates stays in use, so frequent collections find nothing.
-    gc.set_threshold(100_000, 20, 100)
+# Waiting costs time for each test that is queued, so thousands are not queued at once.
+_QUEUED_PER_WORKER = 16
 
 
 def _too_long(timeout: float) -> str:
     return f"no result after {timeout:g} s"
 
 
-def _run_in_worker(case: Case, timeout: float) -> Result:
-    if not hasattr(signal, "setitimer"):
-        return _runner.run(case)
-
+def _run_in_worker(runner: Runner, timeout: float, case: Case) -> Outcome:
     def expire(_: int, frame: FrameType | None) -> None:
         # Anywhere else it could leave a half-checked function behind for the next test.
-        if frame is not None and _runner.is_running_asl(frame):
+        if frame is not None and runner.is_running_asl(frame):
             raise Expired(_too_long(timeout))
 
     signal.signal(signal.SIGALRM, expire)
     signal.setitimer(signal.ITIMER_REAL, timeout, _RETRY_SECONDS)
     try:
-        return _runner.run(case)
+        return runner.run(case)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def run_tests(
     runner: Runner, cases: Sequence[Case], *, jobs: int, timeout: float
-) -> Iterator[Result]:
-    """A result for every case, in the order in which they finish."""
-    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    # A collection in a forked worker would touch, and so copy, all that it shares with us.
-    gc.freeze()
-    pool: Any = ProcessPool(
-        max_workers=min(jobs, len(cases)),
-        max_tasks=_TESTS_PER_WORKER,
-        initializer=_start_worker,
-        initargs=[runner, sys.getrecursionlimit()],
-        context=context,
-    )
-    try:
-        futures: dict[Future[Result], Case] = {
-            pool.schedule(_run_in_worker, [case, timeout], timeout=timeout + _GRACE_SECONDS): case
-            for case in cases
-        }
-        for future in as_completed(futures):
-            yield _outcome(future, futures[future], timeout)
-    finally:
-        pool.stop()
-        pool.join()
-        gc.unfreeze()
+) -> Iterator[Outcome]:
+    """An outcome for every case, in the order in which they finish."""
+    waiting, work = iter(cases), partial(_run_in_worker, runner, timeout)
+    with workers(work, min(jobs, len(cases)), _TESTS_PER_WORKER) as pool:
+
+        def submit(count: int) -> None:
+            for case in islice(waiting, count):
+                pool.submit(case, timeout + _GRACE_SECONDS)
+
+        submit(jobs * _QUEUED_PER_WORKER)
+        for case, outcome in pool.finished():
+            submit(1)
+            yield _lost(case, outcome, timeout) if isinstance(outcome, Lost) else outcome
 
 
-def _outcome(future: Future[Result], case: Case, timeout: float) -> Result:
-    try:
-        return future.result()
-    except TimeoutError:
-        return Result(case, timeout, Failure.plain(Cause.TIMEOUT, _too_long(timeout)))
-    except ProcessExpired as error:
-        message = f"the worker died with code {error.exitcode}; it may have run out of memory"
-        return Result(case, 0.0, Failure.plain(Cause.RESOURCES, message))
+def _lost(case: Case, lost: Lost, timeout: float) -> Outcome:
+    if lost.mishap is Mishap.TIMED_OUT:
+        return Outcome(case, timeout, Failure.plain(Cause.TIMEOUT, _too_long(timeout)))
+    cause = Cause.FAULT if lost.mishap is Mishap.FAULT else Cause.RESOURCES
+    guess = "; it may have run out of memory" if lost.mishap is Mishap.DIED else ""
+    return Outcome(case, 0.0, Failure.plain(cause, f"{lost.detail}{guess}"))

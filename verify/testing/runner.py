@@ -11,9 +11,10 @@ from verify.asl import load_program, read_source
 from verify.concrete import DynamicError, Frame, Machine, TooLarge, main_key
 from verify.concrete.errors import stack_lines
 from verify.errors import InputError
+from verify.results import Call, Cause, Failure
 from verify.source import Source
 from verify.testing.cases import Case
-from verify.testing.results import Call, Cause, Failure, Result
+from verify.testing.results import Outcome
 
 _KEPT_OUTPUT = 16_384
 _KEPT_FRAMES = 200
@@ -27,14 +28,9 @@ class Runner:
     """A specification, and the code that earlier tests have had compiled for it."""
 
     def __init__(self, sources: Sequence[Source], patches: Sequence[Source] = ()) -> None:
-        self._inputs = sources, patches
         self._specification = load_program(sources, patches=patches)
         self._output = ""
         self._machine: Machine | None = None
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Where a worker cannot be forked, it loads the specification for itself."""
-        return Runner, self._inputs
 
     def _print(self, text: str) -> None:
         self._output += text
@@ -44,11 +40,11 @@ class Runner:
     def is_running_asl(self, frame: FrameType) -> bool:
         return self._machine is not None and self._machine.owns(frame)
 
-    def run(self, case: Case) -> Result:
+    def run(self, case: Case) -> Outcome:
         started = time.monotonic()
         self._output = ""
         failure = self._failure(case)
-        return Result(case, time.monotonic() - started, failure, self._output[-_KEPT_OUTPUT:])
+        return Outcome(case, time.monotonic() - started, failure, self._output[-_KEPT_OUTPUT:])
 
     def _failure(self, case: Case) -> Failure | None:
         try:

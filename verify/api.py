@@ -1,0 +1,57 @@
+"""Proving from Python. `verify` exports what is here."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from verify.asl import cache_folder, read_sources
+from verify.proving.deciding import decide_suite
+from verify.proving.options import DEFAULT_TIMEOUT, Options
+from verify.proving.plan import read_inputs, select
+from verify.results import Result
+from verify.suite.declarations import Suite
+from verify.suite.loading import load_suite
+
+# Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
+_RECURSION_LIMIT = 200_000
+
+
+@contextmanager
+def _limits_lifted() -> Iterator[None]:
+    recursion, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+    sys.setrecursionlimit(max(recursion, _RECURSION_LIMIT))
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(recursion)
+        sys.set_int_max_str_digits(digits)
+
+
+def prove(
+    suite: Suite | str | Path,
+    *,
+    only: str | Sequence[str] = (),
+    patches: Sequence[str | Path] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int = 1,
+    cache: bool = True,
+) -> list[Result]:
+    """The results in the suite's order, as `pto-verify prove` finds them. Writes no report.
+
+    Raises InputError for a bad suite or bad ASL.
+    """
+    if not timeout > 0 or jobs < 1:
+        raise ValueError("`timeout` and `jobs` must be positive")
+    with _limits_lifted():
+        loaded = suite if isinstance(suite, Suite) else load_suite(suite)
+        selected = select(loaded, [only] if isinstance(only, str) else only)
+        inputs = read_inputs(loaded, selected, read_sources(patches))
+        options = Options(timeout=timeout, jobs=jobs)
+        run = decide_suite(loaded, selected, inputs, options, cache_folder() if cache else None)
+    if run.was_interrupted:
+        raise KeyboardInterrupt
+    return run.results

@@ -1,0 +1,104 @@
+"""What every report says of a result, as plain text."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from verify.report.trace_text import WIDTH, trace_lines
+from verify.results import Basis, Result, Standing, Verdict
+from verify.source import Position
+
+# Notes of these sorts share one text, so their subjects are listed after it.
+_LISTED = (Basis.SUMMARY_PROVED, Basis.SUMMARY_ASSUMED, Basis.NOT_SHOWN_SAFE, Basis.NO_WITNESS)
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_SHOWN_OUTPUT_LINES = 20
+
+
+def printable(text: str) -> str:
+    """Without the characters that steer a terminal, or that XML cannot hold."""
+    return _UNPRINTABLE.sub("?", text)
+
+
+def wrapped(text: str, indent: str = "") -> list[str]:
+    return [
+        line
+        for paragraph in text.splitlines()
+        for line in textwrap.wrap(
+            paragraph,
+            WIDTH,
+            subsequent_indent=indent,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    ]
+
+
+def notes(result: Result) -> list[str]:
+    """What the verdict rests on."""
+    subjects: dict[str, dict[str, None]] = {}
+    for each in result.assumptions:
+        subjects.setdefault(each.text, {}).update(
+            {each.subject: None} if each.basis in _LISTED else {}
+        )
+    return [f"{text}: {', '.join(names)}" if names else text for text, names in subjects.items()]
+
+
+def is_known_defect(result: Result) -> bool:
+    return result.standing is Standing.AS_EXPECTED and result.verdict is Verdict.REFUTED
+
+
+def remark(result: Result) -> str:
+    """What to say in brackets after the verdict, if anything."""
+    if result.regressed_from is not None:
+        return f"{result.regressed_from.value} in the baseline"
+    if result.standing is not Standing.AS_EXPECTED:
+        return f"expected {result.expected.value}"
+    return "known" if is_known_defect(result) else ""
+
+
+def outcome(result: Result) -> str:
+    return f"{result.verdict.value} ({remark(result)})" if remark(result) else result.verdict.value
+
+
+def tally(results: Sequence[Result]) -> str:
+    verdicts = Counter(result.verdict for result in results)
+    counts = ", ".join(f"{verdicts[each]} {each.value}" for each in Verdict if verdicts[each])
+    return counts or "nothing to prove"
+
+
+def blamed(result: Result) -> Position | None:
+    """The one place to which a report should point."""
+    return (result.failure and result.failure.position) or result.position
+
+
+def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
+    """All that there is to say about a result, beyond its verdict."""
+    if result.standing is Standing.AS_EXPECTED and result.counterexample is None:
+        return
+    if result.clause:
+        text = f"{result.clause}: {result.clause_text}"
+        yield from wrapped(text if clause_text else f"clause: {result.clause}", "  ")
+    for label, prose in (("says", result.says), ("finding", result.finding)):
+        yield from wrapped(f"{label}: {prose}", "  ") if prose else ()
+    yield from reasons(result)
+    if result.breaks_induction is not None:
+        yield "this state, which may be unreachable, breaks the induction:"
+        yield from (f"  {line}" for line in trace_lines(result.breaks_induction))
+    if result.counterexample is not None:
+        yield from trace_lines(result.counterexample)
+    if result.hint:
+        yield from wrapped(f"hint: {result.hint}", "  ")
+
+
+def reasons(result: Result) -> Iterator[str]:
+    if result.verdict is Verdict.BOUNDED:
+        verb = "reaches" if result.kind.is_reachability else "breaks"
+        yield f"no run of up to {result.depth} steps {verb} it"
+    yield from (result.reason or "").splitlines()
+    if result.failure is not None:
+        yield from result.failure.report.splitlines()
+        if printed := result.output.splitlines()[-_SHOWN_OUTPUT_LINES:]:
+            yield from ("printed:", *(f"  {line}" for line in printed))
