@@ -1,7 +1,7 @@
 encoding: census-rounded
 properties:
   - id: rounding-error-is-bounded
-    says: After k rows of one width c, Sx and Sxx are within (2k + 4)u of W*c and W*c*c.
+    says: After k rows of one width c, Sx and Sxx are within (2.1k + 2)u of W*c and W*c*c.
     invariant: WithinErrorBound()
 
   - id: determinant-guard-suffices

@@ -20,19 +20,23 @@ end;
 
 type Mover of enumeration { CleanCount, RecoveryCount, Dropped, Refused };
 
+pure func Counted(was: Counter, now: Counter, moves: boolean) => boolean
+begin
+    return now == (if moves then was + 1 else was);
+end;
+
 // Whether `mover` went up by one and no other counter moved, as far as row i shows.
 // The counts that may move are those of the row at `place`.
 readonly func OnlyMoved(
     mover: Mover, earlier: Census, later: Census, place: Place, i: integer
 ) => boolean
 begin
-    let clean_step = if mover == CleanCount && i == place then 1 else 0;
-    let recovery_step = if mover == RecoveryCount && i == place then 1 else 0;
+    let (was, now) = (RowOf(earlier, i), RowOf(later, i));
     return (mover IN {Dropped, Refused} || place < later.row_count)
-        && later.dropped == earlier.dropped + (if mover == Dropped then 1 else 0)
-        && later.refused == earlier.refused + (if mover == Refused then 1 else 0)
-        && RowOf(later, i).ops == RowOf(earlier, i).ops + clean_step
-        && RowOf(later, i).recovered_ops == RowOf(earlier, i).recovered_ops + recovery_step;
+        && Counted(earlier.dropped, later.dropped, mover == Dropped)
+        && Counted(earlier.refused, later.refused, mover == Refused)
+        && Counted(was.ops, now.ops, mover == CleanCount && i == place)
+        && Counted(was.recovered_ops, now.recovered_ops, mover == RecoveryCount && i == place);
 end;
 
 readonly func OneCounterMoved(earlier: Census, later: Census, key: Key, i: integer) => boolean

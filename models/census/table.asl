@@ -68,37 +68,44 @@ begin
     return census.row_count;
 end;
 
-// The index of the row to add to, or CENSUS_ROWS once the descriptor is refused or dropped.
-func Admit(key: Key, seconds: Number) => Place
+// Whether the descriptor has a row at `place`. If not, it is counted as refused or dropped.
+func Admit(key: Key, seconds: Number, place: Place) => boolean
 begin
     if IsZero(key.width) || !IsFinite(seconds) || !AtMost(FromInteger(0), seconds) then
         _Census.refused = _Census.refused + 1;
-        return CENSUS_ROWS;
-    end;
-    let place = PlaceOf(_Census, key);
-    if place == CENSUS_ROWS then
+        return FALSE;
+    elsif place == CENSUS_ROWS then
         _Census.dropped = _Census.dropped + 1;
         _Census.dropped_seconds = Plus(_Census.dropped_seconds, seconds);
-    elsif place == _Census.row_count then
-        var row: Row;
-        row.key = key;
-        _Census.rows[[place]] = row;
-        _Census.row_count = (place + 1) as Place;
+        return FALSE;
     end;
-    return place;
+    return TRUE;
+end;
+
+// The row at `place`. If that is the first free one, it is taken, and starts from zero.
+func TakeRow(key: Key, place: Place) => Row
+begin
+    if place < _Census.row_count then
+        return _Census.rows[[place]];
+    end;
+    _Census.row_count = (_Census.row_count + 1) as Place;
+    var row: Row;
+    row.key = key;
+    return row;
 end;
 
 func CensusRecord(family: Name, function: Name, width: Width, seconds: Number) => boolean
 begin
-    let place = Admit(KeyOf(family, function, width), seconds);
-    if place == CENSUS_ROWS then
-        return FALSE;
+    let key = KeyOf(family, function, width);
+    let place = PlaceOf(_Census, key);
+    let admitted = Admit(key, seconds, place);
+    if admitted then
+        var row = TakeRow(key, place);
+        row.ops = row.ops + 1;
+        row.seconds = Plus(row.seconds, seconds);
+        _Census.rows[[place]] = row;
     end;
-    var row = _Census.rows[[place]];
-    row.ops = row.ops + 1;
-    row.seconds = Plus(row.seconds, seconds);
-    _Census.rows[[place]] = row;
-    return TRUE;
+    return admitted;
 end;
 
 func CensusRecordRecovered(
@@ -109,14 +116,15 @@ begin
         _Census.refused = _Census.refused + 1;
         return FALSE;
     end;
-    let place = Admit(KeyOf(family, function, width), seconds);
-    if place == CENSUS_ROWS then
-        return FALSE;
+    let key = KeyOf(family, function, width);
+    let place = PlaceOf(_Census, key);
+    let admitted = Admit(key, seconds, place);
+    if admitted then
+        var row = TakeRow(key, place);
+        row.recovered_ops = row.recovered_ops + 1;
+        row.recovered_seconds = Plus(row.recovered_seconds, seconds);
+        row.rearms = row.rearms + rearms;
+        _Census.rows[[place]] = row;
     end;
-    var row = _Census.rows[[place]];
-    row.recovered_ops = row.recovered_ops + 1;
-    row.recovered_seconds = Plus(row.recovered_seconds, seconds);
-    row.rearms = row.rearms + rearms;
-    _Census.rows[[place]] = row;
-    return TRUE;
+    return admitted;
 end;

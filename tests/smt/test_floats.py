@@ -1,4 +1,5 @@
 import time
+from itertools import product
 
 import pytest
 
@@ -78,3 +79,14 @@ def test_bitwuzla_declines_integers_and_reports_errors():
     assert Bitwuzla().check(integers, 1, 1).status is Status.UNKNOWN
     with pytest.raises(SolverError):
         Bitwuzla().check(Script("QF_BV", "(assert false)(assert undeclared)", ()), 1, 1)
+
+
+@pytest.mark.parametrize("op", floats.ON_PATTERNS)
+def test_the_facts_hold_of_the_real_result_and_of_no_other_sign(op):
+    sizes = [0, 1, floats.nearest_pattern(0.5), (0x7FF0 << 48) - 1, 0x7FF0 << 48, floats.NAN + 1]
+    for a, b in product([sign | size for sign in (0, 1 << 63) for size in sizes], repeat=2):
+        result = floats.ON_PATTERNS[op](a, b)
+        other_class = 0 if result == floats.NAN else floats.NAN
+        for claimed in (result, result ^ 1 << 63, other_class):
+            fact = floats.facts_about(op, bits(64, a), bits(64, b), bits(64, claimed))
+            assert fact.data is (claimed == result)

@@ -18,6 +18,7 @@ from verify.smt.terms import INT, Op, Term, postorder, symbol
 
 _LONG_SUM = 16
 _MOST_COMPARED_PRODUCTS = 6
+_MOST_DESCRIBED_FLOATS = 16
 
 
 class Hidden(Flag):
@@ -25,6 +26,7 @@ class Hidden(Flag):
     ARITHMETIC = auto()
     SUMS = auto()
     CONVERSIONS = auto()
+    WORDS = auto()  # see `words`
 
 
 def is_nonlinear(term: Term) -> bool:
@@ -62,6 +64,7 @@ def abstract(root: Term, results: dict[Term, Term], hidden: Hidden) -> Term:
         for number, term in enumerate(term for term in terms if term in sums):
             results[term] = symbol(f"$sum{number}", INT, (), term.low, term.high)
     products: dict[Term, None] = {}
+    float_facts: list[Term] = []
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
         if not (
@@ -73,10 +76,12 @@ def abstract(root: Term, results: dict[Term, Term], hidden: Hidden) -> Term:
         value = symbol(name, term.sort, args, term.low, term.high)
         if term.op is Op.MUL and value.args and all(arg.low >= 0 for arg in args):
             products[value] = None
+        if term.op in floats.ON_PATTERNS and len(float_facts) < _MOST_DESCRIBED_FLOATS:
+            float_facts.append(floats.facts_about(term.op, args[0], args[1], value))
         return value
 
     formula = transform(root, visit, results)
-    return and_(_facts_about(list(products)), formula)
+    return and_(and_(_facts_about(list(products)), all_of(float_facts)), formula)
 
 
 def _facts_about(products: list[Term]) -> Term:

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import time
 from importlib.util import find_spec
 
 from verify.smt.printer import Script
 from verify.smt.replies import SolverError, parse_values
 from verify.smt.solvers import Reply, Solver, Status
 
+_A_YEAR = 365 * 24 * 3600
+
 
 def is_installed() -> bool:
     return find_spec("bitwuzla") is not None
+
+
+def is_preferred_for(script: Script) -> bool:
+    return script.logic.endswith("BVFP")
 
 
 class Bitwuzla:
@@ -23,8 +30,11 @@ class Bitwuzla:
             return Reply(Status.UNKNOWN)
         options = bitwuzla.Options()
         options.set(bitwuzla.Option.PRODUCE_MODELS, True)
-        options.set(bitwuzla.Option.TIME_LIMIT_PER, max(1, int(min(effort, seconds) * 1000)))
+        options.set(bitwuzla.Option.TIME_LIMIT_PER, max(1, int(min(seconds, _A_YEAR) * 1000)))
         parser = bitwuzla.Parser(bitwuzla.TermManager(), options)
+        # Effort is processor time, so that a busy machine takes much the same decisions.
+        enough = time.process_time() + effort
+        parser.configure_terminator(lambda: time.process_time() > enough)
         try:
             parser.parse(f"(set-logic {script.logic})\n{script.body}", False, False)
             wanted = [parser.parse_term(text) for text in script.wanted]
@@ -48,5 +58,5 @@ class BitwuzlaForFloats:
         self._other = other
 
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
-        solver = Bitwuzla() if script.logic.endswith("BVFP") else self._other
+        solver = Bitwuzla() if is_preferred_for(script) else self._other
         return solver.check(script, effort, seconds)

@@ -20,6 +20,7 @@ from verify.smt.printer import Script, to_script
 from verify.smt.relaxation import Relaxation
 from verify.smt.solvers import Reply
 from verify.smt.terms import BOOL, INT, REAL, Constant, Op, Term, is_bounded, postorder
+from verify.smt.words import is_opaque, searched_sorts, with_opaque_words
 
 
 class Encoding(NamedTuple):
@@ -57,6 +58,11 @@ def encode(formula: Term, encoding: Encoding) -> Query:
         formula, renamed = relaxation.formula, relaxation.translations
     elif encoding.hidden:
         formula = abstract(formula, renamed, encoding.hidden)
+    if Hidden.WORDS in encoding.hidden:
+        opaque: dict[Term, Term] = {}
+        formula = with_opaque_words(formula, opaque)
+        renamed = {s: opaque[renamed[s]] for s in symbols if renamed.get(s) in opaque}
+        symbols = [s for s, new in renamed.items() if not is_opaque(new.sort)]
     present = set(postorder([formula]))
     kept = {s: renamed.get(s, s) for s in symbols if renamed.get(s, s) in present}
     if not encoding.narrow:
@@ -68,6 +74,13 @@ def encode(formula: Term, encoding: Encoding) -> Query:
 
 def encodings_for(terms: Sequence[Term]) -> list[Encoding]:
     """The cheapest first. At least one is exact."""
+    order = _on_bits(terms)
+    if order[0].relaxed or not searched_sorts(terms):
+        return order
+    return [order[0]._replace(hidden=order[0].hidden | Hidden.WORDS), *order]
+
+
+def _on_bits(terms: Sequence[Term]) -> list[Encoding]:
     whole, narrow = Encoding(narrow=False), Encoding(narrow=True)
     if any(term.sort is REAL and is_nonlinear(term) for term in terms):
         mixed = (t.sort not in (BOOL, REAL) or (t.op is Op.SYMBOL and t.args) for t in terms)

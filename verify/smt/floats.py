@@ -128,6 +128,28 @@ def div(a: Term, b: Term) -> Term:
     return _as_result(a) if _is(b, _ONE) else _arithmetic(Op.FLOAT_DIV, a, b)
 
 
+def facts_about(op: Op, a: Term, b: Term, result: Term) -> Term:
+    """When the result is NaN, and its sign: all that many proofs need of an operation."""
+    (a_zero, b_zero), (a_huge, b_huge) = (
+        [eq(_magnitude(operand), bits(63, size)) for operand in (a, b)] for size in (0, _INFINITY)
+    )
+    like_signs = eq(_is_negative(a), _is_negative(b))
+    if op in (Op.FLOAT_ADD, Op.FLOAT_SUB):
+        cancels = not_(like_signs) if op is Op.FLOAT_ADD else like_signs
+        invalid = and_(and_(a_huge, b_huge), cancels)
+        outweighs = not_(bitvectors.ule(_magnitude(a), _magnitude(b)))
+        tie = eq(_magnitude(a), _magnitude(b))
+        difference_is_negative = and_(not_(tie), eq(outweighs, _is_negative(a)))
+        sign = eq(_is_negative(result), ite(cancels, difference_is_negative, _is_negative(a)))
+    else:
+        if op is Op.FLOAT_DIV:
+            b_zero, b_huge = b_huge, b_zero
+        invalid = or_(and_(a_zero, b_huge), and_(a_huge, b_zero))
+        sign = eq(_is_negative(result), not_(like_signs))
+    gives_nan = or_(or_(is_nan(a), is_nan(b)), invalid)
+    return ite(gives_nan, eq(result, bits(64, NAN)), and_(not_(is_nan(result)), sign))
+
+
 def from_unsigned(a: Term) -> Term:
     if a.is_const:
         return nearest(a.data)

@@ -38,6 +38,7 @@ _FEW_VALUES = 256
 _ENCODINGS_A_ROUND = 2
 _ROUNDS_BEFORE_SPLITTING = 3
 _SAMPLING_SHARE = 0.25
+_OPAQUE_SHARE = 8  # merely setting up the same search bit by bit costs about that much
 
 
 class OutOfTime(VerifyError):
@@ -216,7 +217,8 @@ class Portfolio:
         if encoding not in problem.queries:
             problem.queries[encoding] = encode(problem.formula, encoding)
         query = problem.queries[encoding]
-        reply = self._solver.check(query.script, effort, self.seconds_left())
+        share = _OPAQUE_SHARE if Hidden.WORDS in encoding.hidden else 1
+        reply = self._solver.check(query.script, effort * share, self.seconds_left())
         if reply.status is Status.UNSAT:
             return Unsat((query.script,))
         if reply.status is Status.UNKNOWN:
@@ -229,7 +231,7 @@ class Portfolio:
                 raise SolverError("the solver's model does not satisfy the query")
             return Sat(model, exact=False)
         problem.encodings.remove(encoding)
-        if problem.may_guess and not encoding.relaxed:
+        if problem.may_guess and not (encoding.relaxed or Hidden.WORDS in encoding.hidden):
             guessed = self._attempt(problem.guess(model), effort)
             if isinstance(guessed, Sat) and guessed.model.value(problem.formula):
                 return guessed

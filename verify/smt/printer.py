@@ -11,6 +11,7 @@ from verify.smt import floats
 from verify.smt.abstraction import is_nonlinear
 from verify.smt.float_theory import in_float_theory
 from verify.smt.terms import BOOL, FLOAT, INT, REAL, Op, Term, postorder
+from verify.smt.words import is_opaque
 
 _DEEPEST_INLINE = 12
 
@@ -20,6 +21,19 @@ class Script:
     logic: str
     body: str  # declarations and assertions
     wanted: tuple[str, ...]  # the terms whose values a model must give
+
+    @property
+    def has_opaque_sorts(self) -> bool:
+        return self.body.startswith("(declare-sort")
+
+    @staticmethod
+    def from_text(text: str) -> Script:
+        head, _, body = text.split("\n", 2)
+        return Script(head.removeprefix("(set-logic ")[:-1], body.removesuffix("(check-sat)\n"), ())
+
+    @property
+    def has_floats(self) -> bool:
+        return "(_ to_fp" in self.body
 
     def text(self, status: str = "unknown") -> str:
         head = f"(set-logic {self.logic})\n(set-info :status {status})\n"
@@ -43,6 +57,8 @@ def _constant_text(term: Term) -> str:
 def _logic(terms: Sequence[Term]) -> str:
     sorts = {term.sort for term in terms} - {BOOL}
     functions = "UF" if any(term.op is Op.SYMBOL and term.args for term in terms) else ""
+    if any(map(is_opaque, sorts)):
+        return "ALL"
     if not sorts & {INT, REAL}:
         return f"QF_{functions}BV{'FP' if FLOAT in sorts else ''}"
     if len(sorts) > 1:
@@ -102,6 +118,8 @@ def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
     uses = Counter(arg for term in terms for arg in term.args)
     uses.update(wanted)
     printer = _Printer()
+    sorts = dict.fromkeys(term.sort for term in terms)
+    printer.lines += [f"(declare-sort {sort.text} 0)" for sort in sorts if is_opaque(sort)]
     for term in terms:
         printer.add(term, uses[term] > 1)
     printer.lines.append(f"(assert {printer.texts[formula]})\n")

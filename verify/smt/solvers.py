@@ -68,6 +68,8 @@ class Z3:
         limits = f"(set-option :rlimit {steps})(set-option :timeout {milliseconds})"
         no_limits = f"(set-option :rlimit 0)(set-option :timeout {self._MOST_STEPS})"
         command = self._BLAST if script.logic.endswith("BV") else "(check-sat)"
+        if script.has_opaque_sorts:
+            command = "(check-sat-using smt)"
         status = parse_status(run(f"{limits}{command}{no_limits}"))
         if status is not Status.SAT or not script.wanted:
             return Reply(status)
