@@ -12,6 +12,12 @@ def test_a_file_from_a_windows_editor(tmp_path):
     assert caught.value.span.position == (str(path), 4, 2, "\tG();")
 
 
+def test_lines_that_end_in_a_carriage_return(tmp_path):
+    path = tmp_path / "model.asl"
+    path.write_bytes(b"// note\rvar x = 1;\r")
+    assert list(load_program([read_source(path)]).globals) == ["x"]
+
+
 def test_folders_are_searched_in_order_and_each_file_is_read_once(tmp_path):
     for name in ["b.asl", "a/z.asl", "a-b.asl", "notes.txt"]:
         (tmp_path / name).parent.mkdir(exist_ok=True)

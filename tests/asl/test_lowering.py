@@ -113,3 +113,15 @@ def test_every_pattern_is_evaluated_even_after_a_match(checked):
     assert Machine(program).call("F", [2]) is True
     with pytest.raises(DynamicError):
         Machine(program).call("F", [0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "func F(a: integer{-9000..0, 1..9000}) begin let twice = a * 2; end;",
+        "var x: integer; func F(x: integer) begin return; end;",
+        "config W: integer{1..8} = 4; pure func F() => integer begin return UInt(Ones{W}); end;",
+    ],
+)
+def test_what_aslref_lets_through_is_accepted(checked, text):
+    assert checked(text).function("F").body

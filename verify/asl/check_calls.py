@@ -84,7 +84,9 @@ class CallChecker(TypeChecker):
     ) -> list[Expr]:
         if not node.parameters and not callee.parameters:
             return []
+        before = self.effects
         given = [self.static_integer(parameter, "a parameter") for parameter in node.parameters]
+        self.effects = before  # so a `pure` function may pass a `config` as a parameter
         found = [parameter.type for parameter in given]
         if len(given) < len(callee.parameters) and _may_omit_last_parameter(callee):
             assert isinstance(arguments[0].type, BitsType)

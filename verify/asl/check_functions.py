@@ -42,7 +42,13 @@ def check_signature(
     arguments = [Local(name.text, checker.type(declared)) for name, declared in header.arguments]
     result = checker.type(header.result) if header.result else None
     for (name, _), argument in zip(header.arguments, arguments, strict=True):
-        checker.declare(name, argument)
+        # ASLRef notices a clash with a global only if it happens to have checked the global
+        # first, which is certain only when the body mentions the name.
+        is_idle = scope.declared_at(name.text) is not None and not subprogram.mentions(name.text)
+        if is_idle and name.text not in checker.locals:
+            checker.locals[name.text] = argument
+        else:
+            checker.declare(name, argument)
     if checker.effects & _FORBIDDEN.get(header.qualifier, 0):
         raise _misconduct(
             header, "a type in its signature depends on a `config` or a global `let`", header.span

@@ -153,7 +153,9 @@ def result_type(op: Op, left: IntType, right: IntType) -> IntType | None:
         values, lost_now = intsets.apply(op, left.values, right.values)
         if values == () and left.values and right.values:
             return None
-        return _from_values(values, lost or lost_now)
+        if lost_now:
+            lost |= intsets.loses_precision(op, _as_written(left), _as_written(right))
+        return _from_values(values, lost)
     left_parts, right_parts = _parts(left), _parts(right)
     if left_parts is None or right_parts is None:
         return _unbounded(left, right)
@@ -171,6 +173,12 @@ def result_type(op: Op, left: IntType, right: IntType) -> IntType | None:
         approximate = result_type(op, _without_symbols(left, lost), _without_symbols(right, lost))
         return approximate or _from_values(None, lost)
     return _inferred([r for a in lefts for b in rights for r in _range_results(op, a, b)], lost)
+
+
+def _as_written(integers: IntType) -> tuple[int, bool]:
+    """Adjacent ranges may each be small enough to list when their union is not."""
+    written = [part for ends in integers.ranges or () for part in _split([ends])[0]]
+    return intsets.listing(max(integers.values or (), tuple(written), key=len))
 
 
 def _listing(parts: tuple[IntSet, list[Range]]) -> tuple[int, bool]:

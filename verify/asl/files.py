@@ -26,6 +26,8 @@ def read_source(path: str | os.PathLike[str]) -> Source:
     if max(size, len(data)) > FILE_SIZE.most:
         raise FILE_SIZE.exceeded(None, name)
     data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    if b"\n" not in data:  # lines that end in CR alone would all be part of the first comment
+        data = data.replace(b"\r", b"\n")
     try:
         return Source(name, data.decode())
     except UnicodeDecodeError as error:

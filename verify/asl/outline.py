@@ -52,6 +52,10 @@ class Subprogram:
             self._parse_bodies(headers)
         return headers
 
+    def mentions(self, name: str) -> bool:
+        """Whether the body has this word."""
+        return name in Parser(self.span.source, self.begin, self.span.end).tokens
+
     def bodies(self) -> list[list[syntax.Node]]:
         """One for each header."""
         return self._parse_bodies(self.headers)
