@@ -29,7 +29,7 @@ class Bug(NamedTuple):
 BUGS = (
     Bug("AtomicValue", "old_value XOR operand", "old_value OR operand"),
     Bug("FrameSlotAddress", "(ordinal + 1) * 8", "ordinal * 8"),
-    Bug("MultiplyWord", "for bit_index = 0", "for bit_index = 1"),
+    Bug("MultiplyWord", "LSL(left, bit_index)", "LSR(left, bit_index)"),
     Bug("SetCompressedCommitTarget", "TargetSet = TRUE", "TargetSet = FALSE"),
     Bug("TileIntegerBinaryValue", "left_value - right_value", "right_value - left_value"),
 )

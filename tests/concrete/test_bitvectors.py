@@ -31,3 +31,5 @@ def test_a_wide_vector_behaves_as_its_integer(history):
         assert vector == model
         assert vector != model ^ 1
         assert int(earlier) == earlier_model
+        assert (vector == earlier) == (model == earlier_model)
+        assert vector == write_bits(model, low, length, width, bits)

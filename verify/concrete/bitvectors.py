@@ -48,7 +48,10 @@ class Wide:
         return self._value
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, int | Wide) and int(self) == int(other)
+        if isinstance(other, Wide):
+            end = -1 if arrays.extent_of(self.chunks) else None
+            return self.chunks[:end] == other.chunks[:end]
+        return int(self) == other
 
 
 @lru_cache(maxsize=32)
