@@ -16,8 +16,11 @@ from verify.errors import InputError
 # Only the chosen one is imported, which keeps start-up short.
 COMMANDS = {
     "prove": "decide every property of a suite",
+    "equiv": "prove that two revisions of a spec behave alike",
     "check": "parse and type-check ASL",
     "run": "run an ASL program's main",
+    "init": "write a starter suite",
+    "schema": "print the JSON Schema of a suite's files, or of the report",
     "merge": "put the JSON reports of shards together",
     "test": "load a spec once and run each test file against it",
 }
@@ -32,7 +35,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name == chosen:
             module = import_module(f"verify.cli.{name}")
             module.add_arguments(command)

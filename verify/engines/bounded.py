@@ -9,6 +9,7 @@ from verify.core.shapes import type_expressions
 from verify.core.walk import walk
 from verify.engines.lemmas import array_indices
 from verify.engines.outcomes import Never, Open, Outcome, Witness
+from verify.engines.paths import solve_by_paths
 from verify.engines.replay import FUEL, Replayer
 from verify.engines.small_models import smaller_model
 from verify.engines.tasks import Effort, Task, first_decisive
@@ -72,17 +73,20 @@ class BoundedSearch:
                 outcome = yield from self._search(unrolling, agree)
         return outcome
 
+    def _solve(self, formula: Term) -> Task[Sat | Unsat]:
+        if self._claim.from_any:
+            return solve_by_paths(self._effort, formula)
+        return self._effort.solve(formula)
+
     def _search(self, unrolling: Unrolling, facts: Term) -> Task[Outcome]:
         depth, goal = self._depth, self._goal
-        answer = yield from self._effort.solve(
-            and_(facts, unrolling.formula(depth, goal, gaps=True))
-        )
+        answer = yield from self._solve(and_(facts, unrolling.formula(depth, goal, gaps=True)))
         if isinstance(answer, Unsat):
             return Never(answer.scripts)
         formula = and_(facts, unrolling.formula(depth, goal, gaps=False))
         gap = unrolling.gap_in(answer.model, depth)
         if gap is not None and not answer.model.value(formula):
-            answer = yield from self._effort.solve(formula)
+            answer = yield from self._solve(formula)
             if isinstance(answer, Unsat):
                 return Open(f"{gap.reason}, at {gap.span}", gap.hint)
         return self._replayed(unrolling, formula, answer)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from verify.engines.lemmas import Instantiator, array_indices
+from verify.engines.lemmas import Instantiator, with_array_equalities
 from verify.engines.outcomes import Never, Open
 from verify.engines.tasks import Effort, Task, first_decisive
 from verify.engines.trace import Goal
@@ -13,7 +13,7 @@ from verify.engines.unrolling import Unrolling
 from verify.results import Kind
 from verify.smt.logic import all_of, and_, any_of, not_, or_
 from verify.smt.portfolio import Unsat
-from verify.smt.terms import Term, postorder
+from verify.smt.terms import Term
 from verify.suite.system import Claim, System
 from verify.symbolic.log import is_failure
 
@@ -69,7 +69,7 @@ class InductionStep:
                 for claim in claims
                 for depth in range(max(1, steps))
             )
-            whole = self._with_array_equalities(and_(facts, formula))
+            whole = with_array_equalities(unrolling.executor.equality, and_(facts, formula))
             if whole in tried:
                 return None
             tried.add(whole)
@@ -78,13 +78,6 @@ class InductionStep:
         yield stronger(thorough=False)
         if any(claim.bound for claim in claims):
             yield stronger(thorough=True)
-
-    def _with_array_equalities(self, formula: Term) -> Term:
-        equality = self._unrolling.executor.equality
-        if not equality.sampled:
-            return formula
-        terms = list(postorder([formula]))
-        return and_(equality.instances(set(terms), array_indices(terms)), formula)
 
     def _not_met(self, depth: int) -> Term:
         probe = self._unrolling.probe(depth)

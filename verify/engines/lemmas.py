@@ -13,9 +13,10 @@ from verify.engines.probes import Inputs, Probe
 from verify.engines.unrolling import Unrolling
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
-from verify.smt.logic import all_of, implies
+from verify.smt.logic import all_of, and_, implies
 from verify.smt.terms import FALSE, INT, TRUE, Op, Term, postorder
 from verify.suite.system import Claim
+from verify.symbolic.equality import Equality
 from verify.symbolic.executor import State
 from verify.symbolic.unknowns import in_ranges
 from verify.symbolic.values import Sym
@@ -31,6 +32,14 @@ def array_indices(terms: Iterable[Term]) -> list[Term]:
     """The integers at which a formula reads unknown arrays."""
     found = (arg for term in terms if term.op is Op.SYMBOL for arg in term.args if arg.sort is INT)
     return list(dict.fromkeys(found))
+
+
+def with_array_equalities(equality: Equality, formula: Term) -> Term:
+    """Adds that long arrays which were found equal agree wherever the formula looks."""
+    if not equality.sampled:
+        return formula
+    terms = list(postorder([formula]))
+    return and_(equality.instances(set(terms), array_indices(terms)), formula)
 
 
 class Instantiator:

@@ -19,6 +19,7 @@ from verify.symbolic.conversion import value_in
 from verify.symbolic.executor import Executor, Outcome, State
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.log import Log, Selector, is_failure, is_gap, is_stop
+from verify.symbolic.premises import Premise
 from verify.symbolic.unknowns import is_inhabited, unknown
 from verify.symbolic.values import Sym, as_term
 
@@ -67,7 +68,7 @@ class Condition:
     ) -> Condition:
         if expression is None:
             return Condition(Log(), TRUE)
-        outcome = executor.evaluate(expression, bindings, state, writes)
+        outcome = executor.evaluate(expression, bindings, state.apart(), writes)
         return Condition(outcome.log, FALSE if outcome.value is None else as_term(outcome.value))
 
 
@@ -77,8 +78,13 @@ class Probe:
     ) -> None:
         self._claim = claim
         self._requires = Condition.of(executor, claim.requires, bindings, state)
+        if claim.requires is not None:
+            premise, given = Premise(self._requires.value), state
+            self._requires = Condition(self._requires.log, premise.formula)
+            bindings = {local: premise.fold(value) for local, value in bindings.items()}
+            state = State(lambda name: premise.fold(given.read(name)))
         arguments = [bindings[local] for local in claim.parameters]
-        self.calls = [executor.call(f.key, arguments, state) for f in claim.functions]
+        self.calls = executor.call_each([f.key for f in claim.functions], arguments, state)
         self._condition = Condition(Log(), FALSE)
         if any(call.value is None for call in self.calls):
             return

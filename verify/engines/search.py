@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from verify.engines.bounded import PRECISIONS, BoundedSearch
+from verify.engines.comparing import compare_cheaply
 from verify.engines.induction import InductionStep
 from verify.engines.outcomes import Never, Open, Outcome, Witness
 from verify.engines.replay import Replayer
@@ -76,6 +77,10 @@ class Search:
     ) -> Task[Never | Open]:
         unrolling, system = self.unrolling(True, passes), self._replayer.system
         return InductionStep(effort, unrolling, system, self._claim, goal, steps).run(lemmas)
+
+    def compare(self) -> Never | Witness | None:
+        """A short cut for a `same` claim whose two functions have loops that match."""
+        return compare_cheaply(self._replayer, self._claim, self._portfolio)
 
     def _questions(self, goal: Goal, most_depth: int) -> Iterator[_Question]:
         """The likeliest to settle it first."""

@@ -64,13 +64,16 @@ class Unrolling:
         check_time: Callable[[], object],
         summarised: bool = True,
         hiding: Hiding | None = None,
+        pairs_loops: bool = False,
     ) -> None:
         self._replayer, self._system, self._claim = replayer, replayer.system, claim
         self._from_any = from_any
         program = self._system.program
         self._span: Span = claim.functions[0].span if claim.functions else claim.expressions[0].span
         self._declared = self._lifted(replayer.declared)
-        settings = replace(settings_for(self._system, claim, passes), hiding=hiding)
+        settings = replace(
+            settings_for(self._system, claim, passes), hiding=hiding, pairs_loops=pairs_loops
+        )
         if not summarised:
             settings = replace(settings, summaries={})
         self.executor = Executor(program, lambda n: self._declared.read(n), settings, check_time)
@@ -96,7 +99,7 @@ class Unrolling:
 
     def _declare_symbolically(self) -> None:
         for name, declared in self._system.program.globals.items():
-            outcome = self.executor.evaluate(declared.initial, {}, self._declared)
+            outcome = self.executor.evaluate(declared.initial, {}, self._declared.apart())
             self._start_logs.append(outcome.log)
             if outcome.value is not None:
                 self._declared = self._declared.after({**outcome.writes, name: outcome.value})
@@ -106,7 +109,7 @@ class Unrolling:
             return self._lifted(snapshot)
         if self._system.init is None:
             return self._declared
-        outcome = self.executor.call(self._system.init.key, (), self._declared)
+        outcome = self.executor.call(self._system.init.key, (), self._declared.apart())
         self._start_logs.append(outcome.log)
         return self._declared.after(outcome.writes)
 
@@ -126,7 +129,7 @@ class Unrolling:
             inputs.append(Inputs.any_of(self.executor, function.arguments, name, function.span))
             values = inputs[-1].values
             requires = Condition.of(self.executor, action.requires, values, state)
-            call = self.executor.call(function.key, list(values.values()), state)
+            call = self.executor.call(function.key, list(values.values()), state.apart())
             log = Log.of(inputs[-1].exist, requires.log, requires.value, call.log)
             entries.append(Nested(is_chosen, log))
             for written, value in call.writes.items():

@@ -9,7 +9,7 @@ from verify.engines.replay import Replay
 from verify.engines.search import Search
 from verify.engines.trace import Goal, Trace
 from verify.engines.vacuity import seek_completion
-from verify.results import Verdict
+from verify.results import Kind, Verdict
 from verify.suite.system import Claim
 
 _ILL_DEFINED_EFFORT = 4
@@ -28,9 +28,10 @@ class Decision:
     lacks_witness: bool = False  # proved, but no run was found in which the call completes
 
 
-def decide(search: Search, claim: Claim, known: Never | None = None) -> Decision:
-    """`known` is a proof that was found earlier, together with the other invariants."""
-    outcome = known or search.decide(Goal.DECISIVE)
+def decide(search: Search, claim: Claim, known: Never | Witness | None = None) -> Decision:
+    """`known` was found earlier: a proof with the other invariants, or a scout's trace."""
+    found = search.compare() if claim.kind is Kind.SAME else known
+    outcome = found or search.decide(Goal.DECISIVE)
     if isinstance(outcome, Open):
         verdict = Verdict.UNKNOWN if outcome.depth is None else Verdict.BOUNDED
         return Decision(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from verify.engines.facts import Facts, Flaw
@@ -16,7 +16,7 @@ from verify.suite.declarations import Property
 from verify.workers import Lost, Mishap, Workers, workers
 
 # A job keeps to its own time, and then shrinks its counterexample. This is for one that hangs.
-_GRACE_SECONDS = 30.0
+GRACE_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,12 @@ class Run:
     was_interrupted: bool = False
 
 
-def _flaw(lost: Lost) -> Flaw:
+def flaw_from(lost: Lost) -> Flaw:
     if lost.mishap is Mishap.TIMED_OUT:
         return Flaw(Verdict.UNKNOWN, lost.detail, "raise --timeout")
-    return Flaw(
-        Verdict.UNKNOWN if lost.mishap is Mishap.OUT_OF_MEMORY else Verdict.ERROR, lost.detail
-    )
+    if lost.mishap is Mishap.OUT_OF_MEMORY:
+        return Flaw(Verdict.UNKNOWN, lost.detail, "raise --memory")
+    return Flaw(Verdict.ERROR, lost.detail)
 
 
 class _Runner:
@@ -77,22 +77,22 @@ class _Runner:
             parts = len(unit.system.summaries) + 1
             if job.reachability:
                 parts += len(unit.system.actions) + 2 * len(unit.invariants)
-            pool.submit(job, parts * timeout + _GRACE_SECONDS)
+            pool.submit(job, parts * timeout + GRACE_SECONDS)
         for done, outcome in pool.finished():
             if isinstance(done, _PropertyJob):
                 assert not isinstance(outcome, Facts)
                 self._record(self._plan.selected[done.position], outcome)
                 continue
-            facts = Facts(fatal=_flaw(outcome)) if isinstance(outcome, Lost) else outcome
+            facts = Facts(fatal=flaw_from(outcome)) if isinstance(outcome, Lost) else outcome
             assert isinstance(facts, Facts)
             for position in self._waiting[done]:
-                pool.submit(_PropertyJob(position, facts), 2 * timeout + _GRACE_SECONDS)
+                pool.submit(_PropertyJob(position, facts), 2 * timeout + GRACE_SECONDS)
 
     def _record(self, stated: Property, outcome: Result | Lost) -> None:
         unit = self._plan.units[stated.encoding]
         if isinstance(outcome, Lost):
-            flaw = _flaw(outcome)
-            outcome = blank_result(unit, stated, flaw.verdict, flaw.reason)
+            flaw = flaw_from(outcome)
+            outcome = replace(blank_result(unit, stated, flaw.verdict, flaw.reason), hint=flaw.hint)
         self.results[stated] = with_uncovered_calls(unit, stated, outcome)
         self._on_result(self.results[stated])
 
@@ -106,7 +106,8 @@ def run_plan(
     """After an interrupt, what was not decided is `unknown`."""
     runner, was_interrupted = _Runner(plan, options, on_result, recall), False
     try:
-        with workers(runner.work, min(options.jobs, len(plan.selected))) as pool:
+        count = min(options.jobs, len(plan.selected))
+        with workers(runner.work, count, memory=options.memory) as pool:
             runner.run(pool)
     except KeyboardInterrupt:
         was_interrupted = True

@@ -85,7 +85,7 @@ def _at_any_index(change: Parts | Everywhere) -> Change:
 def forget(
     value: Sym, change: Change, shape: Shape[Term], name: str, args: tuple[Term, ...] = ()
 ) -> Sym:
-    if isinstance(change, Whole) or isinstance(shape.type, BitsType):
+    if change in (Whole(), Everywhere(Whole())) or isinstance(shape.type, BitsType):
         return unknown(shape, name, args)
     if isinstance(value, dict):
         assert isinstance(change, Parts)
@@ -101,6 +101,7 @@ def forget(
 
     if isinstance(change, Everywhere):
         return Computed(original.length, lambda index: element(index, change.change))
+    assert isinstance(change, Parts)
     array = original
     for index, part in change.changes.items():
         # Two indices may be equal, so each builds on what the last one left.

@@ -7,16 +7,18 @@ Invariants are checked on entry and after the pass, and only then assumed.
 from __future__ import annotations
 
 from verify.core.nodes import Assign, Expr, Field, Index, Item, Local, LocalRef, Slice
+from verify.core.shapes import Shape
 from verify.core.walk import walk
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
-from verify.smt.logic import and_, eq, not_
-from verify.smt.terms import INT, TRUE, Op, Term, postorder
+from verify.smt.logic import and_, eq, implies, not_
+from verify.smt.terms import FALSE, INT, TRUE, Op, Term, postorder
 from verify.symbolic.changes import Change, changed, forget, union
 from verify.symbolic.expressions import evaluate, loose_shape
-from verify.symbolic.frame import Frame, Halt, Point
+from verify.symbolic.frame import Frame, Halt, Mark, Point
 from verify.symbolic.ghosts import is_ghost, later_ghost
-from verify.symbolic.log import Assumption, Log, Nested, is_stop
+from verify.symbolic.log import Assumption, Gap, Log, Nested, is_stop
+from verify.symbolic.pairing import CutLoop, Forgotten, Side, agree, counterparts
 from verify.symbolic.passes import Counted, Passes
 from verify.symbolic.unknowns import leaf
 from verify.symbolic.values import Sym, Unsupported, as_term, merge
@@ -60,6 +62,12 @@ class Cut:
         self._assigned = [local for local in frame.locals if local in assigned]
         self._changes: dict[Variable, Change] = {}
         self._strides: dict[Variable, Term] = {}  # what each pass adds to a counter
+        self._shapes: dict[Variable, tuple[str, Shape[Term]]] = {}
+        self._side = frame.executor.pairing.side
+        self._borrowed: dict[Variable, Forgotten] = {}  # from the loop that this is paired with
+        self._is_settled = False  # all that it changes is known
+        self._end: Point | None = None  # of the last pass that was encoded
+        self._goes_round = FALSE
 
     def run(self) -> None:
         frame, passes, start = self._frame, self._passes, self._start
@@ -69,17 +77,58 @@ class Cut:
         if passes.limit is not None:
             # Any later pass is behind one that has failed.
             frame.assume(integers.le(done, integers.maximum(passes.limit, integer(start))))
-        mark = frame.mark()
-        for _ in range(_MOST_ROUNDS):
-            frame.rewind(self._entry, mark)
-            if self._try_round(done):
-                return
+        mark, pairing = frame.mark(), frame.executor.pairing
+        known = len(pairing.unpaired)
+        # Borrowed symbols are old, and would pass for fixed, so nothing is paired while exploring.
+        with pairing.on(None if self._side is Side.SECOND else self._side):
+            for _ in range(_MOST_ROUNDS):
+                frame.rewind(self._entry, mark)
+                del pairing.unpaired[known:]
+                if self._try_round(done):
+                    break
+            else:
+                frame.rewind(self._entry, mark)
+                raise Unsupported("a loop whose changes cannot be pinned down")
+        self._is_settled = True
+        if self._side is Side.FIRST:
+            variables = tuple(self._forgotten().values())
+            own = CutLoop(passes.node, frame.function, start, done, self._goes_round, variables)
+            pairing.unpaired.append(own)
+        elif self._side and (partner := pairing.partner_for(passes.node, frame.function, start)):
+            self._follow(partner, mark)
+        if frame.path is FALSE:
+            raise Halt
+
+    def _forgotten(self) -> dict[Variable, Forgotten]:
+        end, found = self._end, {}
+        for variable, change in self._changes.items():
+            is_plain = not (isinstance(variable, str) and is_ghost(variable))
+            if end and is_plain and variable not in self._strides and self._is_in(end, variable):
+                label, whole = self._declaration(variable)
+                at_end = self._value(end, variable)
+                found[variable] = Forgotten(label, self._symbol(variable), change, whole, at_end)
+        return found
+
+    def _follow(self, partner: CutLoop, mark: Mark) -> None:
+        """Encode the loop again, in step with its partner."""
+        frame, own = self._frame, self._forgotten()
+        pairs = counterparts(list(own.values()), partner)
+        self._borrowed = {list(own)[position]: theirs for position, theirs in pairs.items()}
         frame.rewind(self._entry, mark)
-        raise Unsupported("a loop whose changes cannot be pinned down")
+        # It comes first, so that a failure in only one of the passes cannot hide it.
+        gap = Gap(frame.path, "two loops are not shown to keep in step", self._passes.node.span)
+        frame.entries.append(gap)
+        self._try_round(partner.done)
+        in_step, end = eq(self._goes_round, partner.goes_round), self._end
+        if end is not None:
+            ends = [(self._value(end, v), theirs) for v, theirs in self._borrowed.items()]
+            in_step = and_(in_step, implies(self._goes_round, agree(frame.executor.equality, ends)))
+        gap.condition = and_(gap.condition, not_(in_step))
 
     def _try_round(self, done: Term) -> bool:
         """Encode the loop with what is known to change; false if the pass showed more."""
         frame, passes = self._frame, self._passes
+        first_entry = len(frame.entries)
         if isinstance(passes, Counted):
             goes_on, after_test, mark = passes.test(done), self._entry, frame.mark()
             frame.path = and_(frame.path, goes_on)
@@ -89,9 +138,17 @@ class Cut:
             goes_on = passes.test(done)
             after_test, mark = frame.point(), frame.mark()
             frame.path = and_(frame.path, goes_on)
-        end = frame.attempt(lambda: self._one_pass(done))
-        if end is not None and (self._note_changes(head, end) or self._find_strides(head, end)):
+        end = self._end = frame.attempt(lambda: self._one_pass(done))
+        if (
+            end
+            and not self._is_settled
+            and (self._note_changes(head, end) or self._find_strides(head, end))
+        ):
             return False
+        if self._side is not None:
+            log = Log(tuple(frame.entries[first_entry:]))
+            is_clean = and_(log.passes(), not_(log.stops(is_stop)))
+            self._goes_round = FALSE if end is None else and_(end.path, is_clean)
         frame.resume(after_test)
         if frame.mark()[1:] == mark[1:]:
             # No pass leaves early, so what follows the loop does not depend on the pass at all.
@@ -108,7 +165,7 @@ class Cut:
                 frame.assume(integers.le(passes.trips, integers.maximum(passes.limit, integer(0))))
             self._go_to_head(passes.trips)
         if goes_on is TRUE:
-            raise Halt
+            frame.path = FALSE
         return True
 
     def _value(self, point: Point, variable: Variable) -> Sym:
@@ -119,8 +176,8 @@ class Cut:
     def _go_to_head(self, done: Term) -> Point:
         """The state after `done` passes, as far as it is known."""
         frame = self._frame
-        for number, variable in enumerate(self._changes):
-            value = self._value_after(done, variable, f"{self._name}.{number}")
+        for variable in self._changes:
+            value = self._value_after(done, variable)
             if isinstance(variable, Local):
                 frame.locals[variable] = value
             else:
@@ -129,19 +186,35 @@ class Cut:
             frame.assume(holds)
         return frame.point()
 
-    def _value_after(self, done: Term, variable: Variable, name: str) -> Sym:
+    def _is_in(self, point: Point, variable: Variable) -> bool:
+        return isinstance(variable, str) or variable in point.locals
+
+    def _declaration(self, variable: Variable) -> tuple[str, Shape[Term]]:
+        if variable not in self._shapes:
+            globals_ = self._frame.executor.program.globals
+            declared = variable if isinstance(variable, Local) else globals_[variable]
+            self._shapes[variable] = declared.name, loose_shape(self._frame, declared.type)
+        return self._shapes[variable]
+
+    def _symbol(self, variable: Variable) -> str:
+        if variable in self._borrowed:
+            return self._borrowed[variable].symbol
+        label = variable if isinstance(variable, str) else variable.name
+        return f"{self._name}.{list(self._changes).index(variable)}.{label}"
+
+    def _value_after(self, done: Term, variable: Variable) -> Sym:
         initial = self._value(self._entry, variable)
         if variable in self._strides:
             passes = integers.add(done, integer(-self._start))
             return _advanced(as_term(initial), self._strides[variable], passes)
         later: Sym
         if isinstance(variable, str) and is_ghost(variable):
-            later = later_ghost(as_term(initial), name)
+            later = later_ghost(as_term(initial), self._symbol(variable))
         else:
-            globals_ = self._frame.executor.program.globals
-            declared = variable if isinstance(variable, Local) else globals_[variable]
-            whole = loose_shape(self._frame, declared.type)
-            later = forget(initial, self._changes[variable], whole, f"{name}.{declared.name}")
+            # Paired loops share these values pass by pass.
+            args = () if self._side is None else (done,)
+            whole = self._declaration(variable)[1]
+            later = forget(initial, self._changes[variable], whole, self._symbol(variable), args)
         return merge(eq(done, integer(self._start)), initial, later)
 
     def _invariants(self, done: Term) -> list[Term]:
@@ -185,8 +258,7 @@ class Cut:
         """Whether there are counters that had not been found, which have closed forms."""
         known = len(self._strides)
         for variable in self._changes:
-            is_gone = isinstance(variable, Local) and variable not in end.locals
-            if is_gone or variable in self._strides:
+            if not self._is_in(end, variable) or variable in self._strides:
                 continue
             before, after = self._value(head, variable), self._value(end, variable)
             if isinstance(before, Term) and isinstance(after, Term):

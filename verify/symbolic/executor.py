@@ -10,6 +10,7 @@ from itertools import count
 from typing import NamedTuple
 
 from verify.core.annotations import LoopInvariant, Summary
+from verify.core.effects import EffectAnalysis
 from verify.core.nodes import Arbitrary, ErrorKind, Expr, Function, Local, Stmt
 from verify.core.program import Program
 from verify.core.shapes import Shape
@@ -23,10 +24,11 @@ from verify.symbolic import expressions
 from verify.symbolic.binary64 import binary64_native
 from verify.symbolic.equality import Equality
 from verify.symbolic.frame import NOTHING, Frame, Halt, Point, Reader, Thrown
-from verify.symbolic.ghosts import Watch, increase, initial_ghost, is_ghost
+from verify.symbolic.ghosts import APART, Watch, increase, initial_ghost, is_ghost
 from verify.symbolic.hiding import Hiding, hide
 from verify.symbolic.log import Log
 from verify.symbolic.natives import Native, native_for
+from verify.symbolic.pairing import Pairing, Side
 from verify.symbolic.statements import run_block
 from verify.symbolic.summaries import stand_in
 from verify.symbolic.unknowns import unknown
@@ -45,6 +47,7 @@ class Settings:
     contracts: Sequence[Expr] = ()  # all that may ask about the calls made
     shares_outcomes: bool = False  # between two runs, for matching choices
     hiding: Hiding | None = None
+    pairs_loops: bool = False  # between two runs
 
 
 class State:
@@ -61,6 +64,10 @@ class State:
 
     def after(self, writes: Mapping[str, Sym]) -> State:
         return State(self.read, {n: value for n, value in writes.items() if not is_ghost(n)})
+
+    def apart(self) -> State:
+        """For a run that is not one of those compared, and so shares no choice with any other."""
+        return State(self.read, {APART: integer(1)})
 
     def seen(self) -> Mapping[str, Sym]:
         return {name: value for name, value in self._values.items() if not is_ghost(name)}
@@ -100,6 +107,7 @@ class Executor:
         self.program, self.settings, self.check_time = program, settings, check_time
         self.equality = Equality(self.fresh)
         self.watch: Watch = Watch(settings.contracts)
+        self.pairing = Pairing()
         self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
         self.is_exact = True  # no loop has been cut or left unfinished
         self.enclosing_passes = 1
@@ -120,6 +128,17 @@ class Executor:
         frame = Frame(self, state.read, span)
         return self._finish(frame, lambda: self.call_from(frame, key, arguments, span))
 
+    def call_each(
+        self, keys: Sequence[str], arguments: Sequence[Sym], state: State
+    ) -> list[Outcome]:
+        """One function, or two to compare, from the same state."""
+        self.pairing.unpaired.clear()
+        outcomes = []
+        for side, key in zip(Side, keys, strict=False):
+            with self.pairing.on(side if self.settings.pairs_loops else None):
+                outcomes.append(self.call(key, arguments, state))
+        return outcomes
+
     def evaluate(
         self,
         expression: Expr,
@@ -130,6 +149,7 @@ class Executor:
         """The expression after `writes` to `state`, which `old` sees without them."""
         frame = Frame(self, state.read, expression.span)
         frame.locals, frame.writes = dict(bindings), writes or {}
+        frame.history = frame.writes
         return self._finish(frame, lambda: expressions.evaluate(frame, expression))
 
     def shape(self, type_: Type, bindings: Mapping[Local, Sym], span: Span) -> Shape[Term]:
@@ -155,8 +175,11 @@ class Executor:
         self._choices += 1
         return self.fresh(hint)
 
+    def is_sharing(self, frame: Frame) -> bool:
+        return self.settings.shares_outcomes and frame.read(APART) is integer(0)
+
     def choose(self, frame: Frame, node: Arbitrary, wanted: Shape[Term]) -> Sym:
-        if not self.settings.shares_outcomes:
+        if not self.is_sharing(frame):
             return unknown(wanted, self.fresh_choice("arbitrary"))
         site = f"{node.span.source.path} {node.span.start}"
         return unknown(wanted, f"={site}", (increase(frame, f"$occurrences {site}", integer(1)),))
@@ -167,10 +190,10 @@ class Executor:
     def call_from(self, caller: Frame, key: str, arguments: Sequence[Sym], span: Span) -> Sym:
         function = self.program.function(key)
         if key not in self._natives:
-            self._natives[key] = native_for(function) or binary64_native(self.program, function)
+            self._natives[key] = self._native(function)
+        self.watch.note_call(caller, key)
         if (native := self._natives[key]) is not None and key not in self.settings.summaries:
             return native(caller, arguments[function.parameter_count :], span)
-        self.watch.note_call(caller, key)
         call = self._remembered_call(caller, function, arguments, span)
         caller.include(call.log, span)
         for thrown in call.throws:
@@ -186,6 +209,12 @@ class Executor:
         if call.end.writes:
             caller.writes = {**caller.writes, **call.end.writes}
         return call.end.value
+
+    def _native(self, function: Function) -> Native | None:
+        if (native := binary64_native(self.program, function)) is None:
+            return native_for(function)
+        hidden = EffectAnalysis(self.program).of_function(function.key).calls
+        return None if hidden & self.watch.keys else native
 
     def _remembered_call(
         self, caller: Frame, function: Function, arguments: Sequence[Sym], span: Span
@@ -219,6 +248,7 @@ class Executor:
     def _run(self, caller: Frame, function: Function, arguments: Sequence[Sym]) -> _Call:
         self.check_time()
         frame = Frame(self, caller.read, function.span)
+        frame.function = function.name
         frame.locals = dict(zip(function.arguments, arguments, strict=True))
         limited = self._limited
         self._pending[function.key] += 1

@@ -22,6 +22,7 @@ from verify.symbolic.conversion import lift
 from verify.symbolic.frame import Frame, Halt
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.log import Choice
+from verify.symbolic.products import wrapped
 from verify.symbolic.unknowns import constant_length, in_ranges, is_inhabited
 from verify.symbolic.values import Array, Ragged, Sym, as_array, as_term, filled
 
@@ -131,7 +132,7 @@ def _read_ranges(frame: Frame, node: nodes.Slice, subject: Sym, raw: list[_Range
     for low, length in (_checked_range(frame, part, width, node.span) for part in raw):
         source = subject
         if width is None:
-            source = integers.to_bits(as_term(subject), low.high + length.high)
+            source = wrapped(as_term(subject), low.high + length.high)
         parts.append(bits.read(source, low, length))
     return reduce(bits.concat, parts)
 

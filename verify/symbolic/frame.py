@@ -50,10 +50,12 @@ class Frame:
 
     def __init__(self, executor: Executor, outer: Reader, span: Span) -> None:
         self.executor = executor
+        self.function = ""  # the name of the one being run
         self.span = span  # of the statement being run
         self.path = TRUE  # relative to the start of this call
         self.locals: dict[Local, Sym] = {}
         self.writes: Mapping[str, Sym] = {}  # to globals; replaced, never changed
+        self.history: Mapping[str, Sym] = {}  # in a contract, the writes made before it began
         self.reads: dict[str, Sym] = {}  # of globals as they were when the call began
         self.entries: list[Entry] = []
         self.returns: list[Point] = []
@@ -69,6 +71,10 @@ class Frame:
     def read(self, name: str) -> Sym:
         value = self.writes.get(name)
         return self.read_at_entry(name) if value is None else value
+
+    def read_history(self, name: str) -> Sym:
+        """For counting calls, since those that a contract makes itself do not count."""
+        return self.history[name] if name in self.history else self.read_at_entry(name)
 
     def write(self, name: str, value: Sym) -> None:
         self.writes = {**self.writes, name: value}
@@ -92,7 +98,7 @@ class Frame:
     def subframe(self, span: Span) -> Frame:
         """For evaluating something here with a log of its own."""
         inner = Frame(self.executor, self.read_at_entry, span)
-        inner.locals, inner.writes = dict(self.locals), self.writes
+        inner.locals, inner.writes, inner.history = dict(self.locals), self.writes, self.writes
         return inner
 
     def finished_log(self) -> Log:
@@ -103,8 +109,8 @@ class Frame:
     def require(self, condition: Term, kind: ErrorKind, span: Span) -> None:
         if (failing := and_(self.path, not_(condition))) is not FALSE:
             self.entries.append(Failure(failing, kind, span))
-            if condition is FALSE:
-                raise Halt
+        if condition is FALSE:
+            raise Halt
 
     def fail(self, kind: ErrorKind, span: Span) -> NoReturn:
         self.entries.append(Failure(self.path, kind, span))
@@ -114,8 +120,8 @@ class Frame:
         """The encoding is faithful only where the condition holds."""
         if (missed := and_(self.path, not_(condition))) is not FALSE:
             self.entries.append(Gap(missed, reason, span, hint))
-            if condition is FALSE:
-                raise Halt
+        if condition is FALSE:
+            raise Halt
 
     def at_most(self, value: Term, limit: int, what: str, span: Span) -> Term:
         """`value`, with a bound that a proof then has to establish."""
@@ -135,12 +141,16 @@ class Frame:
         """Where `run` gets to from here, or None if no path comes out of it."""
         if self.path is FALSE:
             return None
+        path, returns, throws = self.path, len(self.returns), len(self.throws)
         try:
             value = run()
         except Halt:
             return None
         except Unsupported as construct:
-            self.entries.append(Gap(self.path, f"unsupported: {construct}", self.span))
+            # Every path that is still inside `run` is given up, and not just the current one.
+            left = [*self.returns[returns:], *(thrown.point for thrown in self.throws[throws:])]
+            lost = and_(path, not_(any_of(point.path for point in left)))
+            self.entries.append(Gap(lost, f"unsupported: {construct}", self.span))
             return None
         return Point(self.path, self.locals, self.writes, NOTHING if value is None else value)
 

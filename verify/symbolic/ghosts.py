@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from verify.symbolic.frame import Frame
 
 _ORDER = "$order"
+APART = "$apart"  # 1 in a run whose choices are its own, even where compared runs share theirs
 
 
 def is_ghost(name: str) -> bool:
@@ -86,9 +87,10 @@ class Watch:
     def count(self, frame: Frame, callees: frozenset[str]) -> Term:
         names = [f"$calls {key}" for key in sorted(callees)]
         made = (
-            integers.sub(as_term(frame.read(n)), as_term(frame.read_at_entry(n))) for n in names
+            integers.sub(as_term(frame.read_history(name)), as_term(frame.read_at_entry(name)))
+            for name in names
         )
         return reduce(integers.add, made)
 
     def in_order(self, frame: Frame, node: CalledBefore) -> Term:
-        return as_term(frame.read(self._orders[node]))
+        return as_term(frame.read_history(self._orders[node]))

@@ -17,7 +17,7 @@ from verify.core.types import ArrayType, TupleType
 from verify.smt.integers import integer
 from verify.smt.logic import and_
 from verify.smt.model import Model
-from verify.smt.terms import BOOL, INT, Term, bits_sort
+from verify.smt.terms import BOOL, INT, Op, Term, bits_sort, postorder
 from verify.symbolic.expressions import loose_shape
 from verify.symbolic.frame import Frame
 from verify.symbolic.ghosts import increase
@@ -56,6 +56,7 @@ class HiddenCall:
     """The site of the choice, without values, that marks a hidden call in the log."""
 
     key: str
+    name: str  # with which the symbols of its outcome begin
 
 
 @dataclass(slots=True, eq=False)
@@ -65,14 +66,20 @@ class HiddenFailure(Failure):
     key: str
 
 
-def hidden_calls(log: Log, model: Model) -> list[str]:
-    """The hidden functions that the model's run calls before it stops, in order of last call."""
+def hidden_calls(log: Log, model: Model, formula: Term | None = None) -> list[str]:
+    """The hidden functions that the model's run calls before it stops, in order of last call.
+
+    With a formula, only those on whose outcomes it depends.
+    """
+    terms = postorder([] if formula is None else [formula])
+    symbols = "\0".join({term.data for term in terms if term.op is Op.SYMBOL})
     keys: list[str] = []
     for entry in log.taken(model):
         if not isinstance(entry, Choice):
             break
-        if isinstance(entry.site, HiddenCall):
-            keys.append(entry.site.key)
+        site = entry.site
+        if isinstance(site, HiddenCall) and (formula is None or f"{site.name}." in symbols):
+            keys.append(site.key)
     return list(dict.fromkeys(reversed(keys)))[::-1]
 
 
@@ -99,7 +106,7 @@ def hide(frame: Frame, hiding: Hiding, function: Function, arguments: Sequence[S
     if watched := sorted(effects.calls & executor.watch.keys):
         counts = {inner: leaf(f"{name}.calls.{inner}", INT, inputs, 0) for inner in watched}
         executor.watch.note_hidden_calls(frame, counts, executor.fresh_choice("order"))
-    frame.entries.append(Choice(frame.path, HiddenCall(key), ()))
+    frame.entries.append(Choice(frame.path, HiddenCall(key, name), ()))
     if key not in hiding.safe:
         fails = and_(frame.path, leaf(f"{name}.fails", BOOL, inputs))
         frame.entries.append(HiddenFailure(fails, ErrorKind.ASSERTION, function.span, key))
@@ -111,7 +118,7 @@ def _identity(
 ) -> tuple[str, tuple[Term, ...]]:
     """A name and inputs for the outcome. Calls that agree on both have the same one."""
     executor = frame.executor
-    is_shared = executor.settings.shares_outcomes
+    is_shared = executor.is_sharing(frame)
     if effects.chooses and not is_shared:
         return executor.fresh_choice(function.name), ()
     variables = executor.program.globals

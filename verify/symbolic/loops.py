@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import inf
 
-from verify.core.nodes import ErrorKind, For, While
+from verify.core.nodes import ErrorKind, For, Local, While
 from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, not_
@@ -14,7 +14,8 @@ from verify.symbolic.cutting import Cut
 from verify.symbolic.expressions import scalar
 from verify.symbolic.frame import Frame
 from verify.symbolic.passes import Counted, Passes, Tested
-from verify.symbolic.values import as_term
+from verify.symbolic.products import as_product
+from verify.symbolic.values import Sym, as_term
 
 _MOST_CERTAIN_PASSES = 256
 _MOST_POSSIBLE_PASSES = 65
@@ -42,7 +43,9 @@ def run_loop(frame: Frame, node: For | While, body: Callable[[], None]) -> None:
     possible = min(room, _MOST_POSSIBLE_PASSES)
     least, most = passes.bounds()
     if most <= (certain if least == most else possible):
+        before = dict(frame.locals)
         _unroll(frame, passes, 0, int(most))
+        _note_products(frame, before)
         return
     done = _run_certain_passes(frame, passes, certain) if isinstance(node, While) else 0
     if done is None:
@@ -51,6 +54,13 @@ def run_loop(frame: Frame, node: For | While, body: Callable[[], None]) -> None:
         Cut(frame, passes, done).run()
     else:
         _unroll(frame, passes, done, done + depth)
+
+
+def _note_products(frame: Frame, before: dict[Local, Sym]) -> None:
+    for local, first in before.items():
+        last = frame.locals.get(local)
+        if isinstance(first, Term) and isinstance(last, Term) and last.width:
+            frame.locals[local] = as_product(first, last)
 
 
 def _run_certain_passes(frame: Frame, passes: Passes, most: int) -> int | None:

@@ -14,6 +14,7 @@ from verify.smt.terms import REAL, Term
 from verify.symbolic import bits
 from verify.symbolic.conversion import numbered_string, string_number
 from verify.symbolic.frame import Frame
+from verify.symbolic.products import wrapped
 from verify.symbolic.values import Sym, Unsupported, as_term
 
 _Operator = Callable[[Term, Term], Term]
@@ -88,7 +89,7 @@ def _on_bits(node: Binary, left: Sym, right: Sym) -> Sym:
 
 
 def low_bits(value: Term, width: Term) -> Sym:
-    return bits.cut_to(integers.to_bits(value, width.high), width)
+    return bits.cut_to(wrapped(value, width.high), width)
 
 
 def _on_reals(frame: Frame, node: Binary, a: Term, b: Term) -> Term:

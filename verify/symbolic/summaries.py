@@ -28,7 +28,7 @@ def stand_in(frame: Frame, summary: Summary, arguments: Sequence[Sym]) -> Sym:
     watched function that the body can reach was called.
     """
     executor, function = frame.executor, summary.function
-    if summary.is_pure or executor.settings.shares_outcomes:
+    if summary.is_pure or executor.is_sharing(frame):
         name = f"={function.key}"
         inputs = executor.equality.arguments([*arguments, *map(frame.read, summary.reads)])
         if not summary.is_pure:

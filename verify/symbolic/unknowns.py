@@ -23,6 +23,9 @@ from verify.symbolic.values import LONGEST_ROW, WIDEST_FLAT, Array, Row, Sym, Un
 
 Ranges = tuple[tuple[Term, Term], ...]
 
+# Each read of a row at an index that depends on data has to choose among all its leaves.
+_MOST_LEAVES_IN_ROW = 1024
+
 
 class Unknown(Array):
     """Each leaf is an uninterpreted function of `args` and the index. No element means bits."""
@@ -71,10 +74,18 @@ def unknown(shape: Shape[Term], name: str, args: tuple[Term, ...] = ()) -> Sym:
             return _unknown_bits(shape.size, name, args)
         case ArrayType():
             length = constant_length(shape)
-            if length > LONGEST_ROW:
+            if length > LONGEST_ROW or _leaves(shape) > _MOST_LEAVES_IN_ROW:
                 return Unknown(length, shape.element, name, args)
             return Row([unknown(shape.element, f"{name}[{i}]", args) for i in range(length)])
     return {key: unknown(part, f"{name}.{key}", args) for key, part in shape.parts.items()}
+
+
+def _leaves(shape: Shape[Term]) -> int:
+    """A long array counts as one, since it is lazy."""
+    if not isinstance(shape.type, ArrayType):
+        return sum(map(_leaves, shape.parts.values())) or 1
+    length = constant_length(shape) if shape.size.is_const else 0
+    return 1 if length > LONGEST_ROW else length * _leaves(shape.element)
 
 
 def _unknown_bits(width: Term, name: str, args: tuple[Term, ...]) -> Sym:

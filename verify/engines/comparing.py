@@ -1,0 +1,71 @@
+"""Comparing two functions without expanding what they have in common."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from verify.engines.bounded import has_dependent_type
+from verify.engines.lemmas import with_array_equalities
+from verify.engines.outcomes import Never, Witness
+from verify.engines.paths import solve_by_paths
+from verify.engines.replay import FUEL, Replayer
+from verify.engines.small_models import smaller_model
+from verify.engines.tasks import Effort
+from verify.engines.trace import Goal
+from verify.engines.unrolling import Unrolling
+from verify.smt.model import Model
+from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Unsat
+from verify.suite.system import Claim
+from verify.symbolic.hiding import Hiding, hidden_calls
+from verify.symbolic.values import Unsupported
+
+_MOST_EFFORT = 8
+_MOST_ROUNDS = 16
+_QUICK_FUEL = FUEL // 100
+
+
+def compare_cheaply(
+    replayer: Replayer, claim: Claim, portfolio: Portfolio, hiding: Hiding | None = None
+) -> Never | Witness | None:
+    """For a `same` claim, from any state, with loops paired. None leaves it to a full search."""
+    try:
+        for _ in range(_MOST_ROUNDS):
+            unrolling = Unrolling(
+                replayer,
+                claim,
+                from_any=True,
+                passes=None,
+                check_time=portfolio.seconds_left,
+                hiding=hiding,
+                pairs_loops=True,
+            )
+            formula = unrolling.formula(0, Goal.DECISIVE, gaps=True)
+            if hiding is None and not unrolling.executor.pairing.was_used:
+                return None
+            formula = with_array_equalities(unrolling.executor.equality, formula)
+            effort = Effort(portfolio)
+            answer = effort.finish(solve_by_paths(effort, formula), _MOST_EFFORT)
+            if not isinstance(answer, Sat):
+                return Never(answer.scripts) if isinstance(answer, Unsat) else None
+            model = (
+                smaller_model(portfolio, formula, answer.model) if answer.exact else answer.model
+            )
+            trace = unrolling.trace(model, 0)
+            if claim.from_any and not any(map(has_dependent_type, trace.pins)):
+                replay = replayer.replay(claim, trace, frozenset(), _QUICK_FUEL)
+                if replay.met & Goal.DECISIVE:
+                    return Witness(replay)
+            if hiding is None or not (suspects := _suspects(unrolling, model)):
+                return None
+            hiding = hiding.revealing(suspects)
+    except (OutOfTime, Unsupported):
+        pass
+    return None
+
+
+def _suspects(unrolling: Unrolling, model: Model) -> list[str]:
+    """What to reveal: the hidden functions that only one side calls, or else all that ran."""
+    called = Counter(
+        key for call in unrolling.probe(0).calls for key in hidden_calls(call.log, model)
+    )
+    return [key for key, sides in called.items() if sides == 1] or list(called)

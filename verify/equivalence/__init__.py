@@ -1,0 +1,1 @@
+"""Whether two revisions of a specification behave alike."""

@@ -1,0 +1,79 @@
+"""Two revisions as one program, in which comparing them is an ordinary `same` claim.
+
+It is the new revision, with a copy under another name of each old declaration that may behave
+differently. All else is shared, and so is encoded once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from verify.core.fingerprint import digest
+from verify.core.nodes import Arbitrary, Function, Global, LocalRef
+from verify.core.shapes import type_expressions
+from verify.core.walk import walk
+from verify.equivalence.renaming import Name, Renamer, mentions
+from verify.equivalence.revisions import Revisions
+from verify.source import Source
+
+_OLD = "old "
+
+
+def old_key(key: str) -> str:
+    return _OLD + key
+
+
+def is_old(key: str) -> bool:
+    return key.startswith(_OLD)
+
+
+def without_prefix(key: str) -> str:
+    return key.removeprefix(_OLD)
+
+
+def _choices(function: Function) -> list[Arbitrary]:
+    return [node for node in walk(function.body) if isinstance(node, Arbitrary)]
+
+
+class JointProgram:
+    def __init__(self, revisions: Revisions, alike: Iterable[str]) -> None:
+        """The functions that are `alike` have been proved so, and are shared too."""
+        self._old, self._new = revisions.old, revisions.new
+        self._affected = revisions.affected_without(alike)
+        self._renamer = Renamer({name: _OLD + name.text for name in self._affected})
+        self._copies: dict[str, Function] = {}
+        self.sources: Sequence[Source] = list(
+            dict.fromkeys([*self._new.sources, *self._old.sources])
+        )
+        self.globals: Mapping[str, Global] = {
+            **self._new.globals,
+            **{
+                _OLD + name: replace(self._renamer.renamed(declared), name=_OLD + name)
+                for name, declared in self._old.globals.items()
+                if Name(name, False) in self._affected
+            },
+        }
+
+    def __getattr__(self, name: str) -> Any:
+        """Names and text are read as the new revision reads them."""
+        return getattr(self._new, name)
+
+    def function(self, key: str) -> Function:
+        if not is_old(key):
+            return self._new.function(key)
+        if key not in self._copies:
+            original = self._old.function(without_prefix(key))
+            if original.key in self._new.function_names().get(original.name, ()):
+                self._share_choices(original, self._new.function(original.key))
+            self._copies[key] = replace(self._renamer.renamed(original), key=key)
+        return self._copies[key]
+
+    def _share_choices(self, old: Function, new: Function) -> None:
+        """A function's first ARBITRARY matches the first in its other revision, and so on."""
+        for before, after in zip(_choices(old), _choices(new), strict=False):
+            is_closed = not any(isinstance(n, LocalRef) for n in walk(type_expressions(after.type)))
+            is_same = digest(before.type) == digest(after.type)
+            if is_closed and is_same and not mentions(before.type) & self._affected:
+                self._renamer.substitute(before, after)
