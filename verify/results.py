@@ -210,6 +210,20 @@ class FailingCall:
 
 
 @dataclass(frozen=True)
+class CrossCheck:
+    """What other solvers made of the queries behind a verdict."""
+
+    queries: int  # none, if the terms came to `false` as they were built
+    confirmed: int
+    solvers: tuple[str, ...] = ()
+    obstacle: str | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return self.confirmed == self.queries
+
+
+@dataclass(frozen=True)
 class Result:
     encoding: str
     id: str
@@ -230,6 +244,7 @@ class Result:
     counterexample: Counterexample | None = None
     breaks_induction: Counterexample | None = None
     queries: tuple[str, ...] = ()  # SMT-LIB scripts, all unsatisfiable, that a proof rests on
+    cross_check: CrossCheck | None = None
     failure: Failure | None = None
     output: str = ""  # the end of what a test printed
     errors: tuple[FailingCall, ...] = ()

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import gc
 import multiprocessing
+import os
 import resource
+import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -20,7 +23,9 @@ from verify.errors import VerifyError
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
+DEFAULT_MEMORY = 4096  # megabytes
 _STACK_BYTES = 120 << 20
+_OUT_OF_MEMORY_CODE = 71
 
 
 class Mishap(Enum):
@@ -41,9 +46,21 @@ class Lost:
 _work: Callable[[Any], Any]
 
 
-def _start(work: Callable[[Any], Any]) -> None:
+def _end_with(parent: int) -> None:
+    """A parent that is killed outright cannot stop its workers, or keep them to their time."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+def _start(work: Callable[[Any], Any], memory: int, parent: int) -> None:
     global _work
     _work = work
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    with suppress(ValueError, OSError, OverflowError):
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or memory << 20 < soft:
+            resource.setrlimit(resource.RLIMIT_DATA, (memory << 20, hard))
     # Deep terms recurse through C, as generators and comparisons do.
     with suppress(ValueError, OSError):
         soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
@@ -57,7 +74,8 @@ def _run(job: object) -> object:
     try:
         return _work(job)
     except MemoryError:
-        return Lost(Mishap.OUT_OF_MEMORY, "the worker ran out of memory")
+        # Nothing in this process is to be trusted now, and there may be no room for a reply.
+        os._exit(_OUT_OF_MEMORY_CODE)
     except VerifyError as error:
         return Lost(Mishap.FAULT, str(error))
     except Exception:
@@ -86,18 +104,21 @@ class Workers(Generic[Job, Outcome]):
         except TimeoutError:
             return Lost(Mishap.TIMED_OUT, "time ran out, and the worker was stopped")
         except ProcessExpired as error:
+            if error.exitcode == _OUT_OF_MEMORY_CODE:
+                return Lost(Mishap.OUT_OF_MEMORY, "the worker ran out of memory")
             return Lost(Mishap.DIED, f"the worker died with code {error.exitcode}")
 
 
 @contextmanager
 def workers(
-    work: Callable[[Job], Outcome], count: int, jobs_each: int = 0
+    work: Callable[[Job], Outcome], count: int, jobs_each: int = 0, *, memory: int = DEFAULT_MEMORY
 ) -> Iterator[Workers[Job, Outcome]]:
-    """With `jobs_each`, a worker is replaced after that many."""
+    """With `jobs_each`, a worker is replaced after that many. `memory` is each one's limit."""
     # A collection in a forked worker would touch, and so copy, all that it shares with us.
     gc.freeze()
     context: Any = multiprocessing.get_context("fork")
-    pool = ProcessPool(count, jobs_each, initializer=_start, initargs=[work], context=context)
+    setting = [work, memory, os.getpid()]
+    pool = ProcessPool(count, jobs_each, initializer=_start, initargs=setting, context=context)
     try:
         yield Workers(pool)
     finally:

@@ -73,6 +73,7 @@ def _prove(arguments: argparse.Namespace) -> int:
     cache = None if arguments.no_cache else cache_folder()
     with progress("proving", len(selected)) as done:
         run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
+    run = reporting.with_cross_check(arguments, run)
     names = {stated.name for stated in suite.properties}
     terminal, results = Terminal(), run.results
     try:

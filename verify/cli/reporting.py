@@ -10,9 +10,12 @@ from pathlib import Path
 
 from verify.cli import values
 from verify.cli.exits import Exit
+from verify.cli.progress import progress
 from verify.core.fingerprint import digest
 from verify.errors import InputError
+from verify.proving.cross_check import cross_checked, distinct_queries
 from verify.proving.options import DEFAULT_TIMEOUT, Options
+from verify.proving.running import Run
 from verify.report import github
 from verify.report.baseline import against_baseline
 from verify.report.files import write_counterexample, write_itf, write_queries, write_text
@@ -22,6 +25,8 @@ from verify.report.junit import junit_text
 from verify.report.places import repository_root
 from verify.report.sarif import sarif_text
 from verify.results import Result, Standing
+from verify.smt.selection import require_second_solver, require_solver
+from verify.workers import DEFAULT_MEMORY
 
 _REPORTS = {
     "json": "all the results, for other programs and for merge",
@@ -36,12 +41,17 @@ def add_solving_arguments(parser: argparse.ArgumentParser) -> None:
     limit = f"for each property; default {DEFAULT_TIMEOUT:g}"
     add("--timeout", type=values.seconds, default=DEFAULT_TIMEOUT, metavar="SECONDS", help=limit)
     add("--jobs", type=values.count, default=values.cores(), metavar="N", help="default: all cores")
+    memory = f"for each worker; default {DEFAULT_MEMORY}"
+    add("--memory", type=values.count, default=DEFAULT_MEMORY, metavar="MEGABYTES", help=memory)
+    add("--solver", metavar="NAME", help="z3, cvc5, bitwuzla, or any other that pySMT finds")
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     add_trace_arguments(parser)
     smt = "write the queries that the proofs rest on"
     parser.add_argument("--emit-smt", type=Path, metavar="DIR", help=smt)
+    second = "have a second solver decide every query that a proof rests on"
+    parser.add_argument("--cross-check", action="store_true", help=second)
     add_report_arguments(parser)
 
 
@@ -59,7 +69,22 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def solving_options(arguments: argparse.Namespace) -> Options:
-    return Options(arguments.timeout, arguments.jobs, keeps_queries=bool(arguments.emit_smt))
+    is_checked = getattr(arguments, "cross_check", False)
+    if arguments.solver is not None:
+        require_solver(arguments.solver)
+    if is_checked:
+        require_second_solver()
+    keeps_queries = is_checked or bool(getattr(arguments, "emit_smt", None))
+    return Options(
+        arguments.timeout, arguments.jobs, arguments.solver, keeps_queries, arguments.memory
+    )
+
+
+def with_cross_check(arguments: argparse.Namespace, run: Run) -> Run:
+    if not arguments.cross_check or run.was_interrupted:
+        return run
+    with progress("cross-checking", len(distinct_queries(run.results))) as done:
+        return cross_checked(run.results, solving_options(arguments), lambda: done(""))
 
 
 def claim_outputs(arguments: argparse.Namespace) -> None:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from verify.concrete import DynamicError
 from verify.counterexample.presenting import Presenter, Setting, broken_induction
 from verify.engines.facts import Facts, Flaw, establish_reachability, establish_summaries
-from verify.engines.outcomes import Witness
+from verify.engines.outcomes import Never, Witness
 from verify.engines.replay import Replayer
+from verify.engines.scouting import scout
 from verify.engines.search import Search
 from verify.engines.trace import Goal
 from verify.engines.verdicts import Decision, decide
-from verify.proving.assumptions import assumptions, flaw_of
+from verify.proving.assumptions import assumptions, flaw_of, used_summaries
 from verify.proving.options import Options
 from verify.proving.plan import Unit
 from verify.results import Counterexample, Result, Verdict
@@ -63,8 +65,11 @@ def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options
     if (flaw := flaw_of(unit, claim, facts)) is not None:
         return replace(blank_result(unit, stated, flaw.verdict, flaw.reason), hint=flaw.hint)
     lemmas = {} if claim.from_any else {name: unit.invariants[name] for name in facts.lemmas}
-    search = Search(unit.replayer, options.portfolio(), claim, lemmas)
-    known = facts.lemmas.get(stated.id)
+    portfolio = options.portfolio()
+    search = Search(unit.replayer, portfolio, claim, lemmas)
+    known: Never | Witness | None = facts.lemmas.get(stated.id)
+    if stated.expected is stated.kind.with_trace:
+        known = scout(search, portfolio, unit.system, claim)
     decision = decide(search, claim, known)
     result = replace(
         blank_result(unit, stated, decision.verdict, decision.reason),
@@ -79,7 +84,9 @@ def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options
             result, breaks_induction=broken_induction(unit.replayer, claim, trace, watched)
         )
     if (proof := decision.proof) is not None:
-        scripts = facts.scripts_behind(proof) if options.keeps_queries else ()
+        of_summaries = (facts.summaries[key].scripts for key in used_summaries(unit, claim))
+        behind = dict.fromkeys(chain(facts.scripts_behind(proof), *of_summaries))
+        scripts = behind if options.keeps_queries else ()
         others = tuple(name for name in proof.lemmas if name != stated.id)
         result = replace(result, lemmas=others, queries=tuple(s.text("unsat") for s in scripts))
     earlier = facts.seconds.get(stated.id, 0.0)

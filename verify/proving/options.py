@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from verify.smt import bitwuzla_solver
 from verify.smt.portfolio import Portfolio
-from verify.smt.solvers import Z3, Solver
+from verify.smt.selection import solver_named
+from verify.smt.solvers import Solver
+from verify.workers import DEFAULT_MEMORY
 
 DEFAULT_TIMEOUT = 120.0
-
-
-def default_solver() -> Solver:
-    return bitwuzla_solver.BitwuzlaForFloats(Z3()) if bitwuzla_solver.is_installed() else Z3()
 
 
 @dataclass(frozen=True)
 class Options:
     timeout: float = DEFAULT_TIMEOUT  # for each property
     jobs: int = 1
-    solver: Callable[[], Solver] = default_solver
+    solver_name: str | None = None  # None is the default solver
     keeps_queries: bool = False
+    memory: int = DEFAULT_MEMORY  # in megabytes, for each worker
+
+    def solver(self) -> Solver:
+        return solver_named(self.solver_name)
 
     def portfolio(self) -> Portfolio:
         return Portfolio(self.solver(), time.monotonic() + self.timeout)

@@ -128,6 +128,7 @@ def result_as_json(result: Result) -> dict[str, Any]:
         failure=result.failure and _failure(result.failure),
         errors=[_failing_call(error) for error in result.errors],
         has_checks=result.has_checks,
+        cross_check=to_plain(result.cross_check),
         cached=result.cached or None,
         regressed_from=to_plain(result.regressed_from),
     )

@@ -9,7 +9,15 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from verify.report.wording import explanation, notes, printable, remark, tally, wrapped
+from verify.report.wording import (
+    cross_check_tally,
+    explanation,
+    notes,
+    printable,
+    remark,
+    tally,
+    wrapped,
+)
 from verify.results import Result, Standing, Verdict
 
 _STYLES = {
@@ -77,6 +85,8 @@ class Terminal:
     def summary(self, results: Sequence[Result], seconds: float) -> None:
         cached = sum(result.cached for result in results)
         self.line(f"{tally(results)}, in {seconds:.1f} s", f" ({cached} cached)" if cached else "")
+        if confirmed := cross_check_tally(results):
+            self.line(confirmed)
         for standing in Standing:
             names = [result.name for result in results if result.standing is standing]
             if standing is Standing.AS_EXPECTED and names and len(names) == len(results):

@@ -56,6 +56,8 @@ def remark(result: Result) -> str:
         return f"{result.regressed_from.value} in the baseline"
     if result.standing is not Standing.AS_EXPECTED:
         return f"expected {result.expected.value}"
+    if result.cross_check is not None and not result.cross_check.is_complete:
+        return f"unconfirmed: {result.cross_check.obstacle}".partition("\n")[0]
     return "known" if is_known_defect(result) else ""
 
 
@@ -67,6 +69,16 @@ def tally(results: Sequence[Result]) -> str:
     verdicts = Counter(result.verdict for result in results)
     counts = ", ".join(f"{verdicts[each]} {each.value}" for each in Verdict if verdicts[each])
     return counts or "nothing to prove"
+
+
+def cross_check_tally(results: Sequence[Result]) -> str | None:
+    checks = [result.cross_check for result in results if result.cross_check is not None]
+    solved = [check for check in checks if check.queries]
+    if not checks:
+        return None
+    confirmed = sum(check.is_complete for check in solved)
+    text = f"a second solver confirmed {confirmed} of {len(solved)} proofs"
+    return text if checks == solved else f"{text}; {len(checks) - len(solved)} more took no solver"
 
 
 def blamed(result: Result) -> Position | None:
