@@ -17,6 +17,7 @@ from verify.errors import InputError
 COMMANDS = {
     "prove": "decide every property of a suite",
     "equiv": "prove that two revisions of a spec behave alike",
+    "sweep": "with no suite, look for dynamic errors in every function",
     "check": "parse and type-check ASL",
     "run": "run an ASL program's main",
     "init": "write a starter suite",

@@ -25,6 +25,7 @@ Ranges = tuple[tuple[Term, Term], ...]
 
 # Each read of a row at an index that depends on data has to choose among all its leaves.
 _MOST_LEAVES_IN_ROW = 1024
+_MOST_LEAVES_IN_GRID = 64  # where a write goes through two choices
 
 
 class Unknown(Array):
@@ -74,7 +75,9 @@ def unknown(shape: Shape[Term], name: str, args: tuple[Term, ...] = ()) -> Sym:
             return _unknown_bits(shape.size, name, args)
         case ArrayType():
             length = constant_length(shape)
-            if length > LONGEST_ROW or _leaves(shape) > _MOST_LEAVES_IN_ROW:
+            is_grid = isinstance(shape.element.type, ArrayType)
+            most = _MOST_LEAVES_IN_GRID if is_grid else _MOST_LEAVES_IN_ROW
+            if length > LONGEST_ROW or _leaves(shape) > most:
                 return Unknown(length, shape.element, name, args)
             return Row([unknown(shape.element, f"{name}[{i}]", args) for i in range(length)])
     return {key: unknown(part, f"{name}.{key}", args) for key, part in shape.parts.items()}

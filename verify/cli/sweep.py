@@ -1,0 +1,84 @@
+"""`pto-verify sweep`: with no suite, look for dynamic errors in every function."""
+
+from __future__ import annotations
+
+import argparse
+import time
+
+from verify.asl import load_program, read_sources
+from verify.cli import reporting, values
+from verify.cli.exits import Exit
+from verify.cli.progress import progress
+from verify.concrete import DynamicError
+from verify.errors import InputError
+from verify.proving.running import Run
+from verify.report.sweep_text import show_sweep
+from verify.report.terminal import Terminal
+from verify.results import Verdict
+from verify.sweeping.baseline import Baseline
+from verify.sweeping.call_graph import CallGraph
+from verify.sweeping.examination import Examiner
+from verify.sweeping.running import run_sweep
+from verify.sweeping.selection import entry_points, select
+from verify.sweeping.verdicts import as_result
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("sources", nargs="+", metavar="SOURCE", help="an .asl file, or a folder searched for them")
+    entry = "a function that may really be called in any state; may be a glob, and may repeat"
+    add("--entry", action="append", default=[], metavar="F", help=entry)
+    add("--only", action="append", default=[], metavar="GLOB", help="on the name; may repeat")
+    add(
+        "--patch", action="append", default=[], metavar="SOURCE", help="replace or add declarations"
+    )
+    add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
+    effort = "multiplies the work that each function may take; default 1"
+    add("--effort", type=values.count, default=1, metavar="N", help=effort)
+    reporting.add_solving_arguments(parser)
+    reporting.add_output_arguments(parser)
+    parser.epilog = "With --baseline, an earlier sweep's JSON report, only new errors fail."
+
+
+def _baseline(arguments: argparse.Namespace) -> Baseline:
+    """Taken from the shared options, since what counts here is a new error, not a lost proof."""
+    earlier, arguments.baseline_results = arguments.baseline_results, ()
+    if any(result.has_checks is None for result in earlier):
+        raise InputError(f"{arguments.baseline} is not the report of a sweep")
+    return Baseline(earlier)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    started = time.monotonic()
+    program = load_program(read_sources(arguments.sources), patches=read_sources(arguments.patch))
+    program.check_all()
+    graph = CallGraph(program)
+    entries = entry_points(graph, arguments.entry)
+    among = select(graph, arguments.only, entries)
+    if not (selected := among[arguments.shard]):
+        raise InputError("this shard has no function", hint="use fewer shards")
+    options = reporting.solving_options(arguments)
+    try:
+        examiner = Examiner(program, graph, options, arguments.effort)
+    except DynamicError as error:
+        raise InputError(f"a global's initial value fails: {error.message}", error.span) from None
+    reporting.claim_outputs(arguments)
+    baseline = _baseline(arguments)
+    needed = graph.closure(selected)
+    with progress("sweeping", len(needed)) as done:
+        sweep = run_sweep(graph, examiner.examine, needed, entries, options, done)
+    results = baseline.mark(
+        [as_result(graph.functions[k], sweep.examined[k], is_entry=k in entries) for k in selected]
+    )
+    run = reporting.with_cross_check(arguments, Run(results, sweep.was_interrupted))
+    results = run.results
+    try:
+        results = reporting.write_outputs(arguments, results, among=among)
+    finally:
+        # Even if a file cannot be written, the verdicts are not lost.
+        show_sweep(Terminal(), results, time.monotonic() - started)
+    if run.was_interrupted:
+        return Exit.INTERRUPTED
+    return reporting.exit_code(
+        [r for r in results if not (r.verdict is Verdict.UNKNOWN and baseline.was_undecided(r.id))]
+    )

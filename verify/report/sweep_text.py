@@ -1,0 +1,95 @@
+"""A sweep on a terminal: places that fail, what is undecided, and the counts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from verify.report.error_groups import ErrorGroup, Reach, error_groups
+from verify.report.terminal import Terminal
+from verify.report.trace_text import change_text, place
+from verify.results import Result, Verdict
+
+_MOST_NAMED = 6
+_MOST_CHANGES = 12
+_LONGEST_TEXT = 160
+_HEADINGS = {
+    Reach.ENTRY: "Errors reached from an entry point",
+    Reach.CALLER: "Errors that a caller passes on",
+    Reach.ALONE: "Errors shown only in a direct call, as when a precondition is unstated",
+}
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _details(group: ErrorGroup) -> Iterator[str]:
+    first, *others = group.sightings
+    error = first.error
+    yield f"`{error.text[:_LONGEST_TEXT]}{'...' if len(error.text) > _LONGEST_TEXT else ''}`"
+    yield from (f"from {change_text(change)}" for change in error.start[:_MOST_CHANGES])
+    if len(error.start) > _MOST_CHANGES:
+        yield "from more, which the test sets"
+    yield f"call {error.call}"
+    if len(error.via) > 1:
+        yield f"via {' > '.join(error.via)}"
+    if first.test_path:
+        yield f"test: {first.test_path}"
+    if others:
+        more = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
+        yield f"also from {', '.join(each.result.id for each in others[:_MOST_NAMED])}{more}"
+
+
+def _show_groups(terminal: Terminal, groups: Sequence[ErrorGroup]) -> None:
+    for reach, members in groupby(groups, lambda group: group.reach):
+        terminal.line((_HEADINGS[reach], "bold"))
+        for group in members:
+            error = group.sightings[0].error
+            where = f"  {place(error.position)}:{error.position.column}: "
+            terminal.line(where, (error.message, "bold red"), f", in {error.function}")
+            for line in _details(group):
+                terminal.line(f"      {line}")
+        terminal.line()
+
+
+def _show_undecided(terminal: Terminal, results: Sequence[Result]) -> None:
+    if results:
+        terminal.line(("Not decided", "bold"))
+        for result in results:
+            terminal.line((f"  {result.verdict.value:<9}", "bold yellow"), result.id)
+            hints = [f"hint: {result.hint}"] if result.hint else []
+            for line in (*(result.reason or "").splitlines(), *hints):
+                terminal.line(f"      {line}")
+        terminal.line()
+
+
+def _is_decided(result: Result) -> bool:
+    return result.verdict in (Verdict.PROVED, Verdict.REFUTED)
+
+
+def _share(results: Sequence[Result]) -> str:
+    decided = sum(map(_is_decided, results))
+    # Rounded down, so that only all of them is 100%.
+    return f"{decided} of {len(results)} ({decided * 1000 // len(results) / 10:g}%)"
+
+
+def show_sweep(terminal: Terminal, results: Sequence[Result], seconds: float) -> None:
+    """Errors that a baseline has are only counted."""
+    groups = error_groups(results)
+    new = [group.new for group in groups if group.new.sightings]
+    _show_groups(terminal, sorted(new, key=lambda group: list(Reach).index(group.reach)))
+    _show_undecided(terminal, [result for result in results if not _is_decided(result)])
+    verdicts = Counter(result.verdict for result in results)
+    counts = ", ".join(f"{verdicts[v]} {v.value}" for v in Verdict if verdicts[v])
+    terminal.line(f"{_counted(len(results), 'function')}: {counts}, in {seconds:.1f} s")
+    with_checks = [result for result in results if result.has_checks]
+    among = f"; of those with something to check, {_share(with_checks)}" if with_checks else ""
+    terminal.line(f"decided {_share(results)}{among}")
+    if groups:
+        known = len(groups) - len(new)
+        remark = f", {known} in the baseline and {len(new)} new" if known else ""
+        terminal.line((f"errors at {_counted(len(groups), 'place')}{remark}", "red" if new else ""))
+    if unfinished := sum(bool(result.errors and result.reason) for result in results):
+        terminal.line(f"{_counted(unfinished, 'refuted function')} may have more errors")
