@@ -1,11 +1,13 @@
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests.workspace import Workspace
 from verify.cli.main import RECURSION_LIMIT
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -27,12 +29,36 @@ def _own_surroundings(tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def workspace(tmp_path, monkeypatch, capsys):
+    """The current folder, with a small suite in it and an empty cache beside it."""
+    (tmp_path / "a suite").mkdir()
+    monkeypatch.chdir(tmp_path / "a suite")
+    monkeypatch.setenv("PTO_VERIFY_CACHE", str(tmp_path / "cache"))
+    return Workspace(capsys)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other authors' files. CI must have it, so there a skip is a failure."""
     if not SHARED.is_dir():
         (pytest.fail if os.environ.get("REQUIRE_SHARED") else pytest.skip)("../shared is missing")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def installed():
+    """Finds a program or a schema that .ci/install-tools provides. In CI a skip is a failure."""
+
+    def find(name):
+        schema = Path(sys.prefix, "share", "published-schemas", name)
+        found = shutil.which(name, path=Path(sys.prefix, "bin")) or shutil.which(name)
+        if not (found or schema.is_file()):
+            give_up = pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip
+            give_up(f"{name} is missing; .ci/install-tools installs it")
+        return Path(found or schema)
+
+    return find
 
 
 @pytest.fixture(scope="session")

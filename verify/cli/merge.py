@@ -6,6 +6,7 @@ import argparse
 from pathlib import Path
 
 from verify.cli import reporting
+from verify.errors import InputError
 from verify.report.json_reading import read_report
 from verify.report.merging import merge
 from verify.report.terminal import Terminal
@@ -20,6 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     merged = merge([read_report(path) for path in arguments.reports])
+    if not merged:
+        raise InputError("these reports hold no result")
     reporting.claim_outputs(arguments)
     results = reporting.write_outputs(arguments, merged)
     terminal = Terminal()

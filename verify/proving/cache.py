@@ -25,7 +25,7 @@ from verify.suite.declarations import Property, Suite
 
 _UNDECIDED = (Verdict.BOUNDED, Verdict.UNKNOWN, Verdict.ERROR)
 # What a result only repeats from the suite, and so takes afresh from it.
-_RESTATED = ("encoding", "expected", "position", "says", "finding", "clause", "clause_text")
+_RESTATED = ("encoding", "position", "says", "finding", "clause", "clause_text")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
@@ -46,14 +46,6 @@ def _tool_digest() -> str:
     return digest(_files_digest(own), sys.version, [_version(name) for name in _SOLVERS])
 
 
-def _described(value: Any) -> object:
-    if isinstance(value, partial):
-        return [_described(part) for part in (value.func, *value.args, *value.keywords.items())]
-    name = getattr(value, "__qualname__", "<nameless>")
-    # Only a function with a name at the top of a module is the same in every process.
-    return value if "<" in name else f"{value.__module__}.{name}"
-
-
 def _fields(value: Any, *but: str) -> list[Any]:
     """By exclusion, so that a field that is added later counts."""
     return [getattr(value, field.name) for field in fields(value) if field.name not in but]
@@ -61,7 +53,7 @@ def _fields(value: Any, *but: str) -> list[Any]:
 
 def setting_key(options: Options) -> str:
     """Our own code, the solvers and the options."""
-    return digest(_tool_digest(), [_described(value) for value in _fields(options, "jobs")])
+    return digest(_tool_digest(), _fields(options, "jobs"))
 
 
 def _reference_digest(encoding: Encoding) -> str:
@@ -101,7 +93,7 @@ class UnitKeys:
 
     def meaning(self, stated: Property) -> str:
         """All that the verdict and its assumptions depend on."""
-        return digest(stated.id, stated.assumes, self._whole(self._behind(stated)))
+        return digest(stated.id, stated.expected, stated.assumes, self._whole(self._behind(stated)))
 
     def wording(self, stated: Property) -> tuple[str, list[Region]]:
         """All that a trace shows besides, and the stretches of text in which its places lie."""

@@ -71,6 +71,22 @@ def load_encoding(
     cache_folder: Path | None = None,
 ) -> Program:
     config = {name.text: value.source for name, value in encoding.config}
-    program = load_program(sources, patches=patches, config=config)
+    try:
+        program = load_program(sources, patches=patches, config=config)
+    except InputError as error:
+        for name, value in encoding.config:
+            if error.span and error.span.source is value.source:
+                raise _about_config(error, name, value) from None
+        raise
     program.check_all(cache_folder)
     return program
+
+
+def _about_config(error: InputError, name: Scalar, value: Scalar) -> InputError:
+    """The front end sees neither where the name stands nor how the value was quoted."""
+    if f"`{name.text}`" in error.message and name.text not in value.text:
+        return InputError(error.message, name.span, error.hint)
+    if re.fullmatch(r"'[01 ]+'", value.span.text):
+        hint = f'YAML drops these quotes; for bits write  {name.text}: "{value.span.text}"'
+        return InputError(error.message, error.span, hint)
+    return error

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -17,6 +19,9 @@ QUOTING_HINT = (
     "put a value in double quotes if it starts with `!` or `'`, or holds `: ` or ` #`, "
     'or a `{`, `[` or `,` inside braces; for example  requires: "!ready"'
 )
+
+_NO_BREAK_HINT = "there is a no-break space (U+00A0) near here; type an ordinary one in its place"
+_NEEDS_QUOTES = re.compile(r"\s*(?:- +)?(\w+):\s+((?:[!'\"]|[^{\[|>].*?: ).*?)(?:\s+#.*)?\s*")
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,8 @@ def read_tree(source: Source) -> Node:
         return _Builder(source).document()
     except yaml.MarkedYAMLError as error:
         at = error.problem_mark.index if error.problem_mark else 0
-        is_tab = source.text[at : at + 1] == "\t"
-        hint = "indent YAML with spaces, not tabs" if is_tab else QUOTING_HINT
-        raise InputError(f"this is not YAML: {error.problem}", Span(source, at, at), hint) from None
+        span = Span(source, at, at)
+        raise InputError(f"this is not YAML: {error.problem}", span, _hint(span)) from None
     except yaml.reader.ReaderError as error:
         span = Span(source, error.position, error.position)
         raise InputError("YAML does not allow this character", span) from None
@@ -63,10 +67,42 @@ def read_tree(source: Source) -> Node:
         raise InputError(f"this is not YAML: {error}", Span(source, 0, 0)) from None
 
 
+def _hint(span: Span) -> str:
+    """Where it can, it shows the user's own line as it should be."""
+    position = span.position
+    indentation = position.line_text[: -len(position.line_text.lstrip()) or None]
+    if "\t" in indentation:
+        return "indent YAML with spaces, not tabs"
+    if position.line_text.startswith("```"):
+        return "remove this Markdown fence"
+    # YAML often notices one only on the next line.
+    nearby = span.source.text.split("\n")[max(0, position.line - 2) : position.line]
+    if "\N{NO-BREAK SPACE}" in "".join(nearby):
+        return _NO_BREAK_HINT
+    line = _NEEDS_QUOTES.fullmatch(position.line_text)
+    if line and position.column > line.start(2):
+        return f"put it in double quotes:  {line[1]}: {json.dumps(line[2], ensure_ascii=False)}"
+    if (
+        position.column <= len(indentation) + 1
+        or position.column == position.line_text.find(":") + 1
+    ):
+        return f"check the indentation here and on the line before; or {QUOTING_HINT}"
+    return QUOTING_HINT
+
+
+def _with_spaces_for_tabs(line: str) -> str:
+    """PyYAML refuses tabs that YAML allows. Those that indent, or are in a string, stay."""
+    content = line.lstrip()
+    start = len(line) - len(content) if content[:1] not in ("", "#") else 0
+    rest = re.sub(r'(".*")|\t', lambda found: found[1] or " ", line[start:])
+    return line[:start] + rest
+
+
 class _Builder:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._events: Iterator[yaml.Event] = yaml.parse(source.text, yaml.SafeLoader)
+        text = re.sub(r"(?m)^.*\t.*", lambda line: _with_spaces_for_tabs(line[0]), source.text)
+        self._events: Iterator[yaml.Event] = yaml.parse(text, yaml.SafeLoader)
         self._anchors: dict[str, Node] = {}
         self._aliased = 0
 
@@ -92,7 +128,7 @@ class _Builder:
             return self._alias(str(event.anchor), span)
         assert isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent)
         if event.tag is not None:
-            raise InputError("YAML reads this `!` as a tag, and would drop it", span, QUOTING_HINT)
+            raise InputError("YAML reads this `!` as a tag, and would drop it", span, _hint(span))
         if depth > DEEPEST_NESTING:
             raise InputError(f"YAML may nest at most {DEEPEST_NESTING} deep", span)
         node: Node
@@ -134,7 +170,19 @@ class _Builder:
             found = -1 if character.isspace() else raw.find(character, at, span.end)
             offsets.append(found if found >= 0 else min(at, span.end))
             at = found + 1 if found >= 0 else at
-        return Source(self._source.path, event.value, self._source, (*offsets, min(at, span.end)))
+        offsets.append(min(at, span.end))
+        text = _with_comments_ended(event.value, offsets, raw)
+        return Source(self._source.path, text, self._source, offsets)
+
+
+def _with_comments_ended(value: str, offsets: list[int], raw: str) -> str:
+    """Folding joins lines, and an ASL comment would then swallow the rest of the expression."""
+
+    def unfolded(gap: re.Match[str]) -> str:
+        between = raw[offsets[gap.start() - 1] : offsets[gap.end()]]
+        return f"\n{gap[0][1:]}" if "\n" in between else gap[0]
+
+    return re.sub(r"(?<=\S) +(?=\S)", unfolded, value) if "//" in value else value
 
 
 def _pairs(children: list[Node]) -> dict[str, tuple[Scalar, Node]]:
@@ -170,7 +218,8 @@ def as_entries(node: Node, what: str) -> Entries:
     if _is_blank(node):
         return Entries(node.span, {}, 1)
     if not isinstance(node, Entries):
-        raise InputError(f"{what} must be a mapping, as in `key: value`", node.span)
+        hint = _NO_BREAK_HINT if "\N{NO-BREAK SPACE}" in node.span.text else None
+        raise InputError(f"{what} must be a mapping, as in `key: value`", node.span, hint)
     return node
 
 

@@ -1,0 +1,51 @@
+"""The GitHub Action and the example workflow."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parent.parent
+ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+
+
+def test_the_workflow_passes_actionlint_and_gives_the_action_only_its_own_inputs(
+    tmp_path, installed
+):
+    text = (ROOT / "examples/workflow.yml").read_text()
+    workflows = tmp_path / ".github/workflows"
+    workflows.mkdir(parents=True)
+    (tmp_path / ".git").mkdir()
+    shutil.copy(ROOT / "action.yml", tmp_path)
+    (workflows / "as-shipped.yml").write_text(text)
+    (workflows / "local.yml").write_text(text.replace("OWNER/pto-verify@main", "./"))
+    ran = subprocess.run([installed("actionlint")], cwd=tmp_path, capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout) == (0, "")
+
+
+def test_the_action_proves_and_merges_and_keeps_its_cache_out_of_the_checkout(workspace, tmp_path):
+    (step,) = (step for step in ACTION["runs"]["steps"] if step.get("id") == "run")
+    (tmp_path / "pto-verify").symlink_to(sys.prefix)
+
+    def run(**inputs):
+        given = {
+            name: inputs.get(name, about["default"]) for name, about in ACTION["inputs"].items()
+        }
+        named = {f"${{{{ inputs.{name} }}}}": value for name, value in given.items()}
+        variables = {name: named[text] for name, text in step["env"].items()}
+        variables |= {"RUNNER_TEMP": str(tmp_path), "PTO_VERIFY_CACHE": "in-the-checkout"}
+        command = ["bash", "-eo", "pipefail", "-c", step["run"]]
+        return subprocess.run(command, env=os.environ | variables, capture_output=True).returncode
+
+    arguments = "--only=lock/re*\n--only=lock/ac*\n--jobs=1"
+    assert run(shard="1/2", reports="my shards", arguments=arguments) == 0
+    assert run(merge="my shards") == 2
+    assert run(shard="2/2", reports="my shards", arguments=arguments) == 0
+    assert run(merge="my shards") == 0
+    assert len(json.loads(Path("pto-verify-reports/report.json").read_text())["results"]) == 2
+    assert (tmp_path / "pto-verify-cache/proofs").is_dir()
+    assert not Path("in-the-checkout").exists()
