@@ -8,6 +8,7 @@ from verify.concrete import DynamicError, Machine
 from verify.core.weights import Weights
 from verify.results import Verdict
 from verify.source import Source
+from verify.sweeping import examination
 
 CHECKS = (Path(__file__).parent / "checks.asl").read_text()
 
@@ -131,3 +132,23 @@ def test_what_cannot_be_shown_is_unknown_and_so_are_its_callers(sweep):
 def test_work_that_runs_out_proves_nothing(sweep):
     result = sweep("func F(x: integer) begin assert x < 5 || x > 2; end;", effort=1e-4)["F"]
     assert (result.verdict, result.hint) == (Verdict.UNKNOWN, "raise --effort")
+
+
+def test_runs_reach_an_error_behind_a_decoder_with_no_solver(sweep, monkeypatch):
+    text = """
+        var depth: integer {0..9};
+        func Push(by: integer {0..9}) begin if by == 9 then depth = 9; end; end;
+        func Pop(by: integer {0..9}) begin assert depth != 7; end;
+        func Step(word: bits(16))
+        begin
+            for round = 0 to 3 do for lane = 0 to 3 do
+                if word[1:0] == '10' then if word[3:2] == '01' then if word[5:4] == '11' then
+                    Pop(1);
+                else Push(1); end; end; end;
+            end; end;
+        end;
+    """
+    monkeypatch.setattr(examination, "_ENTRY_FACTOR", 1e-6)
+    [error] = sweep(text, entries=["Step"])["Step"].errors
+    assert (error.function, error.from_entry) == ("Pop", True)
+    assert [(change.place, change.after) for change in error.start] == [("depth", "7")]

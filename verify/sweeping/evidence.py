@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -64,12 +65,12 @@ class Evidence:
                 self.found.setdefault(self.site(error), trace)
         return replay
 
-    def errors(self) -> tuple[Error, ...]:
-        """The function's own first."""
-        errors = [self._told(self._shrunk(site, trace)) for site, trace in self.found.items()]
+    def errors(self, deadline: float) -> tuple[Error, ...]:
+        """The function's own first. Inputs are shrunk until the deadline."""
+        errors = [self._told(self._shrunk(*found, deadline)) for found in self.found.items()]
         return tuple(sorted(errors, key=lambda error: (len(error.via), error.place.position)))
 
-    def _shrunk(self, site: Site, trace: Trace) -> Trace:
+    def _shrunk(self, site: Site, trace: Trace, deadline: float) -> Trace:
         if any(map(has_dependent_type, trace.pins)):
             return trace
         is_quick = error_of(self._replay(trace, QUICK_FUEL)) is not None
@@ -77,7 +78,7 @@ class Evidence:
 
         def still_fails(values: Sequence[Value]) -> bool:
             nonlocal tries, long_runs
-            if (tries := tries + 1) > _MOST_SHRINKS:
+            if (tries := tries + 1) > _MOST_SHRINKS or time.monotonic() > deadline:
                 raise _ShrunkEnough
             simpler = with_values(self.replayer, trace, values)
             replay = self._replay(simpler, QUICK_FUEL)

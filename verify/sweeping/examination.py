@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from math import ceil
 
 from verify.core.program import Program
 from verify.core.weights import Weights
 from verify.engines.outcomes import Never, Open
 from verify.engines.replay import Replayer
-from verify.engines.trace import Trace
 from verify.proving.options import Options
 from verify.results import Verdict
 from verify.smt.portfolio import OutOfTime
@@ -20,7 +20,8 @@ from verify.smt.terms import forget_all
 from verify.suite.system import System
 from verify.sweeping.budget import Budget, OutOfWork
 from verify.sweeping.call_graph import CallGraph
-from verify.sweeping.evidence import QUICK_FUEL, Evidence
+from verify.sweeping.evidence import Evidence
+from verify.sweeping.exploration import Explorer
 from verify.sweeping.findings import Examined, Input
 from verify.sweeping.refinement import Refinement
 from verify.sweeping.trials import trials
@@ -29,8 +30,11 @@ from verify.symbolic.values import Unsupported
 
 _WORK = 5.0  # to decide a function
 _FURTHER_WORK = 1.0  # to find its other errors
-_ENTRY_FACTOR = 10
-_MOST_TRIALS = 24
+_ENTRY_FACTOR = 4
+_TRIALS = 24
+_ENTRY_RUNS = 6000
+_LAST_RUNS = 400  # where the solver has got nowhere
+_SHRINKING_SECONDS = 10.0
 _HEAVIEST_INLINED = 200
 
 
@@ -41,7 +45,7 @@ class Job:
     key: str
     is_entry: bool
     safe: frozenset[str]
-    failing: Mapping[str, tuple[Input, ...]]  # of those that it calls itself
+    failing: Mapping[str, tuple[Input, ...]]
 
 
 class Examiner:
@@ -60,31 +64,43 @@ class Examiner:
     def examine(self, job: Job) -> Examined:
         forget_all()
         started = time.monotonic()
+        deadline = started + self._options.timeout
         function, calls = self._graph.functions[job.key], self._graph.calls[job.key]
         evidence = Evidence(self._replayer, function, is_entry=job.is_entry)
         scale = self._effort * (_ENTRY_FACTOR if job.is_entry else 1)
-        most = int(_MOST_TRIALS * max(1, scale))
-        for trial in islice(trials(self._replayer, function, calls, job.failing), most):
-            evidence.run(Trace(trial.start, (), (), trial.arguments, ()), QUICK_FUEL)
-        budget = Budget(_WORK * scale, self._options.solver(), started + self._options.timeout)
+        explorer = Explorer(evidence, job.failing)
+        first_runs = trials(self._replayer, function, calls, job.failing)
+        for trial in islice(first_runs, ceil(_TRIALS * scale)):
+            explorer.run(trial)
+        if job.is_entry:
+            runs = min(_ENTRY_RUNS, self._weights.of_function(job.key))
+            _explore(explorer, runs * self._effort, deadline)
+        budget = Budget(_WORK * scale, self._options.solver(), deadline)
         hiding = Hiding(self._replayer.system.effects, self._is_heavy, job.safe)
         search = Refinement(evidence, budget, hiding, {call.span for call in calls})
-        end = _ended(search, until_first=True) if not evidence.found else Open("")
+        end = _ended(search, until_first=True)
+        if isinstance(end, Open) and not evidence.found:
+            _explore(explorer, _LAST_RUNS * self._effort, deadline)
         if evidence.found:
             budget.set_left((_WORK if job.is_entry else _FURTHER_WORK) * scale)
             end = _ended(search, until_first=False)
-        errors = evidence.errors()
-        seconds = time.monotonic() - started
+        errors = evidence.errors(deadline + _SHRINKING_SECONDS)
+        examined = Examined(job.key, Verdict.REFUTED, errors=errors)
         if isinstance(end, Open):
             verdict = Verdict.REFUTED if errors else Verdict.UNKNOWN
-            return Examined(job.key, verdict, True, errors, end.reason, end.hint, seconds)
-        if errors:
-            return Examined(job.key, Verdict.REFUTED, True, errors, seconds=seconds)
-        scripts = end.scripts if self._options.keeps_queries else ()
-        queries = tuple(script.text("unsat") for script in scripts)
-        return Examined(
-            job.key, Verdict.PROVED, search.needed_solver, seconds=seconds, queries=queries
-        )
+            examined = replace(examined, verdict=verdict, reason=end.reason, hint=end.hint)
+        elif not errors:
+            scripts = end.scripts if self._options.keeps_queries else ()
+            queries = tuple(script.text("unsat") for script in scripts)
+            examined = Examined(job.key, Verdict.PROVED, search.needed_solver, queries=queries)
+        return replace(examined, seconds=time.monotonic() - started)
+
+
+def _explore(explorer: Explorer, runs: float, deadline: float) -> None:
+    for _ in range(int(runs)):
+        if time.monotonic() > deadline:
+            return
+        explorer.vary()
 
 
 def _ended(search: Refinement, *, until_first: bool) -> Never | Open:

@@ -15,10 +15,10 @@ from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
 from verify.smt.logic import and_
 from verify.smt.model import Model
-from verify.smt.portfolio import Sat, Unsat
+from verify.smt.portfolio import OutOfTime, Sat, Unsat
 from verify.smt.terms import FALSE, Term, postorder
 from verify.source import Span
-from verify.sweeping.budget import Budget
+from verify.sweeping.budget import Budget, OutOfWork
 from verify.sweeping.evidence import QUICK_FUEL, REPLAY_FUEL, Evidence, Site, error_of
 from verify.sweeping.suspects import suspects
 from verify.symbolic.hiding import HiddenFailure, Hiding, hidden_calls
@@ -55,6 +55,13 @@ class Refinement:
 
         Loops are cut to prove, and followed for a few passes to refute.
         """
+        try:
+            return self._refine(until_first)
+        except (OutOfWork, OutOfTime):
+            self._unrolling = None  # It may be half built.
+            raise
+
+    def _refine(self, until_first: bool) -> Never | Open:
         depths = list(_DEPTHS)
         cut_with: Hiding | None = None
         why: Open | None = None
@@ -80,16 +87,16 @@ class Refinement:
     def _exhaust(self, until_first: bool) -> Never | Open | _Stuck:
         """Take from one encoding all the errors that it leads to."""
         evidence = self._evidence
-        unrolling = self._unrolling = self._unrolling or Unrolling(
-            evidence.replayer,
-            evidence.claim,
-            from_any=True,
-            passes=self._passes,
-            check_time=self._budget.step,
-            hiding=self._hiding,
-        )
         while not (until_first and evidence.found):
-            if (end := self._seek(unrolling)) is not None:
+            self._unrolling = self._unrolling or Unrolling(
+                evidence.replayer,
+                evidence.claim,
+                from_any=True,
+                passes=self._passes,
+                check_time=self._budget.step,
+                hiding=self._hiding,
+            )
+            if (end := self._seek(self._unrolling)) is not None:
                 return end
         return Open("only the first error was sought")
 

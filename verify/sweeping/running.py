@@ -83,10 +83,9 @@ class _Runner:
         return sorted(known)
 
     def _job(self, key: str) -> Job:
-        safe = frozenset(
-            k for k in self._earlier(key) if self.examined[k].verdict is Verdict.PROVED
-        )
-        failing = {k: tuple(e.input for e in self.examined[k].errors) for k in self._below[key]}
+        known = [self.examined[callee] for callee in self._earlier(key)]
+        safe = frozenset(each.key for each in known if each.verdict is Verdict.PROVED)
+        failing = {each.key: tuple(e.input for e in each.errors) for each in known if each.errors}
         return Job(key, key in self._entries, safe, failing)
 
     def _record(self, examined: Examined) -> None:

@@ -43,7 +43,7 @@ def _has_sizes(shape: Shape[int]) -> bool:
     return all(size >= 0 for size in shape.sizes) and all(map(_has_sizes, shape.parts.values()))
 
 
-def _arguments(
+def fitting_arguments(
     replayer: Replayer, function: Function, pick: Pick, wanted: Mapping[Local, Value]
 ) -> tuple[Value, ...] | None:
     """Those wanted, where they fit. None if the earlier ones leave a later one without a type."""
@@ -81,7 +81,7 @@ def trials(
     wishes.append(({}, lambda shape: _edge(shape, is_top=True), {}))
     tried: list[Input] = []
     for start, pick, wanted in wishes:
-        arguments = _arguments(replayer, function, pick, wanted)
+        arguments = fitting_arguments(replayer, function, pick, wanted)
         if arguments is not None and (trial := Input(start, arguments)) not in tried:
             tried.append(trial)
             yield trial

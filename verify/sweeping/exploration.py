@@ -1,0 +1,96 @@
+"""Seeded concrete runs that vary whichever inputs have led somewhere new.
+
+Behind a decoder a solver is slow to get anywhere, while a changed bit or two often picks another
+instruction. A run that enters a function is also tried from the states that make that one fail.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from verify.core.shapes import Shape, assemble, base_value
+from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType
+from verify.core.values import Value
+from verify.engines.trace import Trace
+from verify.source import Span
+from verify.sweeping.evidence import QUICK_FUEL, Evidence
+from verify.sweeping.findings import Input
+from verify.sweeping.trials import fitting_arguments
+
+_WIDEST_RANDOM = 4096
+_ANY_INTEGER = ((-2, 70),)
+
+
+class _Kept(NamedTuple):
+    input: Input
+    promising: list[str]  # the functions that it entered which some state makes fail
+
+
+class Explorer:
+    def __init__(self, evidence: Evidence, failing: Mapping[str, Sequence[Input]]) -> None:
+        self._evidence = evidence
+        self._states = {
+            key: starts
+            for key, inputs in failing.items()
+            if (starts := [known.start for known in inputs if known.start])
+        }
+        self._random = Random(0)
+        self._branches: set[tuple[Span, bool]] = set()
+        self._kept: list[_Kept] = []
+
+    def run(self, trial: Input) -> None:
+        replay = self._evidence.run(Trace(trial.start, (), (), trial.arguments, ()), QUICK_FUEL)
+        for run in replay.runs:
+            if not (self._kept and self._branches.issuperset(run.path.branches)):
+                self._branches.update(run.path.branches)
+                entered = dict.fromkeys(run.path.calls)
+                self._kept.append(_Kept(trial, [key for key in entered if key in self._states]))
+
+    def vary(self) -> None:
+        """One more run."""
+        random, function = self._random, self._evidence.function
+        start: Mapping[str, Value] = {}
+        wanted = {}
+        if self._kept and random.random() < 0.9:
+            earlier, promising = random.choice(self._kept)
+            start = earlier.start
+            wanted = dict(zip(function.arguments, earlier.arguments, strict=True))
+            if promising and random.random() < 0.4:
+                start = {**start, **random.choice(self._states[random.choice(promising)])}
+            elif wanted:
+                local = random.choice(function.arguments)
+                value = wanted.pop(local)
+                if isinstance(local.type, BitsType) and random.random() < 0.8:
+                    wanted[local] = self._flipped(value)
+        arguments = fitting_arguments(self._evidence.replayer, function, self._any_value, wanted)
+        if arguments is not None:
+            self.run(Input(start, arguments))
+
+    def _flipped(self, value: Value) -> int:
+        assert isinstance(value, int)
+        reach = value.bit_length() + 4
+        for _ in range(self._random.randint(1, 3)):
+            value ^= 1 << self._random.randrange(reach)
+        return value
+
+    def _any_value(self, shape: Shape[int]) -> Value:
+        random = self._random
+        match shape.type:
+            case BoolType():
+                return random.random() < 0.5
+            case EnumType(labels=labels):
+                return random.choice(labels)
+            case BitsType() if 0 < shape.size <= _WIDEST_RANDOM:
+                return random.getrandbits(
+                    random.choice((shape.size, random.randint(1, shape.size)))
+                )
+            case IntType():
+                low, high = random.choice(shape.ranges or _ANY_INTEGER)
+                return random.randint(low, max(low, random.choice((high, min(high, low + 8)))))
+            case ArrayType():
+                pass
+            case _ if shape.parts:
+                return assemble(shape, {k: self._any_value(p) for k, p in shape.parts.items()})
+        return base_value(shape)
