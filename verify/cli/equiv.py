@@ -72,6 +72,7 @@ def execute(arguments: argparse.Namespace) -> int:
     with progress("comparing", len(named or comparable(revisions))) as done:
         options = reporting.solving_options(arguments)
         run = compare(revisions, options, named, lambda result: done(result.id))
+    run = reporting.with_cross_check(arguments, run)
     terminal, results = Terminal(), run.results
     try:
         results = reporting.write_outputs(arguments, results)

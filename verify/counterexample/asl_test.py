@@ -38,6 +38,11 @@ def _indented(lines: Iterable[str]) -> list[str]:
     return [_INDENT + part if part else "" for line in lines for part in line.split("\n")]
 
 
+def _asserted(condition: str, name: str) -> list[str]:
+    # A contract may call a function that is not declared `readonly`, which `assert` may not.
+    return [f"let contract_{name} = {condition};", f"assert contract_{name};"]
+
+
 def program_text(heading: Sequence[str], body: Sequence[str]) -> str:
     notes = [line for paragraph in heading for line in comment(paragraph)]
     main = ["func main() => integer", "begin", *_indented([*body, "return 0;"]), "end;"]
@@ -96,19 +101,17 @@ class TestWriter:
         claim, contract = self._scene.claim, self._contract
         guard = None if claim.requires is None else contract.text(claim.requires, earlier=True)
         if claim.functions and not self._scene.calls:
-            return [f"assert {guard};"]  # It is `requires` itself that fails.
+            return _asserted(str(guard), "applies")  # It is `requires` itself that fails.
         if claim.kind is Kind.SAME:
             lines = self._comparison()
         else:
-            asserted = (
-                [] if claim.condition is None else [f"assert {contract.text(claim.condition)};"]
-            )
+            asserted = _asserted(contract.text(claim.condition), "holds") if claim.condition else []
             calls = [self.call(function, "let result =") for function in claim.functions]
             lines = [*contract.saved, *calls, *asserted]
         if guard is None:
             return lines
         if claim.kind.is_reachability:
-            return [f"assert {guard};", *lines]
+            return [*_asserted(guard, "applies"), *lines]
         return [f"if {guard} then", *_indented(lines), "end;"]
 
     def _comparison(self) -> list[str]:

@@ -132,7 +132,7 @@ def compare(
     """The `named` functions, which must be in both with one signature, or else all that changed."""
     comparison, was_interrupted = _Comparison(revisions, named, options, on_result), False
     try:
-        with workers(comparison.work, options.jobs) as pool:
+        with workers(comparison.work, options.jobs, memory=options.memory) as pool:
             comparison.run(pool)
     except KeyboardInterrupt:
         was_interrupted = True

@@ -12,7 +12,7 @@ from math import inf
 from verify.errors import VerifyError
 from verify.smt.abstraction import Hidden, long_sums
 from verify.smt.encodings import Encoding, Query, encode, encodings_for
-from verify.smt.logic import disjuncts
+from verify.smt.logic import all_of, and_, disjuncts, eq
 from verify.smt.model import Model
 from verify.smt.printer import Script
 from verify.smt.replies import SolverError
@@ -35,6 +35,8 @@ FIRST_EFFORT = 0.5
 EFFORT_GROWTH = 4
 _MOST_CASES = 256
 _FEW_VALUES = 256
+_MOST_SIDES = 4
+_MOST_SWITCHES = 3
 _ENCODINGS_A_ROUND = 2
 _ROUNDS_BEFORE_SPLITTING = 3
 _SAMPLING_SHARE = 0.25
@@ -101,8 +103,17 @@ class _Problem:
     def _sum_index(self) -> Term | None:
         return _index_variable(self.terms) if long_sums(self.terms) else None
 
+    @cached_property
+    def _switch(self) -> Term | None:
+        """A choice, such as that of an action, whose sides are separate nonlinear real problems."""
+        variable = _index_variable(self.terms) if self.encodings[0].relaxed else None
+        is_few = variable is not None and variable.high - variable.low < _MOST_SIDES
+        return variable if is_few and len(self.fixed) < _MOST_SWITCHES else None
+
     def is_best_split(self) -> bool:
         """A long sum that matters is hard as a whole, and easy once the written index is known."""
+        if self.may_split and self._switch is not None:
+            return True
         can_hide = any(Hidden.SUMS in encoding.hidden for encoding in self.encodings)
         return self.may_split and not can_hide and self._sum_index is not None
 
@@ -112,9 +123,9 @@ class _Problem:
         if variable is not None and (len(parts) < 2 or self.is_best_split()):
             for value in range(variable.low, variable.high + 1):
                 case = substitute(self.formula, {variable: const(variable.sort, value)})
-                yield _Problem(case, {variable: value}, may_split=False)
+                yield _Problem(case, {**self.fixed, variable: value}, variable is self._switch)
         elif len(parts) > 1:
-            yield from (_Problem(part, may_split=False) for part in parts)
+            yield from (_Problem(part, self.fixed, may_split=False) for part in parts)
 
     def guess(self, model: Model) -> _Problem:
         """The formula with the model's flags, masks and labels, so that only numbers are left."""
@@ -131,7 +142,11 @@ class _Problem:
             fixed[term] = model.value(term)
             return const(term.sort, fixed[term])
 
-        problem = _Problem(transform(self.formula, visit, {}), fixed, False, False)
+        rest = transform(self.formula, visit, {})
+        # A function that is still read somewhere has to agree with the values fixed for it.
+        live = {term.data for term in postorder([rest]) if term.op is Op.SYMBOL}
+        agree = all_of(eq(t, const(t.sort, value)) for t, value in fixed.items() if t.data in live)
+        problem = _Problem(and_(agree, rest), fixed, False, False)
         problem.encodings = [encoding for encoding in problem.encodings if encoding.is_exact][::-1]
         return problem
 
@@ -161,6 +176,10 @@ class Portfolio:
                 return answer
             effort *= EFFORT_GROWTH
         return Undecided()
+
+    def sample(self, formula: Term, effort: float) -> Sat | None:
+        """A model of a floating-point formula, if trying likely values finds one."""
+        return self._sample(_Problem(formula), effort)
 
     def _attempt(self, problem: _Problem, effort: float) -> Answer:
         if problem.formula is FALSE:
