@@ -8,6 +8,8 @@ sources:
 actions:
   - call: FoldRow
     requires: _Rows < 64 && count > 0.0 && width > 0.0
+  - call: SkipAhead
+    requires: WithinErrorBound(sums, rows, width)
 assumes:
   - "Rounding model: an operation with exact result e gives any real between e(1 - u) and e(1 + u), where u = 2^-53."
   - No operation on counts and widths overflows or underflows.

@@ -35,5 +35,9 @@ properties:
       result.ok ==> ((result.fixed == _Fixed && result.per_tile == _PerTile)
       <=> (_Residual == 0.0 && _ResidualByWidth == 0.0))
 
+  - id: folding-never-fails
+    safe: FoldRowBesideLine
+    requires: count > 0.0
+
   - id: fit-never-divides-by-zero
     safe: FoldFit

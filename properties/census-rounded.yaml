@@ -2,7 +2,9 @@ encoding: census-rounded
 properties:
   - id: rounding-error-is-bounded
     says: After k rows of one width c, Sx and Sxx are within (2.1k + 2)u of W*c and W*c*c.
-    invariant: WithinErrorBound()
+    invariant: >-
+      (_Shapes == 0 ==> (_Rows == 0 && _Sums.w == 0.0 && _Sums.x == 0.0 && _Sums.xx == 0.0))
+      && (_Shapes == 1 ==> WithinErrorBound(_Sums, _Rows, _FirstWidth))
 
   - id: determinant-guard-suffices
     says: The determinant guard alone refuses one width, and no rows.
@@ -15,6 +17,13 @@ properties:
     call: FoldFit
     requires: _Shapes < 2
     ensures: "!result.ok"
+
+  - id: folding-never-fails
+    safe: FoldRow
+    requires: count > 0.0
+
+  - id: fit-never-fails
+    safe: FoldFit
 
   - id: rounded-fit-can-succeed
     call: FoldFit

@@ -35,7 +35,10 @@ properties:
 
   - id: recording-never-fails
     says: No index or row count leaves its range.
-    safe: RecordEither
+    safe: CensusRecord
+
+  - id: recording-a-recovery-never-fails
+    safe: CensusRecordRecovered
 
   - id: recovery-leaves-clean-figures
     says: Recording a recovery changes no clean count or time.

@@ -1,14 +1,20 @@
 // How far rounding can take the sums of one width from those of a zero determinant.
 
-readonly func WithinErrorBound() => boolean
+pure func WithinErrorBound(sums: Sums, rows: integer, width: real) => boolean
 begin
-    if _Shapes == 0 then
-        return _Rows == 0 && _Sums.w == 0.0 && _Sums.x == 0.0 && _Sums.xx == 0.0;
-    end;
-    let c = _FirstWidth;
     // A row adds u to the error of each sum, so a little over 2u to that of their ratio.
-    let error = (2.1 * Real(_Rows) + 2.0) * UNIT_ROUNDOFF;
-    return 1 <= _Rows && _Rows <= 64 && c > 0.0 && (_Shapes == 2 || (
-        _Sums.w > 0.0 && IsNear(_Sums.x, _Sums.w * c, error)
-            && IsNear(_Sums.xx, (_Sums.w * c) * c, error)));
+    let error = (2.1 * Real(rows) + 2.0) * UNIT_ROUNDOFF;
+    return 1 <= rows && rows <= 64 && width > 0.0 && sums.w > 0.0
+        && IsNear(sums.x, sums.w * width, error)
+        && IsNear(sums.xx, (sums.w * width) * width, error);
+end;
+
+// Goes straight to any sums within the bound. More states cannot help a proof, and a threshold that
+// the bound does not clear is then refuted in one step, not left open at the end of a long search.
+func SkipAhead(sums: Sums, rows: integer, width: real)
+begin
+    _Sums = sums;
+    _Rows = rows;
+    _FirstWidth = width;
+    _Shapes = 1;
 end;

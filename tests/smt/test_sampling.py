@@ -1,7 +1,5 @@
 from itertools import product
 
-import pytest
-
 from verify.smt import bitvectors, floats, integers, logic, reals, sampling
 from verify.smt.model import Model
 from verify.smt.sampling import Sampler, can_sample, compile_formula
@@ -12,6 +10,7 @@ def every_operator():
     a, b = symbol("a", bits_sort(3)), symbol("b", bits_sort(3))
     m, n = integers.signed(a), integers.unsigned(b)
     x, y = floats.from_unsigned(a), floats.from_unsigned(b)
+    r, s = reals.from_integer(m), reals.from_integer(n)
     p, q = bitvectors.ule(a, b), bitvectors.sle(a, b)
     on_bits = "and_ or_ xor add sub mul udiv urem shift_left shift_right concat"
     return [
@@ -19,6 +18,8 @@ def every_operator():
         *(getattr(integers, name)(m, n) for name in ("add", "sub", "mul", "div", "mod", "le")),
         *(getattr(floats, name)(x, y) for name in ("add", "sub", "mul", "div")),
         *(getattr(logic, name)(p, q) for name in ("and_", "or_", "eq")),
+        *(getattr(reals, name)(r, s) for name in ("add", "sub", "mul", "div", "le")),
+        reals.floor(reals.div(r, reals.real(3))),
         logic.ite(p, a, b),
         bitvectors.invert(a),
         bitvectors.extract(a, 1, 2),
@@ -55,10 +56,7 @@ def test_equal_arguments_get_equal_values():
     assert Sampler(list(postorder([formula]))).search(0.02) is None
 
 
-@pytest.mark.parametrize("with_floats", [False, True])
-def test_only_floating_point_without_reals_is_sampled(with_floats):
-    a = symbol("a", bits_sort(64))
-    formula = floats.is_nan(floats.add(a, a) if with_floats else a)
-    assert can_sample(list(postorder([formula]))) is with_floats
-    with_reals = logic.and_(formula, reals.le(symbol("r", REAL), reals.real(0)))
-    assert not can_sample(list(postorder([with_reals])))
+def test_only_floats_and_real_products_are_sampled():
+    a, r = symbol("a", bits_sort(64)), symbol("r", REAL)
+    roots = [floats.add(a, a), reals.mul(r, r), bitvectors.mul(a, a), reals.add(r, r)]
+    assert [can_sample(list(postorder([root]))) for root in roots] == [True, True, False, False]

@@ -18,12 +18,14 @@ COMMANDS = {
     "prove": "decide every property of a suite",
     "equiv": "prove that two revisions of a spec behave alike",
     "sweep": "with no suite, look for dynamic errors in every function",
+    "clauses": "list the NDF clauses of the sources, with the properties that cover each",
     "check": "parse and type-check ASL",
     "run": "run an ASL program's main",
     "init": "write a starter suite",
     "schema": "print the JSON Schema of a suite's files, or of the report",
     "merge": "put the JSON reports of shards together",
     "test": "load a spec once and run each test file against it",
+    "library": "print the path of an ASL library that ships with pto-verify",
 }
 
 # Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.

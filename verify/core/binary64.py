@@ -16,7 +16,11 @@ def _shipped_text() -> str:
 
 
 def _is_from_library_file(function: Function) -> bool:
-    return function.span.source.text.replace("\r\n", "\n") == _shipped_text()
+    return function.span.source.text == _shipped_text()
+
+
+def uses_library(program: Program) -> bool:
+    return any(source.text == _shipped_text() for source in program.sources)
 
 
 def is_shipped(program: Program, function: Function) -> bool:

@@ -20,7 +20,7 @@ from verify.suite.system import Claim, System
 from verify.symbolic.values import Unsupported
 
 _DEEPEST = 4
-_SAMPLING_EFFORT = 1
+_SAMPLING_EFFORT = 4
 
 
 class _Glance(Effort):

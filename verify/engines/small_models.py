@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from verify.engines.lemmas import array_indices
 from verify.smt import bitvectors, integers
+from verify.smt.abstraction import is_nonlinear
 from verify.smt.logic import all_of, and_
 from verify.smt.model import Model
 from verify.smt.portfolio import FIRST_EFFORT, Portfolio, Sat
-from verify.smt.terms import INT, Op, Term, postorder
+from verify.smt.terms import INT, REAL, Op, Term, postorder
 
 _MAGNITUDES = (4, 128, 4096)
 _SMALL_RANGE = 64
@@ -23,6 +24,8 @@ def _at_most(symbol: Term, magnitude: int) -> Term:
 
 def smaller_model(portfolio: Portfolio, formula: Term, model: Model) -> Model:
     terms = list(postorder([formula]))
+    if any(term.sort is REAL and is_nonlinear(term) for term in terms):
+        return model  # No effort is short enough there, as one step of the solver can take seconds.
     symbols = [term for term in terms if term.op is Op.SYMBOL]
     numbers = [s for s in symbols if s.sort is INT and s.high - s.low > _SMALL_RANGE]
     # Moving an index means moving what is stored there, which only the solver can do.

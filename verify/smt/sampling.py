@@ -1,4 +1,4 @@
-"""Looking for a model of a floating-point formula by trying likely values, with a fixed seed.
+"""Looking for a model by trying likely values, with a fixed seed: for floats and real products.
 
 Overflow and cancellation are easy to hit and slow to bit-blast. The formula is compiled to Python
 for speed, and a hit is only a suggestion: the caller checks it as it would a solver's model.
@@ -8,14 +8,18 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from verify.smt import floats
+from verify.smt.abstraction import is_nonlinear
 from verify.smt.terms import BOOL, INT, REAL, Constant, Op, Sort, Term, is_bounded
 
 _TERMS_A_SECOND = 4_000_000
-_COST_OF_A_SYMBOL = 25  # in terms
+_DEAR = 25  # what drawing a value, or an operation on fractions, costs in terms
 _SMALL = 16
+_LIKELY_REALS = (0, 1, 1, 2, 2, 3, -1, 0.5)
+_LOYALTIES = (1.0, 0.6, 0.2)  # how often a sample repeats its favourite value of a sort
 
 # 0.5, 1, 3, the least and the greatest, -0, infinity and NaN.
 _EDGE_FLOATS = (
@@ -63,13 +67,18 @@ _PYTHON = {
     Op.SIGN_EXTEND: "(({0} ^ {sign}) - {sign}) & {mask}",
     **{op: f"compute[{op.name!r}]({{0}}, {{1}})" for op in floats.ON_PATTERNS},
     Op.TO_FLOAT: "nearest({0})",
+    Op.REAL_ADD: "{0} + {1}",
+    Op.REAL_SUB: "{0} - {1}",
+    Op.REAL_MUL: "{0} * {1}",
+    Op.REAL_DIV: "{0} / {1}",
+    Op.REAL_LE: "{0} <= {1}",
+    Op.TO_REAL: "Fraction({0})",
+    Op.FLOOR: "{0} // 1",
 }
 
 
 def can_sample(terms: Sequence[Term]) -> bool:
-    return any(term.op in floats.ARITHMETIC for term in terms) and all(
-        term.sort is not REAL for term in terms
-    )
+    return any(t.op in floats.ARITHMETIC or (t.sort is REAL and is_nonlinear(t)) for t in terms)
 
 
 def compile_formula(terms: Sequence[Term]) -> Callable[[Callable[..., Constant]], Any]:
@@ -78,7 +87,9 @@ def compile_formula(terms: Sequence[Term]) -> Callable[[Callable[..., Constant]]
     lines = ["def formula(choose):"]
     for position, term in enumerate(terms):
         operands = [names[arg] for arg in term.args]
-        if term.is_const:
+        if term.is_const and term.sort is REAL:
+            text = f"Fraction({term.data.numerator:#x}, {term.data.denominator:#x})"
+        elif term.is_const:
             text = hex(term.data) if term.sort is not BOOL else str(term.data)
         elif term.op is Op.SYMBOL:
             text = f"choose({', '.join([str(position), *operands])})"
@@ -96,9 +107,14 @@ def compile_formula(terms: Sequence[Term]) -> Callable[[Callable[..., Constant]]
     scope: dict[str, Any] = {
         "compute": {op.name: compute for op, compute in floats.ON_PATTERNS.items()},
         "nearest": floats.nearest_pattern,
+        "Fraction": Fraction,
     }
     exec("\n".join(lines), scope)
     return scope["formula"]  # type: ignore[no-any-return]
+
+
+def _is_small(term: Term) -> bool:
+    return is_bounded(term) and term.high - term.low < _SMALL
 
 
 class Sampler:
@@ -106,11 +122,11 @@ class Sampler:
         """`terms` is the formula in postorder."""
         self._terms = terms
         self._formula = compile_formula(terms)
-        self._cost = sum(_COST_OF_A_SYMBOL if term.op is Op.SYMBOL else 1 for term in terms)
+        self._cost = sum(_DEAR if t.op is Op.SYMBOL or t.sort is REAL else 1 for t in terms)
         self._random = random.Random(0)
         self._answers: dict[Term, Constant] = {}
         self._tables: dict[tuple[Any, ...], Constant] = {}
-        self._favourites: dict[Sort, int] = {}
+        self._favourites: dict[Sort, tuple[int, float]] = {}
 
     def search(self, effort: float) -> dict[Term, Constant] | None:
         """A value for each symbol. Another call goes on with new samples."""
@@ -130,18 +146,22 @@ class Sampler:
 
     def _draw(self, term: Term) -> Constant:
         """Values of one sort are often equal or adjacent, which independent draws never are."""
-        chance = self._random.random()
         if term.sort is BOOL:
-            return chance < 0.5
-        if is_bounded(term) and term.high - term.low < _SMALL:
-            return self._random.randint(term.low, term.high)
+            return self._random.random() < 0.5
+        if term.sort is REAL:
+            return Fraction(self._random.choice(_LIKELY_REALS))
         if term.sort not in self._favourites:
-            self._favourites[term.sort] = self._fresh(term.sort)
-        value = self._fresh(term.sort) if chance < 0.2 else self._favourites[term.sort]
-        return int(min(max(value + (chance > 0.8), term.low), term.high))
+            self._favourites[term.sort] = self._fresh(term), self._random.choice(_LOYALTIES)
+        value, loyalty = self._favourites[term.sort]
+        if self._random.random() > loyalty:
+            is_adjacent = not _is_small(term) and self._random.random() < 0.5
+            value = value + 1 if is_adjacent else self._fresh(term)
+        return int(min(max(value, term.low), term.high))
 
-    def _fresh(self, sort: Sort) -> int:
-        chance = self._random.random()
+    def _fresh(self, term: Term) -> int:
+        if _is_small(term):
+            return self._random.randint(term.low, term.high)
+        sort, chance = term.sort, self._random.random()
         if chance < 0.25:
             return self._random.randrange(4)
         if sort.width == 64 and chance < 0.75:

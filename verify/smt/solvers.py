@@ -43,6 +43,7 @@ class Z3:
     # Effort is counted in z3's own steps, so that a busy machine takes the same decisions.
     _STEPS_A_SECOND = 8_000_000
     _BIT_STEPS_A_SECOND = 4_000_000
+    _REAL_STEPS_A_SECOND = 2_000_000
     _MOST_STEPS = 2**32 - 1
     # Terms are simplified already, so z3's own long preparation costs more than it saves.
     _BLAST = (
@@ -63,6 +64,8 @@ class Z3:
         if complaint := run(f"(set-logic {script.logic})\n{script.body}").strip():
             raise SolverError(f"the solver said: {complaint[:300]}")
         rate = self._BIT_STEPS_A_SECOND if "BV" in script.logic else self._STEPS_A_SECOND
+        if script.logic == "QF_NRA":
+            rate = self._REAL_STEPS_A_SECOND
         steps = int(min(max(1, effort * rate), self._MOST_STEPS))
         milliseconds = int(min(max(1, seconds * 1000), self._MOST_STEPS))
         limits = f"(set-option :rlimit {steps})(set-option :timeout {milliseconds})"
