@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from verify.smt.logic import boolean, is_small_tree, map_leaves
+from verify.smt.logic import boolean, eq, is_small_tree, ite, map_leaves
 from verify.smt.terms import BOOL, FALSE, TRUE, Op, Term, bits_sort, const, make
 
 
@@ -129,6 +129,10 @@ def sle(a: Term, b: Term) -> Term:
     return TRUE if a is b else make(Op.BV_SLE, (a, b), BOOL)
 
 
+def _sign_copies(a: Term, count: int) -> Term:
+    return ite(eq(extract(a, a.width - 1, 1), bits(1, 0)), bits(count, 0), bits(count, -1))
+
+
 def concat(upper: Term, lower: Term) -> Term:
     if upper.width == 0 or lower.width == 0:
         return upper if upper.width else lower
@@ -136,6 +140,8 @@ def concat(upper: Term, lower: Term) -> Term:
         whole = upper.args[0]
         if whole is lower.args[0] and upper.data[1] == lower.data[0] + 1:
             return extract(whole, lower.data[1], upper.width + lower.width)
+    if upper.op is Op.ITE and upper.leaves == 2 and upper is _sign_copies(lower, upper.width):
+        return resize_signed(lower, upper.width + lower.width)
     if upper.is_const and lower.op is Op.CONCAT and lower.args[0].is_const:
         return concat(concat(upper, lower.args[0]), lower.args[1])
     low = upper.low << lower.width | lower.low

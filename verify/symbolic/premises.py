@@ -67,7 +67,8 @@ class _Facts:
             return False
         a, b = atom.args
         if holds and a.width:
-            return any([self._note_bits(x, ~(y.low ^ y.high), y.low) for x, y in ((a, b), (b, a))])
+            noted = [self._note_bits(x, ~(y.low ^ y.high), y.low) for x, y in ((a, b), (b, a))]
+            return any(noted)
         if a.op is not Op.SYMBOL or not b.is_const:
             return False
         self._equal.update({a: b} if holds else {atom: boolean(False)})

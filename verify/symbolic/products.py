@@ -6,10 +6,10 @@ come to the same term.
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import cache, reduce
 
 from verify.smt import bitvectors, integers
-from verify.smt.logic import ite
+from verify.smt.logic import eq, ite, not_
 from verify.smt.terms import Op, Term
 
 _SHORTEST_CHAIN = 4
@@ -21,14 +21,29 @@ def _negated(a: Term) -> Term:
     return bitvectors.sub(bitvectors.bits(a.width, 0), a)
 
 
+def _with_sign(is_negative: Term, a: Term) -> Term:
+    """Two choices of sign make one."""
+    if (chosen := _chosen_sign(a)) is not None:
+        is_negative, a = not_(eq(is_negative, chosen[0])), chosen[1]
+    return ite(is_negative, _negated(a), a)
+
+
+def _chosen_sign(a: Term) -> tuple[Term, Term] | None:
+    """A condition and a value, if `a` is that value negated under that condition."""
+    if a.op is Op.ITE:
+        condition, first, second = a.args
+        if first is _negated(second):
+            return condition, second
+        if second is _negated(first):
+            return not_(condition), first
+    return None
+
+
 def _product(a: Term, b: Term) -> Term:
     """With any choice of sign moved outside."""
     for factor, other in ((a, b), (b, a)):
-        if factor.op is Op.ITE and factor.args[1].op is Op.BV_SUB:
-            condition, negative, positive = factor.args
-            if negative is _negated(positive):
-                inner = _product(positive, other)
-                return ite(condition, _negated(inner), inner)
+        if (chosen := _chosen_sign(factor)) is not None:
+            return _with_sign(chosen[0], _product(chosen[1], other))
     return bitvectors.mul(a, b)
 
 
@@ -38,6 +53,21 @@ def _widened_product(a: Term, b: Term) -> Term:
     used = max(a.high.bit_length(), b.high.bit_length())
     low = _product(bitvectors.resize(a, used), bitvectors.resize(b, used))
     return bitvectors.concat(bitvectors.extract(whole, used, whole.width - used), low)
+
+
+def low_half(whole: Term) -> Term:
+    """Of double-width sums, worked out without the upper half of any product in them."""
+    width = whole.width // 2
+
+    @cache
+    def cut(term: Term) -> Term:
+        if (chosen := _chosen_sign(term)) is not None:
+            return _with_sign(chosen[0], cut(chosen[1]))
+        if term.op is Op.BV_ADD:
+            return bitvectors.add(*map(cut, term.args))
+        return bitvectors.resize(term, width)
+
+    return cut(whole)
 
 
 def _as_bit(condition: Term) -> Term:
