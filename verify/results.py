@@ -155,6 +155,7 @@ class Counterexample:
     description: str | None = None
     files: dict[str, str] = field(default_factory=dict)  # texts by suffix; ".asl" is the test
     paths: dict[str, str] = field(default_factory=dict)  # where those were written
+    places: dict[str, str] = field(default_factory=dict)  # for files that have a rule of their own
 
 
 class Cause(Enum):

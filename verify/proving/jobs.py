@@ -9,6 +9,7 @@ from itertools import chain
 
 from verify.concrete import DynamicError
 from verify.counterexample.presenting import Presenter, Setting, broken_induction
+from verify.counterexample.pto_convention import Subject, in_pto_form
 from verify.engines.facts import Facts, Flaw, establish_reachability, establish_summaries
 from verify.engines.outcomes import Never, Witness
 from verify.engines.replay import Replayer
@@ -111,4 +112,14 @@ def _counterexample(
                 runnable = Presenter(replayer, claim, found.replay)
     config = [name.text for name, _ in unit.encoding.config]
     setting = Setting(stated.encoding, stated.id, stated.says, config, unit.reference)
-    return presenter.counterexample(setting, runnable)
+    about = [function.span.source for function in claim.functions]
+    clause = stated.clause and unit.clauses[stated.clause.text]
+    subject = Subject(
+        stated.name,
+        [clause.span.source, *about] if clause else about,
+        clause.id if clause else None,
+        stated.says,
+        is_witness=decision.verdict is Verdict.REACHED,
+    )
+    shown = presenter.counterexample(setting, runnable)
+    return in_pto_form(shown, subject, unit.system.program.sources)

@@ -40,6 +40,10 @@ def _safe_suffix(suffix: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]", "_", suffix)
 
 
+def _safe_part(part: str) -> str:
+    return _safe_suffix(part).lstrip(".") or "_"
+
+
 def write_counterexample(result: Result, folder: Path) -> Result:
     """The result, with the paths that its files now have."""
     if result.counterexample is None:
@@ -47,6 +51,8 @@ def write_counterexample(result: Result, folder: Path) -> Result:
     paths = {}
     for suffix, text in result.counterexample.files.items():
         paths[suffix] = f"{folder / _stem(result)}{_safe_suffix(suffix)}"
+        if place := result.counterexample.places.get(suffix):
+            paths[suffix] = str(folder.joinpath(*map(_safe_part, place.split("/"))))
         write_text(Path(paths[suffix]), text)
     return replace(result, counterexample=replace(result.counterexample, paths=paths))
 

@@ -57,6 +57,7 @@ def _counterexample(shown: Counterexample) -> dict[str, Any]:
         asl_test=paths.get(".asl"),
         files=paths,
         contents=shown.files,
+        places=shown.places,
         start=_changes(shown.start),
         bound=_changes(shown.bound),
         findings=[
