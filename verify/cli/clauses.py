@@ -1,0 +1,149 @@
+"""`pto-verify clauses`: the NDF clauses of a suite's sources, and what is known of each."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from verify.asl import cache_folder, read_sources
+from verify.cli import reporting
+from verify.cli.exits import Exit
+from verify.cli.progress import progress
+from verify.errors import InputError, did_you_mean
+from verify.proving.deciding import decide_suite
+from verify.proving.plan import read_inputs
+from verify.report.files import write_text
+from verify.report.terminal import Terminal
+from verify.results import Result, Standing
+from verify.suite.clauses import Clause, ClauseStatus, Coverage, coverage, find_clauses
+from verify.suite.loading import bundled_folder, load_suite
+from verify.suite.programs import encoding_sources
+
+_STYLES = {
+    ClauseStatus.REFUTED: "bold red",
+    ClauseStatus.UNDECIDED: "bold yellow",
+    ClauseStatus.PROVED: "green",
+    ClauseStatus.WITNESSED: "cyan",
+    ClauseStatus.UNCOVERED: "dim",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("suite", nargs="?", type=Path, metavar="SUITE", help="default: this folder")
+    which.add_argument("--bundled", action="store_true", help="the suite that ships with this")
+    add = parser.add_argument
+    required = "fail unless this clause has a proved property; may repeat"
+    add("--require", action="append", default=[], metavar="ID", help=required)
+    add("--only", action="append", default=[], metavar="GLOB", help="on a clause's id; may repeat")
+    add(
+        "--patch", action="append", default=[], metavar="SOURCE", help="replace or add declarations"
+    )
+    add("--no-cache", action="store_true", help="check and prove afresh, and store nothing")
+    add("--json", type=Path, metavar="FILE", help="write the list here")
+    reporting.add_solving_arguments(parser)
+
+
+def _chosen(
+    clauses: Mapping[str, Clause], patterns: Sequence[str], required: Sequence[str]
+) -> dict[str, Clause]:
+    if not clauses:
+        hint = "a clause is a block of comments from `// NDF-BEGIN: ID` to `// NDF-END: ID`"
+        raise InputError("the sources have no clause", hint=hint)
+    for name in required:
+        if name not in clauses:
+            raise InputError(
+                f"the sources have no clause `{name}`", hint=did_you_mean(name, clauses)
+            )
+    names = set(required if patterns else clauses)
+    for pattern in patterns:
+        if not (found := {name for name in clauses if fnmatchcase(name, pattern)}):
+            hint = did_you_mean(pattern, clauses)
+            raise InputError(f"--only `{pattern}` selects no clause", hint=hint)
+        names |= found
+    return {name: clauses[name] for name in names}
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    suite = load_suite(bundled_folder() if arguments.bundled else arguments.suite or Path())
+    patches = read_sources(arguments.patch)
+    sources = (s for encoding in suite.encodings.values() for s in encoding_sources(encoding))
+    known = find_clauses([*sources, *patches])
+    clauses = _chosen(known, arguments.only, arguments.require)
+    # A property that names no known clause is selected too, so that binding it reports the slip.
+    selected = [
+        stated
+        for stated in suite.properties
+        if stated.clause and (stated.clause.text in clauses or stated.clause.text not in known)
+    ]
+    if arguments.json:
+        write_text(arguments.json, "")
+    inputs = read_inputs(suite, selected, patches)
+    options = reporting.solving_options(arguments)
+    cache = None if arguments.no_cache else cache_folder()
+    with progress("proving", len(selected)) as done:
+        run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
+    covered = coverage(clauses, run.results)
+    unmet = [c for c in covered if c.clause.id in arguments.require and not c.has_proof]
+    _show(covered, unmet)
+    if arguments.json:
+        write_text(arguments.json, _json_text(covered))
+    if run.was_interrupted:
+        return Exit.INTERRUPTED
+    if any(result.standing is Standing.FAULT for result in run.results):
+        return Exit.FAULT
+    return Exit.DIFFERS if unmet else Exit.OK
+
+
+def _remark(result: Result) -> str:
+    if result.standing is Standing.AS_EXPECTED:
+        return ""
+    reason = f": {result.reason}" if result.reason else ""
+    return f" (expected {result.expected.value}){reason}"
+
+
+def _show(covered: Sequence[Coverage], unmet: Sequence[Coverage]) -> None:
+    terminal = Terminal()
+    for each in sorted(covered, key=lambda each: bool(each.results)):
+        terminal.line((f"{each.status.value:11}", _STYLES[each.status]), each.clause.id)
+        for result in each.results:
+            terminal.line(f"{'':13}{result.verdict.value:12}{result.name}{_remark(result)}")
+    counts = Counter(each.status for each in covered)
+    stated = len(covered) - counts.pop(ClauseStatus.UNCOVERED, 0)
+    parts = ", ".join(f"{counts[s]} {s.value}" for s in ClauseStatus if counts[s])
+    share = f"{stated} of {len(covered)} clauses covered ({stated / len(covered):.1%})"
+    terminal.line()
+    terminal.line((f"{share}: {parts}" if parts else share, "bold"))
+    for each in unmet:
+        terminal.line((f"{each.clause.id} is required, but has no proved property", "bold red"))
+
+
+def _json_text(covered: Sequence[Coverage]) -> str:
+    entries = [
+        {
+            "id": each.clause.id,
+            "status": each.status.value,
+            "path": each.clause.span.position.path,
+            "line": each.clause.span.position.line,
+            "text": each.clause.text,
+            "attributes": each.clause.attributes,
+            "properties": [
+                {
+                    "encoding": result.encoding,
+                    "id": result.id,
+                    "verdict": result.verdict.value,
+                    "expected": result.expected.value,
+                    "says": result.says,
+                }
+                for result in each.results
+            ],
+        }
+        for each in covered
+    ]
+    stated = sum(bool(each.results) for each in covered)
+    report = {"format": 1, "total": len(covered), "covered": stated, "clauses": entries}
+    return json.dumps(report, indent=2) + "\n"
