@@ -1,0 +1,92 @@
+encoding: pto
+properties:
+  - id: mset-rejects-first
+    clause: PTO-BLOCK-MSET-FILL-001
+    says: A queue operand, or a length above 63 in any of its 64 bits, is illegal with no effect.
+    same: [ExecutePTOInstruction, StatedIllegal]
+    requires: >-
+      length_bits == 32 && (instruction AND 0x06007fff[63:0]) == 0x1031[63:0] &&
+      !_SystemBlockTerminalPending &&
+      (!OperandsAreAbsolute(instruction) || LengthOf(instruction) > 63)
+
+  - id: mset-fills-all-or-nothing
+    clause: PTO-BLOCK-MSET-FILL-001
+    says: >-
+      MSET completes just when its whole range may be written. It then puts the low byte of
+      RegSrc1 in every byte of the range, and in no case changes any other byte.
+    call: ExecutePTOInstruction
+    forall: {at: ModelAddress}
+    requires: >-
+      length_bits == 32 && (instruction AND 0x06007fff[63:0]) == 0x1031[63:0] &&
+      !_SystemBlockTerminalPending && OperandsAreAbsolute(instruction) &&
+      LengthOf(instruction) <= 63
+    ensures: >-
+      (result == PTOInstruction_Executed) ==
+        old(MayAccess(TargetOf(instruction), LengthOf(instruction))) &&
+      (if result == PTOInstruction_Executed &&
+          IsWithin(at, TargetOf(instruction), LengthOf(instruction))
+       then _Memory[[at]] == AbsoluteValue(instruction[24:20])[7:0]
+       else unchanged(_Memory[[at]]))
+
+  - id: mcopy-rejects-unfit-ranges
+    clause: PTO-MCOPY-RESTART-001
+    says: A new MCOPY with a queue operand, or ranges that wrap or overlap, is illegal.
+    call: ExecutePTOInstruction
+    requires: >-
+      length_bits == 32 && (instruction AND 0x06007fff[63:0]) == 0x31[63:0] &&
+      !_SystemBlockTerminalPending && !_MemoryCopyTemplate.active &&
+      (!OperandsAreAbsolute(instruction) || RangesAreUnfit(instruction))
+    ensures: _LastFault == Fault_IllegalInstruction && unchanged(_Memory, _MemoryCopyTemplate)
+
+  - id: mcopy-step-is-a-boundary
+    clause: PTO-MCOPY-RESTART-001
+    says: >-
+      A step either faults and leaves memory and progress alone, or copies the next bytes forward,
+      no others, and counts exactly those. The loop over the steps is not stated.
+    call: ExecuteMemoryCopyStep
+    forall: {at: ModelAddress}
+    requires: CopyIsUnderWay() && _LastFault == Fault_None
+    ensures: >-
+      if _LastFault != Fault_None then unchanged(_Memory[[at]], _MemoryCopyTemplate)
+      else NextTarget() > old(NextTarget()) &&
+        UInt(_MemoryCopyTemplate.progress) <= UInt(_MemoryCopyTemplate.length) &&
+        (if old(NextTarget()) <= at && at < NextTarget()
+         then _Memory[[at]] == old(_Memory[[(NextOrigin() + (at - NextTarget())) as ModelAddress]])
+         else unchanged(_Memory[[at]]))
+
+  - id: hl-qpush-inserts-one
+    clause: PTO-HL-QPUSH-GQM-001
+    says: >-
+      A push to a sound queue with room puts its value at the head or the tail and keeps the order
+      of the rest. It gets a new release epoch unless r is set, and notifies just when e is set.
+    call: ExecutePTOInstruction
+    forall: {slot: GQMQueueSlot, place: GQMQueueEntryIndex}
+    requires: >-
+      length_bits == 48 && IsPushWord(instruction) && PushesTo(instruction, slot) &&
+      QueueIsSound(slot) && QueueHasRoom(slot) && place <= _GQMQueueCount[[slot]]
+    ensures: >-
+      result == PTOInstruction_Executed && Reported(instruction, '00') && QueueIsSound(slot) &&
+      _GQMQueueCount[[slot]] == old(_GQMQueueCount[[slot]]) + 1 &&
+      _GQMEventEpoch == old(_GQMEventEpoch) + UInt(instruction[41]) &&
+      _GQMReleaseEpoch == old(_GQMReleaseEpoch) + UInt(NOT instruction[42]) &&
+      (if place == (if instruction[43] == '1' then 0 else old(_GQMQueueCount[[slot]]))
+       then QueueEntry(slot, place).value == old(SourceValue(instruction[40:36])) &&
+         QueueEntry(slot, place).release_epoch ==
+           (if instruction[42] == '1' then 0 else _GQMReleaseEpoch)
+       else QueueEntry(slot, place) == old(QueueEntry(slot, place - UInt(instruction[43]))))
+
+  - id: hl-qpush-reports-failure
+    clause: PTO-HL-QPUSH-GQM-001
+    says: >-
+      A full or suspended queue reports status 1, and a missing or corrupt one status 2. Nothing is
+      inserted, released or notified.
+    call: ExecutePTOInstruction
+    forall: {slot: "integer {-1..PTO_MODEL_GQM_QUEUE_SLOTS - 1}"}
+    requires: >-
+      length_bits == 48 && IsPushWord(instruction) && PushesTo(instruction, slot) &&
+      (slot == -1 || !QueueHasRoom(slot as GQMQueueSlot))
+    ensures: >-
+      result == PTOInstruction_Executed &&
+      Reported(instruction,
+        if slot == -1 || _GQMQueueCorrupt[[slot as GQMQueueSlot]] then '10' else '01') &&
+      unchanged(_GQMQueueEntries, _GQMQueueCount, _GQMQueueHead, _GQMReleaseEpoch, _GQMEventEpoch)

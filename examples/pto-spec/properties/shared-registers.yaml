@@ -1,0 +1,40 @@
+encoding: pto
+properties:
+  - id: shared-update-is-atomic
+    clause: PTO-B-IOS-SHARED-STATE-001
+    says: >-
+      An update of a Shared register that is refused, or has no PE, changes nothing, and no update
+      touches another register. The merging of payload quarters is not stated.
+    call: AtomicUpdateSharedTileWithPublication
+    forall: {other: bits(8)}
+    ensures: >-
+      (!result || IsZero(pe_mask) || other != shared_id) ==> unchanged(_SharedTiles[[UInt(other)]])
+
+  - id: shared-publication-is-separate
+    clause: PTO-B-IOS-SHARED-STATE-001
+    says: An update that is not asked to publish does not publish.
+    call: AtomicUpdateSharedTileWithPublication
+    requires: "!publish && !SharedTileRecord(shared_id).published"
+    ensures: "!SharedTileRecord(shared_id).published"
+
+  - id: shared-refuses-cube
+    clause: PTO-CUBE-CELL-STATE-001
+    says: CUBE layouts are Local, so no Shared register accepts one.
+    call: AtomicUpdateSharedTileWithPublication
+    requires: >-
+      !IsZero(pe_mask) &&
+      tile.layout IN {TileLayout_CUBE_M16, TileLayout_CUBE_M32, TileLayout_CUBE_N8}
+    ensures: "!result"
+
+  - id: published-tile-is-legal
+    clause: PTO-B-IOS-SHARED-STATE-001
+    says: A ZN tile that a free Shared register accepts and publishes has a legal descriptor.
+    call: AtomicUpdateSharedTileWithPublication
+    requires: >-
+      tile.layout == TileLayout_ZN && tile.rows == 4 &&
+      !SharedTileRecord(shared_id).descriptor_valid
+    ensures: SharedTilePublished(shared_id) ==> SharedTileDescriptorLegal(shared_id)
+    expect: refuted
+    finding: >-
+      SharedTileUpdateCompatible does not ask whether the shape suits the layout. A ZN tile needs a
+      multiple of 16 rows, so every reader then rejects what has been published.
