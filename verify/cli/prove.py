@@ -17,9 +17,12 @@ from verify.errors import InputError
 from verify.proving.deciding import decide_suite
 from verify.proving.plan import read_inputs, select
 from verify.report.terminal import Terminal
+from verify.results import Verdict
 from verify.suite.declarations import is_selected
 from verify.suite.loading import bundled_folder, load_suite
 from verify.suite.programs import expanded_path, reference_files
+
+_MOST_WITNESSES = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -85,6 +88,7 @@ def _prove(arguments: argparse.Namespace) -> int:
         )
     finally:
         # Even if a file cannot be written, the verdicts are not lost.
-        terminal.results(results, witnesses=bool(arguments.only))
+        is_few = sum(result.verdict is Verdict.REACHED for result in results) <= _MOST_WITNESSES
+        terminal.results(results, witnesses=bool(arguments.only) and is_few)
         terminal.summary(results, time.monotonic() - started)
     return Exit.INTERRUPTED if run.was_interrupted else reporting.exit_code(results)

@@ -50,7 +50,9 @@ class Terminal:
             if encoding:
                 self.line((encoding, "bold"))
             numbers: dict[str, int] = {}
+            is_spaced = False
             for result in group:
+                is_spaced = False
                 self._result(
                     result, [numbers.setdefault(n, len(numbers) + 1) for n in notes(result)]
                 )
@@ -60,10 +62,12 @@ class Terminal:
                     if lines := list(explanation(result, clause_text=clause not in quoted)):
                         quoted.add(clause)
                         self._indented(lines)
+                        is_spaced = True
             for note, number in numbers.items():
                 for line in wrapped(f"[{number}] {note}", "    "):
                     self.line((f"  {line}", "dim"))
-            self.line()
+            if numbers or not is_spaced:
+                self.line()
 
     def _result(self, result: Result, numbers: list[int]) -> None:
         style = _STYLES[result.standing]
