@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import sys
+from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from itertools import count
@@ -33,18 +34,23 @@ def load_reference(path: Path, span: Span | None = None) -> type[ReferenceModel]
         raise InputError(f"the reference model {path} is not a file", span)
     # A package of its own lets the file import its siblings, and keeps suites' modules apart.
     package = module_from_spec(ModuleSpec(f"_reference_{next(_serials)}", None, is_package=True))
-    package.__path__ = [str(path.parent)]
+    package.__path__ = [str(path.parent.resolve())]
     name = f"{package.__name__}.{path.stem.replace('.', '_')}"
     loader = SourceFileLoader(name, str(path))
     spec = spec_from_loader(name, loader)
     assert spec is not None
     module = module_from_spec(spec)
     sys.modules.update({package.__name__: package, name: module})
+    invalidate_caches()
+    # Cached bytecode would litter the suite, and hide an edit made within the same second.
+    was_writing, sys.dont_write_bytecode = not sys.dont_write_bytecode, True
     try:
         loader.exec_module(module)
     except (Exception, SystemExit) as error:
         message = f"the reference model does not load: {describe_exception(error)}"
         raise InputError(message, span) from None
+    finally:
+        sys.dont_write_bytecode = not was_writing
     model = getattr(module, "Reference", None)
     if not (isinstance(model, type) and issubclass(model, ReferenceModel)):
         raise InputError(f"{path} has no reference model", span, _HINT)

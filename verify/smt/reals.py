@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from math import floor as round_down
 
-from verify.smt.logic import boolean, eq, is_small_tree, ite, map_leaves, not_
+from verify.smt.logic import boolean, eq, is_small_tree, ite, map_leaves, not_, or_
 from verify.smt.terms import BOOL, INT, REAL, TRUE, Op, Term, const, make
 
 
@@ -56,6 +56,10 @@ def le(a: Term, b: Term) -> Term:
 
 def lt(a: Term, b: Term) -> Term:
     return not_(le(b, a))
+
+
+def is_apart(a: Term, value: Fraction, distance: Fraction) -> Term:
+    return or_(lt(a, real(value - distance)), lt(real(value + distance), a))
 
 
 def from_integer(a: Term) -> Term:
