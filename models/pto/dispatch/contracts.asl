@@ -153,3 +153,13 @@ begin
     else return GenericCheckFault();
     end;
 end;
+
+// Nothing stops the bundle before its allocations and its handler, and it has work to do.
+readonly func GetsPastTheChecks() => boolean
+begin
+    if !IsAdmitted() || FirstCheckFault() != Fault_None then return FALSE;
+    elsif HandlerDue() == Handler_Matrix then return !WaitsAtReadinessGate();
+    elsif _Waits.stage2 || _Raises.stage2 != Fault_None then return FALSE;
+    else return HandlerDue() != Handler_Generic || !SelectedBundleTileMaskIsZero();
+    end;
+end;
