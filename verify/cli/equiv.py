@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import time
 from collections.abc import Sequence
@@ -64,7 +65,12 @@ def _listings(revisions: Revisions) -> dict[str, list[str]]:
 
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
-    revisions = _revisions(arguments)
+    # Both programs stay in use to the end, so collecting while they are built would find nothing.
+    gc.disable()
+    try:
+        revisions = _revisions(arguments)
+    finally:
+        gc.enable()
     named = list(
         dict.fromkeys(k for name in arguments.function for k in _named_keys(revisions, name))
     )

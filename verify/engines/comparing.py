@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 
 from verify.engines.bounded import has_dependent_type
-from verify.engines.lemmas import with_array_equalities
 from verify.engines.outcomes import Never, Witness
 from verify.engines.paths import solve_by_paths
 from verify.engines.replay import FUEL, Replayer
@@ -15,6 +14,7 @@ from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
 from verify.smt.model import Model
 from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Unsat
+from verify.smt.terms import Term
 from verify.suite.system import Claim
 from verify.symbolic.hiding import Hiding, hidden_calls
 from verify.symbolic.values import Unsupported
@@ -42,25 +42,42 @@ def compare_cheaply(
             formula = unrolling.formula(0, Goal.DECISIVE, gaps=True)
             if hiding is None and not unrolling.executor.pairing.was_used:
                 return None
-            formula = with_array_equalities(unrolling.executor.equality, formula)
             effort = Effort(portfolio)
             answer = effort.finish(solve_by_paths(effort, formula), _MOST_EFFORT)
             if not isinstance(answer, Sat):
                 return Never(answer.scripts) if isinstance(answer, Unsat) else None
-            model = (
-                smaller_model(portfolio, formula, answer.model) if answer.exact else answer.model
-            )
-            trace = unrolling.trace(model, 0)
-            if claim.from_any and not any(map(has_dependent_type, trace.pins)):
-                replay = replayer.replay(claim, trace, frozenset(), _QUICK_FUEL)
-                if replay.met & Goal.DECISIVE:
-                    return Witness(replay)
-            if hiding is None or not (suspects := _suspects(unrolling, model)):
+            if claim.from_any and (
+                found := _witness(replayer, claim, portfolio, unrolling, formula, answer)
+            ):
+                return found
+            if hiding is None or not (suspects := _suspects(unrolling, answer.model)):
                 return None
             hiding = hiding.revealing(suspects)
     except (OutOfTime, Unsupported):
         pass
     return None
+
+
+def _witness(
+    replayer: Replayer,
+    claim: Claim,
+    portfolio: Portfolio,
+    unrolling: Unrolling,
+    formula: Term,
+    answer: Sat,
+) -> Witness | None:
+    def replayed(model: Model) -> Witness | None:
+        trace = unrolling.trace(model, 0)
+        if any(map(has_dependent_type, trace.pins)):
+            return None
+        replay = replayer.replay(claim, trace, frozenset(), _QUICK_FUEL)
+        return Witness(replay) if replay.met & Goal.DECISIVE else None
+
+    found = replayed(answer.model)
+    # A smaller model reads better, and keeps a loop short enough to replay.
+    if answer.exact and (found or not unrolling.executor.is_exact):
+        return replayed(smaller_model(portfolio, formula, answer.model)) or found
+    return found
 
 
 def _suspects(unrolling: Unrolling, model: Model) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
+from verify.core.fingerprint import Survey, survey
 from verify.core.nodes import Call, GlobalRef
 
 T = TypeVar("T")
@@ -32,19 +33,12 @@ def _own_name(value: object) -> Name | None:
     return Name(value.name, is_function=False) if isinstance(value, GlobalRef) else None
 
 
-def mentions(root: object) -> set[Name]:
-    found: set[Name] = set()
-    seen: set[int] = set()
-    pending: list[Any] = [root]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, tuple | dict):
-            pending += value.values() if isinstance(value, dict) else value
-        elif (parts := _parts(value.__class__)) and id(value) not in seen:
-            seen.add(id(value))
-            found.update(filter(None, [_own_name(value)]))
-            pending += [getattr(value, part) for part in parts]
-    return found
+def named_in(found: Survey) -> set[Name]:
+    return {*(Name(key, True) for key in found.callees), *(Name(g, False) for g in found.globals)}
+
+
+def mentions(*parts: object) -> set[Name]:
+    return named_in(survey(*parts))
 
 
 class Renamer:

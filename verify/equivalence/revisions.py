@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from verify.core.effects import EffectAnalysis
-from verify.core.fingerprint import digest, function_digest, global_digest, signature_digest
+from verify.core.fingerprint import digest, signature_digest, survey_function, survey_global
 from verify.core.nodes import Function
 from verify.core.program import Program
-from verify.equivalence.renaming import Name, mentions
+from verify.equivalence.renaming import Name, mentions, named_in
 
 
 def _own_functions(program: Program) -> dict[str, Function]:
@@ -26,12 +26,13 @@ class Revisions:
         self.added = [key for key in after if key not in before]
         self.removed = [key for key in before if key not in after]
         self.common = [key for key in after if key in before]
+        self._surveys = {key: survey_function(function) for key, function in before.items()}
         # The old declarations that the new revision lacks, or has in other words.
         self.edited = {Name(key, True) for key in self.removed}
         self.edited |= {
             Name(key, True)
             for key in self.common
-            if function_digest(before[key]) != function_digest(after[key])
+            if self._surveys[key] != survey_function(after[key])
         }
         self.edited |= {Name(name, False) for name in old.globals if self._is_edited_global(name)}
         self.affected = self.affected_without(())
@@ -50,10 +51,10 @@ class Revisions:
 
     def _start_differs(self) -> bool:
         before, after = (
-            [(name, global_digest(declared)) for name, declared in program.globals.items()]
+            [(name, survey_global(declared)) for name, declared in program.globals.items()]
             for program in (self.old, self.new)
         )
-        return before != after or bool(mentions(tuple(self.old.globals.values())) & self.affected)
+        return before != after or any(named_in(each) & self.affected for _, each in before)
 
     def _constants_from_variables(self) -> list[str]:
         """Their values depend on the whole order of initialisation, which is not compared."""
@@ -68,9 +69,9 @@ class Revisions:
     def _uses(self, name: Name) -> set[Name]:
         """In the old revision. A variable's initial value is no part of how functions behave."""
         if name.is_function:
-            return mentions(self.old.function(name.text))
+            return named_in(self._surveys[name.text])
         declared = self.old.globals[name.text]
-        return mentions(declared.type if declared.mutable else declared)
+        return mentions(declared.type, None if declared.mutable else declared.initial)
 
     def _is_edited_global(self, name: str) -> bool:
         before, after = self.old.globals[name], self.new.globals.get(name)
@@ -78,7 +79,7 @@ class Revisions:
             return True
         if before.mutable:
             return digest(before.type) != digest(after.type)
-        return global_digest(before) != global_digest(after)
+        return survey_global(before) != survey_global(after)
 
     def affected_without(self, alike: Iterable[str]) -> set[Name]:
         """What is edited or uses something that is, given that these functions behave alike."""
@@ -93,7 +94,7 @@ class Revisions:
 
     def has_new_signature(self, key: str) -> bool:
         before, after = self.old.function(key), self.new.function(key)
-        uses_changed = mentions((before.arguments, before.result)) & self.affected
+        uses_changed = mentions(before.arguments, before.result) & self.affected
         return bool(uses_changed) or signature_digest(before) != signature_digest(after)
 
     @cached_property
@@ -121,5 +122,5 @@ class Revisions:
             for name, before in self.old.globals.items()
             if before.mutable
             and Name(name, False) not in self.affected
-            and global_digest(before) != global_digest(self.new.globals[name])
+            and survey_global(before) != survey_global(self.new.globals[name])
         ]

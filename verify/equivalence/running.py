@@ -15,8 +15,8 @@ from verify.results import Result, Verdict
 from verify.workers import Lost, Workers, workers
 
 # Once an edit is known to matter, whether it shows in each unedited caller is of less interest.
-_CALLERS_SHARE = 0.25  # of one function's time, for each worker to spend on all of those
-_CALLER_SHARE = 0.05  # for any one of them
+_CALLERS_SHARE = 0.15  # of one function's time, to spend on all of those
+_CALLER_SHARE = 0.075  # for any one of them
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class _Comparison:
         self._waiting = [key for key in candidates if not named or key in named or key in below]
         self._open = set(self._waiting)
         self._alike: set[str] = set()
-        self._spare = _CALLERS_SHARE * options.timeout * options.jobs
+        self._spare = _CALLERS_SHARE * options.timeout
         self._callers: set[str] = set()
         self.results: dict[str, Result] = {}
 
@@ -88,7 +88,8 @@ class _Comparison:
                 reason = "its code is the same, and its callees are proved alike"
                 self._record(key, blank_result(self._revisions, key, Verdict.PROVED, reason))
             elif (timeout := self._time_for(key)) > 0:
-                pool.submit(_Job(key, alike, timeout), 2 * timeout + GRACE_SECONDS)
+                grace = timeout / 2 if key in self._callers else timeout + GRACE_SECONDS
+                pool.submit(_Job(key, alike, timeout), timeout + grace)
                 started += 1
             else:
                 self._record(key, blank_result(self._revisions, key, Verdict.UNKNOWN, "not tried"))

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from verify.asl.outline import outline
-from verify.core.fingerprint import digest, digest_with_callees
+from verify.core.fingerprint import digest, survey
 from verify.core.walk import walk
+from verify.counterexample.pto_convention import bearing_on_form
 from verify.proving.options import Options
 from verify.proving.plan import Inputs, Unit
 from verify.proving.relocation import Region, region
@@ -83,6 +84,11 @@ class _Part(NamedTuple):
     callees: set[str]
 
 
+def _part(*parts: object) -> _Part:
+    found = survey(*parts)
+    return _Part(found.digest, found.callees)
+
+
 class UnitKeys:
     """Keys from the checked program, which an edit changes only if it can matter."""
 
@@ -102,13 +108,23 @@ class UnitKeys:
         spans += [scalar.span for scalar in (*_scalars(stated), *self._encoding_scalars)]
         regions = [region(span) for span in spans]
         texts = [each.text for each in regions]
-        key = digest(self.meaning(stated), stated.name, stated.says, texts, self._surroundings)
-        return key, regions
+        shown = stated.name, stated.says, texts, self._surroundings, self._owners(stated)
+        return digest(self.meaning(stated), shown), regions
 
     def facts(self, reachability: bool) -> str:
         summarised = _Part("", set(self._system.summaries))
         parts = [self._common, summarised, *(self._transitions if reachability else ())]
         return digest("facts", reachability, self._whole(parts))
+
+    def _owners(self, stated: Property) -> list[str]:
+        """The files after which a test is named, where it has to follow a convention."""
+        spans = [function.span for function in self._unit.claims[stated].functions]
+        spans += [self._unit.clauses[stated.clause.text].span] if stated.clause else []
+        return [span.source.path for span in spans] if self._form else []
+
+    @cached_property
+    def _form(self) -> list[object]:
+        return bearing_on_form(self._system.program.sources)
 
     def _behind(self, stated: Property) -> list[_Part]:
         return [self._common, self._claim(stated), *(() if stated.from_any else self._transitions)]
@@ -128,7 +144,7 @@ class UnitKeys:
 
     def _function(self, key: str) -> _Part:
         if key not in self._functions:
-            self._functions[key] = _Part(*digest_with_callees(self._system.program.function(key)))
+            self._functions[key] = _part(self._system.program.function(key))
         return self._functions[key]
 
     def _claim(self, stated: Property) -> _Part:
@@ -137,7 +153,7 @@ class UnitKeys:
             keys = [function.key for function in claim.functions]
             own = _fields(claim, "functions", "loops")
             loops = self._loops(stated.loops, claim.loops)
-            text, callees = digest_with_callees(stated.id, keys, claim.parameters, own, loops)
+            text, callees = _part(stated.id, keys, claim.parameters, own, loops)
             self._claims[stated] = _Part(text, callees | set(keys))
         return self._claims[stated]
 
@@ -163,15 +179,13 @@ class UnitKeys:
             (key, summary.function.arguments, _fields(summary, "function"))
             for key, summary in system.summaries.items()
         ]
-        return _Part(
-            *digest_with_callees(
-                list(system.program.globals.values()),
-                summaries,
-                self._loops(encoding.loops, system.loops),
-                _fields(system, "program", "init", "actions", "summaries", "loops"),
-                [scalar.text for scalar in self._encoding_scalars],
-                encoding.assumes,
-            )
+        return _part(
+            list(system.program.globals.values()),
+            summaries,
+            self._loops(encoding.loops, system.loops),
+            _fields(system, "program", "init", "actions", "summaries", "loops"),
+            [scalar.text for scalar in self._encoding_scalars],
+            encoding.assumes,
         )
 
     @cached_property
@@ -180,7 +194,7 @@ class UnitKeys:
         system, unit = self._system, self._unit
         steps = [(a.function.key, a.function.arguments, a.requires) for a in system.actions]
         start = [system.init.key] if system.init else []
-        text, callees = digest_with_callees(start, steps)
+        text, callees = _part(start, steps)
         lemmas = sorted((s for s in unit.claims if s.id in unit.invariants), key=lambda s: s.id)
         own = _Part(text, callees.union(start, (step[0] for step in steps)))
         return [own, *map(self._claim, lemmas)]
@@ -190,4 +204,4 @@ class UnitKeys:
         """The names of types show in a trace, and the reference model comments on it."""
         outlines = map(outline, self._system.program.sources)
         declarations = [node.span.text for each in outlines for node in each.others]
-        return digest(declarations, _reference_digest(self._unit.encoding))
+        return digest(declarations, self._form, _reference_digest(self._unit.encoding))

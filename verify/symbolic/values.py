@@ -45,12 +45,19 @@ class Array:
         self.length = length
         self.merged_from: tuple[Term, Array, Array] | None = None
         self._elements: dict[Term, Sym] = {}
+        self._merges: dict[tuple[Term, Array], Array] = {}
 
     def get(self, index: Term) -> Sym:
         element = self._elements.get(index)
         if element is None:
             element = self._elements[index] = self._read(index)
         return element
+
+    def merged_with(self, condition: Term, other: Array) -> Array:
+        """Always the same object, so that two runs that merge alike are seen to be equal."""
+        if (condition, other) not in self._merges:
+            self._merges[condition, other] = _merge_arrays(condition, self, other)
+        return self._merges[condition, other]
 
     def _read(self, index: Term) -> Sym:
         raise NotImplementedError
@@ -239,7 +246,7 @@ def merge(condition: Term, a: Sym, b: Sym) -> Sym:
         assert isinstance(b, dict)
         return {key: merge(condition, part, b[key]) for key, part in a.items()}
     if isinstance(a, Array) or isinstance(b, Array):
-        return _merge_arrays(condition, as_array(a), as_array(b))
+        return as_array(a).merged_with(condition, as_array(b))
     left, right = as_ragged(a), as_ragged(b)
     padded = ite(condition, *padded_alike(left, right))
     return Ragged(padded, ite(condition, left.width, right.width))
