@@ -152,3 +152,10 @@ def test_runs_reach_an_error_behind_a_decoder_with_no_solver(sweep, monkeypatch)
     [error] = sweep(text, entries=["Step"])["Step"].errors
     assert (error.function, error.from_entry) == ("Pop", True)
     assert [(change.place, change.after) for change in error.start] == [("depth", "7")]
+
+
+def test_a_recursion_limit_is_not_masked(sweep):
+    text = """func F(n: integer {0..9}) recurselimit 3
+    begin assert n != 0; if n > 1 && n < 9 then F((n - 1) as integer {0..9}); end; end;"""
+    kinds = {error.kind for error in sweep(text)["F"].errors}
+    assert kinds == {"assertion failed", "recursion limit exceeded"}

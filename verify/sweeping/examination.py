@@ -77,7 +77,9 @@ class Examiner:
             _explore(explorer, runs * self._effort, deadline)
         budget = Budget(_WORK * scale, self._options.solver(), deadline)
         hiding = Hiding(self._replayer.system.effects, self._is_heavy, job.safe)
-        search = Refinement(evidence, budget, hiding, {call.span for call in calls})
+        # A recursion limit is the function's own check, but it fails inside a call.
+        skipped = {call.span for call in calls if function.recursion_limit is None}
+        search = Refinement(evidence, budget, hiding, skipped)
         end = _ended(search, until_first=True)
         if isinstance(end, Open) and not evidence.found:
             _explore(explorer, _LAST_RUNS * self._effort, deadline)

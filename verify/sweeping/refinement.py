@@ -41,7 +41,7 @@ class Refinement:
     def __init__(
         self, evidence: Evidence, budget: Budget, hiding: Hiding, own_calls: Container[Span]
     ) -> None:
-        """`own_calls` are the function's calls of the user's other functions."""
+        """The checks inside `own_calls` are left to the callees, once one error is known."""
         self._evidence, self._budget, self._hiding = evidence, budget, hiding
         self._own_calls = own_calls
         self._sources = set(evidence.replayer.system.program.sources)
