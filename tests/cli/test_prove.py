@@ -39,6 +39,14 @@ def test_the_counterexample_fails_until_the_defect_is_mended(workspace):
     assert workspace.command("run", "lock.asl", test).code == 0
 
 
+def test_counterexamples_in_a_source_folder_are_not_sources(workspace):
+    workspace.edit("encodings/lock.yaml", "../lock.asl", "..")
+    workspace.state(*(f"id: {name}, safe: Release, from: any" for name in "ab"))
+    assert workspace.prove().proved_afresh == {"a", "b"}
+    again = workspace.prove()
+    assert (again.code, again.proved_afresh) == (1, set())
+
+
 def test_a_patch_that_mends_a_known_defect_exits_1(workspace):
     workspace.write("fix.asl", f"readonly func IsFree() => boolean begin return {MEND[1]}; end;")
     ran = workspace.prove("--patch", "fix.asl", "--only", "*/exclusive")
@@ -114,6 +122,7 @@ def test_help_loads_none_of_the_engine():
 
 def test_watch_runs_again_on_save_and_outlives_bad_input(workspace):
     workspace.state("id: p, call: IsFree, from: any, ensures: \"result ==> holders == '0000'\"")
+    workspace.edit("encodings/lock.yaml", "../lock.asl", "..")
     command = [sys.executable, "-m", "verify", "prove", "--watch", "--jobs=1"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(["timeout", "120", *command], text=True, **pipes) as process:

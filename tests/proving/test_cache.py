@@ -167,6 +167,18 @@ def test_a_new_name_shows_in_the_trace(workspace):
     assert "Acquire(hart = 3)" in workspace.prove("--only=*/exclusive").out
 
 
+def test_a_test_follows_the_unit_that_it_is_filed_under(workspace):
+    def place():
+        shown = workspace.prove("--only=*/exclusive").results["exclusive"]["counterexample"]
+        return Path(shown["asl_test"]).parent.relative_to(Path.cwd()).as_posix()
+
+    workspace.write("asl/arch/lock.asl", Path(SPEC).read_text())
+    workspace.edit(ENCODING, "lock.asl", "asl/arch/lock.asl")
+    assert place() == "out/lock"
+    workspace.edit("asl/arch/lock.asl", "// NDF-BEGIN", "// PTO-UNIT: {}\n// NDF-BEGIN")
+    assert place() == "out/tests/asl/arch/lock"
+
+
 def test_a_new_property_reuses_the_lemmas(counter, monkeypatch):
     counter.state(ABOVE)
     counter.prove()

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     if arguments.watch:
-        return watch(partial(_prove, arguments), partial(_watched, arguments))
+        return watch(partial(_prove, arguments), partial(_watched, arguments), arguments.out)
     return _prove(arguments)
 
 

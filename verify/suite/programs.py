@@ -44,11 +44,22 @@ def resolve_path(encoding: Encoding, text: Scalar) -> Path:
 def encoding_sources(encoding: Encoding) -> list[Source]:
     paths = [resolve_path(encoding, text) for text in encoding.sources]
     try:
-        return list(read_sources(paths))
+        return _without_counterexamples(encoding, paths, read_sources(paths))
     except InputError as error:
         raise InputError(
             error.message, error.span or encoding.sources[0].span, error.hint
         ) from None
+
+
+def _without_counterexamples(
+    encoding: Encoding, named: Sequence[Path], found: list[Source]
+) -> list[Source]:
+    """A source folder may hold the suite, and with it the tests that were written to `out`."""
+    whole = Path(os.path.abspath(encoding.path))
+    out = next((up.with_name("out") for up in whole.parents if up.name == "encodings"), None)
+    if out is None or any(Path(os.path.abspath(path)).is_relative_to(out) for path in named):
+        return found
+    return [each for each in found if not os.path.abspath(each.path).startswith(f"{out}{os.sep}")]
 
 
 def reference_files(encoding: Encoding) -> list[Path]:
