@@ -18,6 +18,7 @@ from verify.smt.abstraction import (
 from verify.smt.narrowing import Narrowing
 from verify.smt.printer import Script, to_script
 from verify.smt.relaxation import Relaxation
+from verify.smt.small import is_small
 from verify.smt.solvers import Reply
 from verify.smt.terms import BOOL, INT, REAL, Constant, Op, Term, is_bounded, postorder
 from verify.smt.words import is_opaque, searched_sorts, with_opaque_words
@@ -90,6 +91,8 @@ def _on_bits(terms: Sequence[Term]) -> list[Encoding]:
     if not integers:
         return list(dict.fromkeys([Encoding(False, arithmetic), whole]))
     sums = Hidden.SUMS if long_sums(terms) else Hidden.NOTHING
+    if not (sums or arithmetic) and is_small(terms):
+        return [narrow]
     conversions = Hidden.CONVERSIONS if any(map(is_wide_conversion, terms)) else Hidden.NOTHING
     is_unbounded = any(term.op is Op.SYMBOL and not is_bounded(term) for term in integers)
     if is_unbounded or any(term.sort is REAL for term in terms):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from verify.smt import floats
 from verify.smt.abstraction import is_nonlinear
 from verify.smt.float_theory import in_float_theory
+from verify.smt.small import is_small
 from verify.smt.terms import BOOL, FLOAT, INT, REAL, Op, Term, postorder
 from verify.smt.words import is_opaque
 
@@ -21,6 +22,7 @@ class Script:
     logic: str
     body: str  # declarations and assertions
     wanted: tuple[str, ...]  # the terms whose values a model must give
+    is_small: bool = False  # see `verify.smt.small`
 
     @property
     def has_opaque_sorts(self) -> bool:
@@ -123,4 +125,5 @@ def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
     for term in terms:
         printer.add(term, uses[term] > 1)
     printer.lines.append(f"(assert {printer.texts[formula]})\n")
-    return Script(_logic(terms), "\n".join(printer.lines), tuple(printer.texts[t] for t in wanted))
+    logic, texts = _logic(terms), tuple(printer.texts[term] for term in wanted)
+    return Script(logic, "\n".join(printer.lines), texts, logic == "QF_BV" and is_small(terms))

@@ -50,6 +50,8 @@ class Z3:
         "(check-sat-using (then simplify propagate-values solve-eqs ackermannize_bv"
         " (if is-qfbv (then simplify bit-blast sat) smt)))"
     )
+    # Each further round of rewriting can multiply the size of nested operations on narrow masks.
+    _BLAST_AT_ONCE = "(check-sat-using (then simplify bit-blast (if is-propositional sat smt)))"
 
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
         context = z3.Context()
@@ -71,6 +73,8 @@ class Z3:
         limits = f"(set-option :rlimit {steps})(set-option :timeout {milliseconds})"
         no_limits = f"(set-option :rlimit 0)(set-option :timeout {self._MOST_STEPS})"
         command = self._BLAST if script.logic.endswith("BV") else "(check-sat)"
+        if script.is_small:
+            command = self._BLAST_AT_ONCE
         if script.has_opaque_sorts:
             command = "(check-sat-using smt)"
         status = parse_status(run(f"{limits}{command}{no_limits}"))

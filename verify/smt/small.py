@@ -1,0 +1,23 @@
+"""Formulas that are little more than propositional: flags, labels and indices of small tables.
+
+They have no word-level structure for a solver to exploit, so the one good way to decide them is
+to hand their bits straight to a SAT solver, and let it run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from verify.smt.terms import BOOL, INT, Op, Term
+
+_MOST_BITS = 16
+
+
+def is_small(terms: Iterable[Term]) -> bool:
+    return all(_is_narrow(term) and not (term.op is Op.SYMBOL and term.args) for term in terms)
+
+
+def _is_narrow(term: Term) -> bool:
+    if term.sort is INT:
+        return bool(max(-term.low, term.high) < 1 << (_MOST_BITS - 1))
+    return term.sort is BOOL or 0 < term.width <= _MOST_BITS
