@@ -2,22 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
+
 from . import ir
 from .ir import Kind, Lambda, Program, Term, Var
 from .irtypes import MEMORY, Form, Type, cn, compound, tuple_type
 from .trampoline import Task, finish
 
 
+@dataclass(frozen=True)
+class Rewriting:
+    output: Program
+    images: Mapping[Term, Term]  # what each call and lambda became, used by the output or not
+    threaded: Set[Term]  # the calls and lambdas of the input that had a current token
+
+
 def add_memory(program: Program) -> Program:
     """A new program with the token threaded through it. The input must be well scoped."""
-    return rewrite(program)[0]
+    return rewrite(program).output
 
 
-def rewrite(program: Program) -> tuple[Program, list[Term]]:
-    """The new program, and its calls in the order in which they were made."""
+def rewrite(program: Program) -> Rewriting:
     rewriter = _Rewriter(pinned_lambdas(program))
     roots = tuple(finish(rewriter.rewrite_lambda(root)) for root in program.roots)
-    return Program(roots), list(rewriter.calls)
+    return Rewriting(Program(roots), rewriter.memo, rewriter.threaded)
 
 
 def pinned_lambdas(program: Program) -> set[Lambda]:
@@ -48,11 +57,11 @@ def _gained_token(old: Term, new: Term) -> bool:
 
 class _Rewriter:
     def __init__(self, pinned: set[Lambda]) -> None:
-        self.calls: dict[Term, None] = {}
+        self.memo: dict[Term, Term] = {}
+        self.threaded: set[Term] = set()
         self._pinned = pinned
         self._token: Term | None = None
         self._lambdas: dict[Lambda, Lambda] = {}
-        self._memo: dict[Term, Term] = {}
         self._types: dict[Type, Type] = {}
         self._rebuilt: dict[tuple[Term, Term | None], Term] = {}
 
@@ -76,22 +85,24 @@ class _Rewriter:
         if old not in self._lambdas:
             threading = old not in self._pinned
             type = (yield self._rewrite_type(old.type)) if threading else old.type
-            new = self._lambdas[old] = Lambda(old.name, type)
+            new = self._lambdas[old] = self.memo[old] = Lambda(old.name, type)
             outer = self._token
             self._token = _first_token(new.var) if threading else None
+            if self._token is not None:
+                self.threaded.add(old)
             new.body = yield self._rewrite(old.body)
             self._token = outer
         return self._lambdas[old]
 
     def _rewrite(self, old: Term) -> Task[Term]:
         """Steps 4 and 5."""
-        new = self._memo.get(old)
+        new = self.memo.get(old)
         if new is None:
             if old.kind is Kind.TUPLE and any(item.carries_token for item in old.type.parts):
                 return (yield from self._rebuild(old))
             new = yield from self._rewrite_once(old)
             # A loop can meet a term again before its first rewrite ends; the first to end stays.
-            self._memo.setdefault(old, new)
+            self.memo.setdefault(old, new)
         return self._token if old.type is MEMORY and self._token is not None else new
 
     def _rebuild(self, old: Term) -> Task[Term]:
@@ -114,9 +125,7 @@ class _Rewriter:
             case Kind.TUPLE:
                 return (yield from self._rewrite_tuple(old))
             case Kind.CALL:
-                new = yield from self._rewrite_call(old)
-                self.calls[new] = None
-                return new
+                return (yield from self._rewrite_call(old))
             case Kind.EXTRACT:
                 subject = yield self._rewrite(old.operands[0])
                 is_spread = old.operands[0].kind is Kind.VAR and subject.kind is Kind.TUPLE
@@ -142,10 +151,7 @@ class _Rewriter:
     def _rewrite_tuple(self, old: Term) -> Task[Term]:
         """Step 6."""
         components = list(old.operands)
-        order = list(range(len(components)))
-        if self._token is not None:
-            order.sort(key=lambda position: _rank(old.operands[position]))
-        for position in order:
+        for position in sorted(range(len(components)), key=lambda at: _rank(old.operands[at])):
             components[position] = yield self._rewrite(components[position])
         return ir.pack(*components)
 
@@ -157,6 +163,7 @@ class _Rewriter:
         callee = yield self._rewrite(old_callee)
         if sample is None:
             return ir.call(callee, argument)
+        self.threaded.add(old)
         if old_callee.kind is Kind.FRESH:
             return ir.call(ir.items(argument)[1], sample)
         if _gained_token(old_callee, callee):

@@ -8,10 +8,9 @@ from typing import Any
 
 from verify.counterexample.reference import ReferenceModel, SparseArray, Trace, Value
 
-from .add_memory import rewrite
 from .checker import check
 from .printer import show
-from .table import Record, to_program, to_table
+from .table import Record, add_memory_in_table, to_program
 
 _ARRAYS = ("nodes", "signatures")
 
@@ -34,10 +33,7 @@ class Reference(ReferenceModel):
     def call(self, function: str, arguments: Mapping[str, Value]) -> Value | None:
         if function != "AddMemory":
             raise NotImplementedError(f"the Python model has no {function}")
-        table = from_value(arguments["input"])
-        lambdas = len(table["signatures"])
-        output, calls = rewrite(to_program(table))
-        return to_value(to_table(output, calls, lambdas, len(table["nodes"]) - lambdas))
+        return to_value(add_memory_in_table(from_value(arguments["input"])))
 
     def state(self) -> Mapping[str, Value]:
         return {}

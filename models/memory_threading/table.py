@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
 from typing import Any
 
 from . import ir
+from .add_memory import Rewriting, rewrite
 from .ir import Kind, Lambda, Program, Term
 from .irtypes import INTEGER, MEMORY, Form, Type, cn, fn, tuple_type
 
@@ -35,20 +35,20 @@ def to_program(table: Record) -> Program:
     return Program((_Reader(table).lambda_at(0),))
 
 
-def to_table(program: Program, calls: Sequence[Term], lambdas: int, operations: int) -> Record:
-    """The inverse of `to_program`. Operations take their rows in the order of `calls`."""
-    rows = [call for call in calls if call.operands[0].type.form is Form.FUNCTION]
-    writer = _Writer(program, {call: lambdas + nth for nth, call in enumerate(rows)})
-    nodes = [node() for _ in range(lambdas + operations)]
-    signatures = [signature() for _ in range(lambdas)]
-    for call, row in writer.rows.items():
-        nodes[row] = writer.node_of(call)
-    for each in program.lambdas():
-        signatures[_row(each)] = _signature_of(each.type, is_root=each in program.roots)
-        is_direct = each.type.form is Form.FUNCTION
-        body = writer.with_items("Yield", each.body) if is_direct else writer.node_of(each.body)
-        nodes[_row(each)] = body
-    ret = _signature_of(program.roots[0].type.domain.items[-1], is_root=False)
+def add_memory_in_table(table: Record) -> Record:
+    """Run the Python pass, and write each call and lambda that it made in its original's row."""
+    reader = _Reader(table)
+    rewriting = rewrite(Program((reader.lambda_at(0),)))
+    writer = _Writer(rewriting, reader.operations)
+    nodes, signatures = list(table["nodes"]), list(table["signatures"])
+    for row, old in reader.operations.items():
+        nodes[row] = writer.node_of(rewriting.images[old], nodes[row], old)
+    for row, binder in reader.lambdas.items():
+        new = rewriting.images[binder]
+        signatures[row] = _signature_of(new.type, is_root=row == 0)
+        original = binder if signatures[row]["direct"] else binder.body
+        nodes[row] = writer.node_of(new.operands[0], nodes[row], original)
+    ret = _signature_of(rewriting.output.roots[0].type.domain.items[-1], is_root=False)
     return {"nodes": nodes, "signatures": signatures, "ret": ret}
 
 
@@ -90,15 +90,16 @@ def _first_of(type: Type, term: Term) -> Term:
 class _Reader:
     def __init__(self, table: Record) -> None:
         self._table = table
-        self._lambdas: dict[int, Lambda] = {}
+        self.lambdas: dict[int, Lambda] = {}
+        self.operations: dict[int, Term] = {}
 
     def lambda_at(self, row: int) -> Lambda:
-        if row not in self._lambdas:
+        if row not in self.lambdas:
             extra = (INTEGER, _type_of(self._table["ret"])) if row == 0 else ()
             type = _type_of(self._table["signatures"][row], extra)
-            new = self._lambdas[row] = Lambda(LAMBDA_NAMES[row], type)
+            new = self.lambdas[row] = Lambda(LAMBDA_NAMES[row], type)
             new.body = self._term(row)
-        return self._lambdas[row]
+        return self.lambdas[row]
 
     def _operand(self, place: Record, type: Type) -> Term:
         match place["kind"]:
@@ -109,7 +110,8 @@ class _Reader:
             case "SecondParameter":
                 return ir.items(self.lambda_at(0).var)[-2]
             case "Result":
-                return _first_of(type, self._term(place["index"]))
+                operation = self.operations[place["index"]] = self._term(place["index"])
+                return _first_of(type, operation)
         return {"Bot": ir.BOT, "Top": ir.TOP}[place["kind"]]
 
     def _term(self, row: int) -> Term:
@@ -139,49 +141,55 @@ class _Reader:
         return ir.call(callee, ir.pack(argument) if is_grouped else argument)
 
 
-@dataclass
 class _Writer:
-    program: Program
-    rows: dict[Term, int]
+    def __init__(self, rewriting: Rewriting, operations: dict[int, Term]) -> None:
+        self._rewriting = rewriting
+        # Hash-consing can merge a threaded operation with copied ones. The threaded one is first.
+        self._rows: defaultdict[Term, list[int]] = defaultdict(list)
+        for row in sorted(operations, key=lambda row: operations[row] not in rewriting.threaded):
+            self._rows[rewriting.images[operations[row]]].append(row)
 
-    def _operand(self, term: Term) -> Record:
+    def node_of(self, new: Term, before: Record, original: Term) -> Record:
+        if before["kind"] == "Yield":
+            fields, terms = node("Yield"), _leaves(new)
+        else:
+            fields, terms = self._parts_of(new)
+        integer_places, lambda_places = iter(("first", "second")), iter(("target", "other"))
+        for term in terms:
+            if isinstance(term, Lambda):
+                fields[next(lambda_places)] = _row(term)
+            elif term.type is MEMORY:
+                is_sampled = original in self._rewriting.threaded
+                fields["token"] = self._operand(term, None if is_sampled else before["token"])
+            else:
+                place = next(integer_places)
+                fields[place] = self._operand(term, before[place])
+        if fields["kind"] == "Branch":
+            fields["second"] = self._operand(new.operands[0].operands[2], before["second"])
+        return fields
+
+    def _parts_of(self, call: Term) -> tuple[Record, list[Term]]:
+        callee, argument = call.operands
+        if callee.kind in ir.AXIOMS:
+            return node(callee.kind.name.capitalize()), _leaves(argument)
+        if callee.kind is Kind.SELECT:
+            return node("Branch"), [*_leaves(argument), *callee.operands[:2]]
+        if callee.kind is Kind.LAMBDA:
+            kind = "Apply" if callee.type.form is Form.FUNCTION else "Jump"
+            return node(kind), [*_leaves(argument), callee]
+        return node("Return"), _leaves(argument)
+
+    def _operand(self, term: Term, before: Record | None) -> Record:
+        """Of several rows that hold the term, it names the one that `before` did."""
         if term.kind is Kind.LITERAL:
             return operand("Literal", term.number)
         if term.kind in (Kind.BOT, Kind.TOP):
             return operand(term.kind.name.capitalize())
-        if term is ir.items(self.program.roots[0].var)[-2]:
+        if term is ir.items(self._rewriting.output.roots[0].var)[-2]:
             return operand("SecondParameter")
         while term.kind is Kind.EXTRACT:
             term = term.operands[0]
         if isinstance(term, ir.Var):
             return operand("Parameter", _row(term.binder))
-        return operand("Result", self.rows[term])
-
-    def with_items(self, kind: str, argument: Term) -> Record:
-        result = node(kind)
-        integer_places = iter(("first", "second"))
-        for leaf in _leaves(argument):
-            if isinstance(leaf, Lambda):
-                result["target"] = _row(leaf)
-            else:
-                result["token" if leaf.type is MEMORY else next(integer_places)] = self._operand(
-                    leaf
-                )
-        return result
-
-    def node_of(self, call: Term) -> Record:
-        callee, argument = call.operands
-        if callee.kind in ir.AXIOMS:
-            return self.with_items(callee.kind.name.capitalize(), argument)
-        if callee.kind is Kind.SELECT:
-            target, other, condition = callee.operands
-            arms = {
-                "target": _row(target),
-                "other": _row(other),
-                "second": self._operand(condition),
-            }
-            return self.with_items("Branch", argument) | arms
-        if callee.kind is Kind.LAMBDA:
-            kind = "Apply" if callee.type.form is Form.FUNCTION else "Jump"
-            return self.with_items(kind, argument) | {"target": _row(callee)}
-        return self.with_items("Return", argument)
+        names = [operand("Result", row) for row in self._rows[term]]
+        return before if before is not None and before in names else names[0]

@@ -81,16 +81,21 @@ begin
         && (if signature.direct then kind == Yield else kind IN {Return, Jump, Branch, Fresh});
 end;
 
+readonly func IsRepeat(program: Program, row: integer) => boolean
+begin
+    var repeats = FALSE;
+    for earlier = MAX_LAMBDAS to row - 1 do
+        repeats = repeats
+            || (IsLive(program, earlier) && SameNode(program.nodes[[row]], program.nodes[[earlier]]));
+    end;
+    return repeats;
+end;
+
 // Continuations may loop, but no operation is inside a lambda that it calls or pins.
 readonly func IsOperation(program: Program, row: integer) => boolean
 begin
-    let node = program.nodes[[row]];
-    var distinct = TRUE;
-    for earlier = MAX_LAMBDAS to row - 1 do
-        distinct = distinct
-            && !(IsLive(program, earlier) && SameNode(node, program.nodes[[earlier]]));
-    end;
-    return distinct && node.kind IN {Load, Store, Pin, Apply} && !Reaches(program, row, row);
+    return program.nodes[[row]].kind IN {Load, Store, Pin, Apply}
+        && !IsRepeat(program, row) && !Reaches(program, row, row);
 end;
 
 readonly func IsInput(program: Program) => boolean

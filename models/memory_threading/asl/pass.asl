@@ -1,20 +1,21 @@
-// The pass, as a work list. Steps are numbered as in docs/systems/memory-threading.md.
+// The pass. Steps are numbered as in docs/systems/memory-threading.md.
+//
+// The memo rewrites each call once, so a call keeps its row. A work list visits the rows in the
+// order of the recursive pass and notes the token that each one samples; then each is rebuilt.
+// A token is named by the row that makes it, and no row means no token.
+
+let PLACES = 7;
+type Order of array [[PLACES]] of Rows;
 
 type Pass of record {
-    output: Program,
-    pinned: array [[MAX_LAMBDAS]] of boolean,
-    token: Operand,  // the current one, or absent
-    // The work list is a stack: `top`, and for each row the one that waits for it.
-    top: Row,
-    waiting: array [[ROWS]] of Row,
-    met: array [[ROWS]] of boolean,
-    finished: boolean,
-    // The memo: where each operation went, and which bodies have been rewritten.
-    moved_to: array [[ROWS]] of Row,
-    memoised: array [[MAX_LAMBDAS]] of boolean,
-    // For each lambda, the token to restore after it, and the sample that its body's call took.
-    outer_token: array [[MAX_LAMBDAS]] of Operand,
-    sample: array [[MAX_LAMBDAS]] of Operand
+    met: Rows,
+    // For each lambda, those that were being rewritten when it was met.
+    around: Reach,
+    // Each lambda has its own current token, so leaving one restores the outer token.
+    tokens: array [[MAX_LAMBDAS]] of Rows,
+    samples: array [[ROWS]] of Rows,
+    // Lambdas whose body was met again inside itself. The inner rewrite ends first and is kept.
+    overtaken: Rows
 };
 
 // Step 1.
@@ -39,218 +40,226 @@ begin
     return extended;
 end;
 
+readonly func RewriteTypes(input: Program) => Program
+begin
+    var typed = input;
+    typed.ret = WithToken(input.ret);
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        if IsLive(input, lambda) && !Pins(input, lambda) then
+            typed.signatures[[lambda]] = WithToken(input.signatures[[lambda]]);
+        end;
+    end;
+    return typed;
+end;
+
 // Step 3.
-readonly func InitialToken(state: Pass, lambda: integer) => Operand
+readonly func InitialToken(input: Program, lambda: integer) => Rows
 begin
-    let threads = !state.pinned[[lambda]] && TakesToken(state.output.signatures[[lambda]]);
-    return if threads then MakeOperand(Parameter, lambda) else MakeOperand(Absent, 0);
+    let threads = !Pins(input, lambda) && TakesToken(RewriteTypes(input).signatures[[lambda]]);
+    return if threads then Only(lambda) else NoRows();
 end;
 
-// Step 4, for bodies: the lambda whose rewritten body is this same call, or else `lambda`.
-// The result of a direct-style function is a tuple, which is rebuilt.
-readonly func Twin(input: Program, state: Pass, lambda: integer) => LambdaId
+// Steps 6 and 7: the plain values of the argument, its token and its continuation; then the
+// callee, in which a branch also has its plain value first.
+readonly func VisitingOrder(input: Program, node: Node) => Order
 begin
-    var twin = lambda as LambdaId;
-    for other = 1 to MAX_LAMBDAS - 1 do
-        if other != lambda && state.memoised[[other]] && input.nodes[[lambda]].kind != Yield
-            && SameNode(input.nodes[[lambda]], input.nodes[[other]]) then
-            twin = other as LambdaId;
-        end;
+    let is_plain_lambda = node.kind == Pin && SignatureOf(input, node.target).direct;
+    var order: Order;
+    order[[0]] = if is_plain_lambda then LambdaRow(node.target) else NoRows();
+    order[[1]] = ResultRow(node.first);
+    order[[2]] = if node.kind == Store then ResultRow(node.second) else NoRows();
+    order[[3]] = ResultRow(node.token);
+    order[[4]] = ResultRow(node.second);
+    order[[5]] = LambdaRow(node.target);
+    order[[6]] = LambdaRow(node.other);
+    return order;
+end;
+
+// The operands of a node that are visited before `row`.
+readonly func Sooner(input: Program, node: Node, row: integer) => Rows
+begin
+    let order = VisitingOrder(input, node);
+    var sooner: Rows;
+    for place = PLACES - 1 downto 0 do
+        sooner = if Has(order[[place]], row) then NoRows() else sooner OR order[[place]];
     end;
-    return twin;
+    return sooner;
 end;
 
-// The row that an operand still waits for. No node waits for the root, so 0 means none.
-readonly func Awaited(state: Pass, operand: Operand) => Row
+// The first operand that has not been met, if any.
+readonly func Awaited(input: Program, node: Node, met: Rows) => Rows
 begin
-    var awaited: Row;
-    for row = MAX_LAMBDAS to ROWS - 1 do
-        if Names(operand, Result, row) && !state.met[[row]] then
-            awaited = row as Row;
-        end;
+    var awaited: Rows;
+    for row = 1 to ROWS - 1 do
+        awaited[row] = BitOf(Has(Successors(node), row) && !Has(met, row)
+            && IsSubset(Sooner(input, node, row), met));
     end;
     return awaited;
 end;
 
-readonly func AwaitedLambda(state: Pass, lambda: LambdaId) => Row
+// The work list: the lambdas that have been met, and whose bodies wait for something.
+readonly func Unfinished(input: Program, met: Rows) => Rows
 begin
-    var awaited: Row;
-    for row = 1 to MAX_LAMBDAS - 1 do
-        if lambda == row && !state.met[[row]] then
-            awaited = row as Row;
+    var unfinished: Rows;
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        let waits = !IsEmpty(Successors(input.nodes[[lambda]]) AND NOT met);
+        unfinished[lambda] = BitOf(Has(met, lambda) && waits);
+    end;
+    return unfinished;
+end;
+
+// From a body, down through the first thing that each call waits for, to a lambda or to an
+// operation that waits for nothing.
+readonly func Descend(input: Program, current: Rows, met: Rows) => Rows
+begin
+    var way: Rows;
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        if Has(current, lambda) then
+            way = way OR Awaited(input, input.nodes[[lambda]], met);
         end;
     end;
-    return awaited;
-end;
-
-readonly func Either(sooner: Row, later: Row) => Row
-begin
-    return if sooner != 0 then sooner else later;
-end;
-
-// Step 6: plain values, then the token, then continuations. With no token, left to right.
-readonly func NextInArgument(input: Program, state: Pass, node: Node) => Row
-begin
-    let first = Awaited(state, node.first);
-    let values = if node.kind == Store then Either(first, Awaited(state, node.second)) else first;
-    let token = Awaited(state, node.token);
-    let lambda = AwaitedLambda(state, node.target);
-    let threading = state.token.kind != Absent;
-    if node.kind == Pin && (SignatureOf(input, node.target).direct || !threading) then
-        return Either(lambda, values);
-    elsif node.kind IN {Pin, Fresh} then
-        return Either(values, lambda);
+    for depth = 1 to MAX_OPERATIONS do
+        for row = ROWS - 1 downto MAX_LAMBDAS do
+            if Has(way, row) then
+                way = way OR Awaited(input, input.nodes[[row]], met);
+            end;
+        end;
     end;
-    return if threading then Either(values, token) else Either(token, values);
-end;
-
-// As in a tuple, the plain value of a branch comes before its continuations.
-readonly func NextInCallee(state: Pass, node: Node) => Row
-begin
-    let arms = Either(AwaitedLambda(state, node.target), AwaitedLambda(state, node.other));
-    return Either(Awaited(state, node.second), arms);
-end;
-
-readonly func Copy(state: Pass, operand: Operand) => Operand
-begin
-    var copy = operand;
     for row = MAX_LAMBDAS to ROWS - 1 do
-        if Names(operand, Result, row) then
-            copy.index = state.moved_to[[row]];
-        end;
+        way[row] = BitOf(Has(way, row) && IsSubset(Successors(input.nodes[[row]]), met));
     end;
-    return copy;
+    return way;
 end;
 
-// Steps 5, 7 and 8, once every operand has been rewritten.
-readonly func Rebuild(input: Program, state: Pass, node: Node, sample: Operand) => Node
+// Steps 3 and 4. A body that is in the memo keeps the sample that it took there. The result of
+// a direct-style function is a tuple, and is rebuilt.
+readonly func Enter(input: Program, earlier: Pass, lambda: integer, around: Rows) => Pass
 begin
-    var rebuilt = node;
-    rebuilt.token = Copy(state, node.token);
-    rebuilt.first = Copy(state, node.first);
-    rebuilt.second = Copy(state, node.second);
-    if sample.kind == Absent then
-        return rebuilt;
+    var state = earlier;
+    let body = input.nodes[[lambda]];
+    state.around[[lambda]] = around;
+    for twin = 0 to MAX_LAMBDAS - 1 do
+        if twin != lambda && body.kind != Yield && SameNode(body, input.nodes[[twin]]) then
+            if Has(around, twin) then
+                state.overtaken[twin] = '1';
+            elsif Has(earlier.met, twin) && !Has(earlier.overtaken, twin) then
+                state.samples[[lambda]] = earlier.samples[[twin]];
+            end;
+        end;
     end;
-    let gained = node.kind IN {Return, Jump, Branch}
-        && CalleeSignature(state.output, node).leading && !CalleeSignature(input, node).leading;
-    if node.token.kind != Absent || gained then
-        rebuilt.token = sample;
+    return state;
+end;
+
+readonly func CheckChoice(input: Program, met: Rows, current: Rows, next: Rows)
+begin
+    assert IsAtMostOne(current) && IsAtMostOne(next) && IsEmpty(next AND met);
+    assert IsEmpty(next) <=> IsEmpty(Unfinished(input, met));
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        assert Has(current, lambda) ==> IsSubset(next, LocalReach(input)[[lambda]]);
     end;
-    return if node.kind == Fresh then ResolveFresh(rebuilt, sample) else rebuilt;
+    for row = MAX_LAMBDAS to ROWS - 1 do
+        assert Has(next, row) ==> IsSubset(LocalReach(input)[[row]], met);
+    end;
+end;
+
+// Enters one lambda, or finishes one operation, on behalf of the innermost unfinished lambda.
+readonly func Advance(input: Program, earlier: Pass) => Pass
+begin
+    let unfinished = Unfinished(input, earlier.met);
+    var current = unfinished;
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        if Has(unfinished, lambda) then
+            current = current AND NOT earlier.around[[lambda]];
+        end;
+    end;
+
+    var token, around: Rows;
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        if Has(current, lambda) then
+            token = earlier.tokens[[lambda]];
+            around = earlier.around[[lambda]] OR Only(lambda);
+        end;
+    end;
+    let next = Descend(input, current, earlier.met);
+    CheckChoice(input, earlier.met, current, next);
+
+    var state = earlier;
+    var moves_token = FALSE;
+    for lambda = 1 to MAX_LAMBDAS - 1 do
+        if Has(next, lambda) then
+            state = Enter(input, state, lambda, around);
+        end;
+    end;
+    for row = MAX_LAMBDAS to ROWS - 1 do
+        if Has(next, row) then
+            state.samples[[row]] = token;
+            moves_token = !IsEmpty(token) && GivesToken(input, input.nodes[[row]]);
+        end;
+    end;
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        if Has(current, lambda) && moves_token then
+            state.tokens[[lambda]] = next;
+            // Step 7: the sample is taken after the argument and before the callee.
+            let body = input.nodes[[lambda]];
+            if !IsSubset(ResultRow(body.token) OR ResultRow(body.first), earlier.met) then
+                state.samples[[lambda]] = next;
+            end;
+        end;
+    end;
+    state.met = earlier.met OR next;
+    return state;
+end;
+
+// Each step meets one more row, and the root has been met.
+readonly func RunWorkList(input: Program) => Pass
+begin
+    var state: Pass;
+    state.met = Only(0);
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        state.tokens[[lambda]] = InitialToken(input, lambda);
+        state.samples[[lambda]] = state.tokens[[lambda]];
+    end;
+    for step = 1 to ROWS - 1 do
+        state = Advance(input, state);
+    end;
+    assert state.met == LiveRows(input);
+    return state;
 end;
 
 // Step 8.
-readonly func ResolveFresh(request: Node, token: Operand) => Node
+readonly func ResolveFresh(request: Node) => Node
 begin
     var jump: Node;
     jump.kind = Jump;
     jump.target = request.target;
-    jump.token = token;
+    jump.token = request.token;
     return jump;
 end;
 
-// Hash-consing: the row of the output that holds this operation, or else the first empty one.
-readonly func Intern(output: Program, node: Node) => Row
+// Steps 5, 7 and 8.
+readonly func Rebuild(input: Program, node: Node, sample: Rows) => Node
 begin
-    var found = (ROWS - 1) as Row;
-    for row = ROWS - 2 downto MAX_LAMBDAS do
-        if output.nodes[[row]].kind == Empty || SameNode(output.nodes[[row]], node) then
-            found = row as Row;
-        end;
+    if IsEmpty(sample) then
+        return node;
     end;
-    return found;
-end;
-
-readonly func Meet(input: Program, earlier: Pass, next: Row) => Pass
-begin
-    var state = earlier;
-    state.met[[next]] = TRUE;
-    state.waiting[[next]] = earlier.top;
-    state.top = next;
-    for lambda = 1 to MAX_LAMBDAS - 1 do
-        let twin = Twin(input, earlier, lambda);
-        if next == lambda && twin != lambda then
-            state.output.nodes[[lambda]] = earlier.output.nodes[[twin]];
-            state.top = earlier.top;
-        elsif next == lambda then
-            state.outer_token[[lambda]] = earlier.token;
-            state.token = InitialToken(earlier, lambda);
-        end;
+    let gained = node.kind IN {Return, Jump, Branch}
+        && CalleeSignature(RewriteTypes(input), node).leading
+        && !CalleeSignature(input, node).leading;
+    var rebuilt = node;
+    if node.token.kind != Absent || gained || node.kind == Fresh then
+        rebuilt.token = TokenOf(sample);
     end;
-    return state;
-end;
-
-readonly func Finish(input: Program, earlier: Pass, rebuilt: Node) => Pass
-begin
-    var state = earlier;
-    state.top = earlier.waiting[[earlier.top]];
-    state.finished = earlier.top == 0;
-    for lambda = 0 to MAX_LAMBDAS - 1 do
-        if earlier.top == lambda then
-            state.output.nodes[[lambda]] = rebuilt;
-            state.memoised[[lambda]] = Twin(input, earlier, lambda) == lambda;
-            state.token = earlier.outer_token[[lambda]];
-        end;
-    end;
-    if earlier.top >= MAX_LAMBDAS then
-        let row = Intern(earlier.output, rebuilt);
-        state.output.nodes[[row]] = rebuilt;
-        state.moved_to[[earlier.top]] = row;
-        if earlier.token.kind != Absent && GivesToken(input, rebuilt) then
-            state.token = MakeOperand(Result, row);
-        end;
-    end;
-    return state;
-end;
-
-// Step 7: the argument, then a sample of the token, then the callee.
-readonly func Advance(input: Program, earlier: Pass) => Pass
-begin
-    var state = earlier;
-    let node = input.nodes[[state.top]];
-    let in_argument = NextInArgument(input, state, node);
-    // The callee of an operation cannot move the token, so only bodies keep their samples.
-    var sample = state.token;
-    for lambda = 0 to MAX_LAMBDAS - 1 do
-        if state.top == lambda && in_argument == 0 then
-            if state.sample[[lambda]].kind == Absent then
-                state.sample[[lambda]] = state.token;
-            end;
-            sample = state.sample[[lambda]];
-        end;
-    end;
-    let next = Either(in_argument, NextInCallee(earlier, node));
-    if next != 0 then
-        return Meet(input, state, next);
-    end;
-    return Finish(input, state, Rebuild(input, earlier, node, sample));
-end;
-
-readonly func RunPass(input: Program) => Pass
-begin
-    var state: Pass;
-    for lambda = 0 to MAX_LAMBDAS - 1 do
-        let signature = input.signatures[[lambda]];
-        state.pinned[[lambda]] = Pins(input, lambda);
-        if IsLive(input, lambda) then
-            state.output.signatures[[lambda]] =
-                if state.pinned[[lambda]] then signature else WithToken(signature);
-        end;
-    end;
-    state.output.ret = WithToken(input.ret);
-    state.met[[0]] = TRUE;
-    state.token = InitialToken(state, 0);
-    // Each row is met once and finished once, and the root has been met.
-    for round = 1 to 2 * ROWS - 1 do
-        if !state.finished then
-            state = Advance(input, state);
-        end;
-    end;
-    return state;
+    return if node.kind == Fresh then ResolveFresh(rebuilt) else rebuilt;
 end;
 
 readonly func AddMemory(input: Program) => Program
 begin
-    return RunPass(input).output;
+    let state = RunWorkList(input);
+    var output = RewriteTypes(input);
+    for row = 0 to ROWS - 1 do
+        if Has(state.met, row) then
+            output.nodes[[row]] = Rebuild(input, input.nodes[[row]], state.samples[[row]]);
+        end;
+    end;
+    return output;
 end;

@@ -1,84 +1,76 @@
 // What a program does along one path, for programs that satisfy IsStraight.
 //
-// Integers stay symbolic: each is a literal, a parameter of the root or the result of the nth
-// event. Programs with equal traces therefore load the same values and leave the same memory,
-// whatever the memory and the parameters hold, and however wide they are.
+// A trace says which calls run, in which order and on which operands, and evaluates nothing.
+// Programs with equal traces therefore load the same values and leave the same memory, whatever
+// the memory and the parameters hold, and however wide they are.
 
 // Bit i picks the arm of a branch in lambda i.
 type Path of bits(MAX_LAMBDAS);
 
+// Empty for a row that does not run.
 type Event of record {
-    kind: NodeKind,
-    pointer: Operand,
-    value: Operand
+    call: Node,  // without its token
+    after: Rows  // for an operation, the one that runs just before it
 };
 
 type Trace of record {
-    linear: boolean,  // each use of a token takes the one made last
-    events: array [[MAX_OPERATIONS]] of Event,
-    conditions: array [[MAX_LAMBDAS]] of Operand,
-    returned: Operand
+    linear: boolean,  // the uses of tokens form one chain
+    events: array [[ROWS]] of Event
 };
 
-// For a lambda the integer that it was given, and for an operation its result once it has run.
-type Values of array [[ROWS]] of Operand;
-
-readonly func ValueOf(values: Values, operand: Operand) => Operand
+// `fresh` only jumps.
+readonly func WithoutToken(node: Node) => Node
 begin
-    var value = operand;
-    for row = 0 to ROWS - 1 do
-        if Names(operand, if row < MAX_LAMBDAS then Parameter else Result, row) then
-            value = values[[row]];
-        end;
+    var call = node;
+    call.token = Operand { kind = Absent, index = 0 };
+    if node.kind == Fresh then
+        call.kind = Jump;
+        call.first = call.token;
     end;
-    return value;
+    return call;
 end;
 
+// The operations that a block is the first to need form a chain exactly when none needs itself,
+// and each takes a token that comes from the block and that no other takes.
 readonly func Follow(program: Program, path: Path) => Trace
 begin
     let needs = LocalReach(program);
     var trace: Trace;
-    var values: Values;
-    var token: Operand;
+    var token, ran, last: Rows;
     var at: LambdaId;
-    var argument = MakeOperand(Parameter, 0);
-    var count: integer = 0;
     trace.linear = TRUE;
     for lambda = 0 to MAX_LAMBDAS - 1 do
         if at == lambda then
-            values[[lambda]] = argument;
             if TakesToken(program.signatures[[lambda]]) then
-                token = MakeOperand(Parameter, lambda);
+                token = Only(lambda);
             end;
+            var runs: Rows;
             for row = MAX_LAMBDAS to ROWS - 1 do
-                if Has(needs[[lambda]], row) && values[[row]].kind == Absent then
-                    let node = program.nodes[[row]];
-                    let event = Event {
-                        kind = node.kind,
-                        pointer = ValueOf(values, node.first),
-                        value = ValueOf(values, node.second)
-                    };
-                    for nth = 0 to MAX_OPERATIONS - 1 do
-                        if nth == count then
-                            trace.events[[nth]] = event;
-                            values[[row]] = MakeOperand(Result, nth);
-                        end;
-                    end;
-                    count = count + 1;
-                    trace.linear = trace.linear && SameOperand(node.token, token);
-                    token = MakeOperand(Result, row);
+                runs[row] = needs[[lambda]][row] AND NOT ran[row];
+            end;
+            var unspent = token OR runs;
+            for row = MAX_LAMBDAS to ROWS - 1 do
+                if Has(runs, row) then
+                    let taken = MakerOf(program.nodes[[row]].token);
+                    trace.linear = trace.linear
+                        && !IsEmpty(taken AND unspent) && !Has(needs[[row]], row);
+                    unspent = unspent AND NOT taken;
+                    trace.events[[row]].call = WithoutToken(program.nodes[[row]]);
+                    trace.events[[row]].after = if taken == token then last else taken;
                 end;
             end;
+            token = unspent;
+            ran = ran OR runs;
+            last = if IsEmpty(runs) then last else token;
+
             let body = program.nodes[[lambda]];
             if body.kind != Fresh && TakesToken(CalleeSignature(program, body)) then
-                trace.linear = trace.linear && SameOperand(body.token, token);
+                trace.linear = trace.linear && !IsEmpty(MakerOf(body.token) AND token);
             end;
-            trace.conditions[[lambda]] = ValueOf(values, body.second);
-            argument = ValueOf(values, body.first);
+            trace.events[[lambda]].call = WithoutToken(body);
             at = if body.kind == Branch && path[lambda] == '1' then body.other else body.target;
         end;
     end;
-    trace.returned = argument;
     return trace;
 end;
 
@@ -96,8 +88,8 @@ readonly func StoresOn(program: Program, path: Path) => integer
 begin
     let trace = Follow(program, path);
     var stores: integer = 0;
-    for nth = 0 to MAX_OPERATIONS - 1 do
-        if trace.events[[nth]].kind == Store then
+    for row = MAX_LAMBDAS to ROWS - 1 do
+        if trace.events[[row]].call.kind == Store then
             stores = stores + 1;
         end;
     end;

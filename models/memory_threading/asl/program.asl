@@ -10,7 +10,6 @@ let ROWS = MAX_LAMBDAS + MAX_OPERATIONS;
 // ASL gives no base value to a range that depends on a `config`, so these fit the largest table.
 type Row of integer{0..15};
 type LambdaId of integer{0..7};
-type Rows of bits(ROWS);
 
 type OperandKind of enumeration {
     Absent,
@@ -68,11 +67,6 @@ type Program of record {
     signatures: array [[MAX_LAMBDAS]] of Signature,
     ret: Signature
 };
-
-readonly func MakeOperand(kind: OperandKind, index: integer) => Operand
-begin
-    return Operand { kind = kind, index = index as Row };
-end;
 
 readonly func SameOperand(a: Operand, b: Operand) => boolean
 begin

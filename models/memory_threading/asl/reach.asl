@@ -2,27 +2,10 @@
 
 type Reach of array [[ROWS]] of Rows;
 
-readonly func BitOf(condition: boolean) => bit
-begin
-    return if condition then '1' else '0';
-end;
-
-readonly func Has(rows: Rows, row: integer) => boolean
-begin
-    return rows[row] == '1';
-end;
-
 readonly func Successors(node: Node) => Rows
 begin
-    var rows: Rows;
-    for row = 0 to MAX_LAMBDAS - 1 do
-        rows[row] = BitOf((HasTarget(node) && node.target == row)
-            || (node.kind == Branch && node.other == row));
-    end;
-    for row = MAX_LAMBDAS to ROWS - 1 do
-        rows[row] = BitOf(Mentions(node, Result, row));
-    end;
-    return rows;
+    return ResultRow(node.token) OR ResultRow(node.first) OR ResultRow(node.second)
+        OR LambdaRow(node.target) OR LambdaRow(node.other);
 end;
 
 // One round of Warshall's closure: the ways may now pass through `via`.

@@ -9,13 +9,48 @@ begin
     return found;
 end;
 
+readonly func SameTerm(equals: Reach, a: Operand, b: Operand) => boolean
+begin
+    var same = SameOperand(a, b);
+    for row = MAX_LAMBDAS to ROWS - 1 do
+        same = same || (Names(a, Result, row) && !IsEmpty(equals[[row]] AND ResultRow(b)));
+    end;
+    return same;
+end;
+
+// An output can hold one hash-consed term in several rows. For each operation, those others.
+readonly func EqualRows(program: Program) => Reach
+begin
+    var equals: Reach;
+    // A round that finds anything joins two classes of rows.
+    for round = 1 to MAX_OPERATIONS - 1 do
+        for row = MAX_LAMBDAS to ROWS - 1 do
+            for earlier = MAX_LAMBDAS to row - 1 do
+                let a = program.nodes[[row]];
+                let b = program.nodes[[earlier]];
+                let same = IsLive(program, row) && IsLive(program, earlier)
+                    && a.kind == b.kind && a.target == b.target
+                    && SameTerm(equals, a.token, b.token) && SameTerm(equals, a.first, b.first)
+                    && SameTerm(equals, a.second, b.second);
+                equals[[row]][earlier] = BitOf(same);
+                equals[[earlier]][row] = BitOf(same);
+            end;
+        end;
+    end;
+    return equals;
+end;
+
+// Distinct terms, not rows.
 readonly func MemoryOperations(program: Program) => integer
 begin
     var count: integer = 0;
+    var seen: Rows;
     for row = MAX_LAMBDAS to ROWS - 1 do
-        if IsLive(program, row) && program.nodes[[row]].kind IN {Load, Store} then
+        if IsLive(program, row) && program.nodes[[row]].kind IN {Load, Store}
+            && IsEmpty(EqualRows(program)[[row]] AND seen) then
             count = count + 1;
         end;
+        seen[row] = '1';
     end;
     return count;
 end;
@@ -103,38 +138,45 @@ begin
         && !BranchesOnResult(program) && !ArmsShareCall(program);
 end;
 
-// The operations of the input that have an exact copy in the output, and in which rows.
-readonly func Copies(input: Program, output: Program) => Reach
+// A lambda that is pinned or called directly uses a token, or an operation, of the code around it.
+readonly func FunctionSharesMemory(program: Program) => boolean
 begin
-    var copies: Reach;
-    for row = MAX_LAMBDAS to ROWS - 1 do
-        for copy = MAX_LAMBDAS to ROWS - 1 do
-            copies[[row]][copy] = BitOf(IsCopy(copies, input.nodes[[row]], output.nodes[[copy]]));
+    var shares = FALSE;
+    for lambda = 1 to MAX_LAMBDAS - 1 do
+        let is_function = IsPinned(program, lambda) || program.signatures[[lambda]].direct;
+        let outside = ReachAvoiding(program, lambda)[[0]];
+        for row = 1 to ROWS - 1 do
+            let token = program.nodes[[row]].token;
+            let captures = token.kind == Parameter && token.index != lambda;
+            let is_shared = row >= MAX_LAMBDAS && Has(outside, row);
+            shares = shares || (is_function && IsLive(program, lambda)
+                && Within(program, lambda as LambdaId, row) && (captures || is_shared));
         end;
     end;
-    return copies;
+    return shares;
 end;
 
-readonly func IsCopiedOperand(copies: Reach, a: Operand, b: Operand) => boolean
+// The integer given to some `fresh` needs a pin or a direct-style call.
+readonly func FreshNeedsFunction(program: Program) => boolean
 begin
-    var copied = a.kind != Result && SameOperand(a, b);
-    for row = MAX_LAMBDAS to ROWS - 1 do
-        for copy = MAX_LAMBDAS to ROWS - 1 do
-            copied = copied
-                || (Names(a, Result, row) && Names(b, Result, copy) && Has(copies[[row]], copy));
+    var found = FALSE;
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        for row = MAX_LAMBDAS to ROWS - 1 do
+            found = found || (IsLive(program, lambda) && program.nodes[[lambda]].kind == Fresh
+                && Has(LocalReach(program)[[lambda]], row)
+                && program.nodes[[row]].kind IN {Pin, Apply});
         end;
     end;
-    return copied;
+    return found;
 end;
 
-readonly func IsCopy(copies: Reach, a: Node, b: Node) => boolean
-begin
-    return a.kind == b.kind && a.target == b.target && a.other == b.other
-        && IsCopiedOperand(copies, a.token, b.token) && IsCopiedOperand(copies, a.first, b.first)
-        && IsCopiedOperand(copies, a.second, b.second);
-end;
-
+// The body, and each operation that it reaches, is the same call in both.
 readonly func SameBody(input: Program, output: Program, lambda: LambdaId) => boolean
 begin
-    return IsCopy(Copies(input, output), input.nodes[[lambda]], output.nodes[[lambda]]);
+    var same = TRUE;
+    for row = 0 to ROWS - 1 do
+        let is_part = row == lambda || (row >= MAX_LAMBDAS && Within(input, lambda, row));
+        same = same && (is_part ==> SameNode(input.nodes[[row]], output.nodes[[row]]));
+    end;
+    return same;
 end;
