@@ -7,15 +7,14 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.cli import values
 from verify.cli.exits import Exit
 from verify.cli.progress import progress
 from verify.core.fingerprint import digest
 from verify.errors import InputError
-from verify.proving.cross_check import cross_checked, distinct_queries
 from verify.proving.options import DEFAULT_TIMEOUT, Options
-from verify.proving.running import Run
 from verify.report import github
 from verify.report.baseline import against_baseline
 from verify.report.files import write_counterexample, write_itf, write_queries, write_text
@@ -27,6 +26,9 @@ from verify.report.sarif import sarif_text
 from verify.results import Result, Standing
 from verify.smt.selection import require_second_solver, require_solver
 from verify.workers import DEFAULT_MEMORY
+
+if TYPE_CHECKING:
+    from verify.proving.running import Run
 
 _REPORTS = {
     "json": "all the results, for other programs and for merge",
@@ -83,6 +85,9 @@ def solving_options(arguments: argparse.Namespace) -> Options:
 def with_cross_check(arguments: argparse.Namespace, run: Run) -> Run:
     if not arguments.cross_check or run.was_interrupted:
         return run
+    # `test` and `merge` come through this module too, and need none of the proof engines.
+    from verify.proving.cross_check import cross_checked, distinct_queries
+
     with progress("cross-checking", len(distinct_queries(run.results))) as done:
         return cross_checked(run.results, solving_options(arguments), lambda: done(""))
 
