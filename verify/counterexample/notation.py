@@ -25,6 +25,7 @@ EVERY_INDEX = "[[*]]"
 _WIDEST_BINARY = 16
 _WIDEST_WHOLE = 512
 _MOST_SINGLE_BITS = 32
+_MOST_UNLISTED = 4  # more elements than this with one value are spoken of together
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t"})
 
 
@@ -117,6 +118,8 @@ def _array_differences(
     before: SparseArray, after: SparseArray, element: Shape[int], path: str
 ) -> Iterator[Difference]:
     listed = sorted(before.items.keys() | after.items.keys())
+    if after.length - len(listed) <= _MOST_UNLISTED:
+        listed = list(range(after.length))
     everywhere: list[Difference] = []
     if len(listed) < after.length:
         everywhere = list(differences(before.default, after.default, element, path + EVERY_INDEX))
