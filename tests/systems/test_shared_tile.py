@@ -1,3 +1,4 @@
+import re
 import subprocess
 from pathlib import Path
 
@@ -10,15 +11,13 @@ REFERENCE = "reference/shared-registers.asl"
 
 
 def assert_fails_on_its_contract(result, test, output):
-    """A `safe` property has no assertion of its own: there the call itself fails."""
-    lines = test.read_text().splitlines()
-    marker = "let result =" if result["kind"] == "safe" else "assert "
-    line = max(number for number, text in enumerate(lines, 1) if marker in text)
-    if f"File {test}" in output or result["kind"] != "safe":
-        assert f"{test}:{line}:" in output or f"File {test}, line" in output
-        assert "ssertion failed" in output
+    """A `safe` property has no assertion of its own: there the call fails, inside the model."""
+    place = re.search(r"(\S+\.asl)(?::|,\s+line )(\d+)", output)
+    line = Path(place[1]).read_text().splitlines()[int(place[2]) - 1]
+    if result["kind"] == "safe":
+        assert Path(place[1]).parent == TILE
     else:
-        assert "rror" in output
+        assert (Path(place[1]), line.strip()) == (test, "assert contract_holds;")
 
 
 def refuted_tests(results):
