@@ -60,3 +60,18 @@ def test_irrational_models_do_not_break_replay(workspace):
         "irrational": "unknown",
     }
     assert "irrational numbers" in ran.results["irrational"]["reason"]
+
+
+def test_a_trace_is_found_behind_depths_that_are_hard_to_clear(workspace):
+    source = """
+    var count: bits(64); var sum: bits(64); var squares: bits(64);
+    func Add(n: bits(32)) begin
+        let x = Binary64FromInteger(UInt(n));
+        count = Binary64Add(count, Binary64FromInteger(1));
+        sum = Binary64Add(sum, x);
+        squares = Binary64Add(squares, Binary64Multiply(x, x));
+    end;"""
+    claim = "Binary64LessOrEqual(Binary64Multiply(sum, sum), Binary64Multiply(count, squares))"
+    use(workspace, source, f'id: cauchy-schwarz, invariant: "{claim}"')
+    workspace.edit("encodings/lock.yaml", "sources:", "actions: [Add]\nsources:")
+    assert workspace.prove("--solver=z3").verdicts == {"cauchy-schwarz": "refuted"}

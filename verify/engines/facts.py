@@ -18,7 +18,7 @@ from verify.engines.tasks import Effort
 from verify.engines.trace import Goal
 from verify.engines.vacuity import seek_completion
 from verify.results import Kind, Verdict
-from verify.smt.portfolio import OutOfTime, Portfolio
+from verify.smt.portfolio import FIRST_EFFORT, OutOfTime, Portfolio
 from verify.smt.printer import Script
 from verify.suite.system import Action, Claim
 from verify.symbolic.values import Unsupported
@@ -109,7 +109,10 @@ def _one_step_proof(
         if not isinstance(base, Never):
             return None
         effort = Effort(portfolio)
-        step = effort.finish(search.induction(effort, Goal.DECISIVE, 1, assumed), _LEMMA_EFFORT)
+        induction = search.induction(effort, Goal.DECISIVE, 1, assumed)
+        step = effort.finish(induction, FIRST_EFFORT)
+        if step is None and search.scout() is None:
+            step = effort.finish(induction, _LEMMA_EFFORT)
     except (OutOfTime, Unsupported):
         return None
     return Never(base.scripts + step.scripts, 1, step.lemmas) if isinstance(step, Never) else None

@@ -1,4 +1,4 @@
-"""A first look for a trace through floating-point code, where one is expected.
+"""A quick look for a trace through floating-point code.
 
 There, showing that no short run exists can be far harder than finding a longer one. So each depth
 is only sampled, and a miss counts for nothing.
@@ -6,17 +6,14 @@ is only sampled, and a miss counts for nothing.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 
-from verify.core.binary64 import uses_library
-from verify.engines.outcomes import Witness
-from verify.engines.search import Search
+from verify.engines.outcomes import Outcome, Witness
 from verify.engines.tasks import Effort, Task, advance
-from verify.engines.trace import Goal
 from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Unsat
 from verify.smt.sampling import can_sample
 from verify.smt.terms import Term, postorder
-from verify.suite.system import Claim, System
 from verify.symbolic.values import Unsupported
 
 _DEEPEST = 4
@@ -32,12 +29,11 @@ class _Glance(Effort):
         return found
 
 
-def scout(search: Search, portfolio: Portfolio, system: System, claim: Claim) -> Witness | None:
-    if claim.from_any or not uses_library(system.program):
-        return None
+def scout(bounded: Callable[[Effort, int], Task[Outcome]], portfolio: Portfolio) -> Witness | None:
+    """`bounded` looks for a run of the depth that it is given."""
     with suppress(OutOfTime, Unsupported):
         for depth in range(_DEEPEST + 1):
-            finished = advance(search.bounded(_Glance(portfolio), Goal.DECISIVE, depth))
+            finished = advance(bounded(_Glance(portfolio), depth))
             if finished and isinstance(finished.value, Witness):
                 return finished.value
     return None

@@ -6,11 +6,13 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import inf
 
+from verify.core.binary64 import uses_library
 from verify.engines.bounded import PRECISIONS, BoundedSearch
 from verify.engines.comparing import compare_cheaply
 from verify.engines.induction import InductionStep
 from verify.engines.outcomes import Never, Open, Outcome, Witness
 from verify.engines.replay import Replayer
+from verify.engines.scouting import scout
 from verify.engines.tasks import Effort, Task, advance
 from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
@@ -49,6 +51,7 @@ class Search:
         self._replayer, self._portfolio = replayer, portfolio
         self._claim, self._lemmas = claim, lemmas
         self._unrollings: dict[tuple[bool, int | None], Unrolling] = {}
+        self._has_scouted = False
 
     def unrolling(self, from_any: bool, passes: int | None) -> Unrolling:
         if (from_any, passes) not in self._unrollings:
@@ -81,6 +84,15 @@ class Search:
     def compare(self) -> Never | Witness | None:
         """A short cut for a `same` claim whose two functions have loops that match."""
         return compare_cheaply(self._replayer, self._claim, self._portfolio)
+
+    def scout(self) -> Witness | None:
+        """Once, and only for a system that has floats."""
+        if self._has_scouted or self._claim.from_any:
+            return None
+        self._has_scouted = True
+        if not uses_library(self._replayer.system.program):
+            return None
+        return scout(lambda effort, k: self.bounded(effort, Goal.DECISIVE, k), self._portfolio)
 
     def _questions(self, goal: Goal, most_depth: int) -> Iterator[_Question]:
         """The likeliest to settle it first."""
@@ -129,6 +141,8 @@ class Search:
                         return outcome
                 if not waiting:
                     break
+                if goal is Goal.DECISIVE and (witness := self.scout()):
+                    return witness
                 effort.level *= EFFORT_GROWTH
         except OutOfTime:
             return progress.open(out_of_time=True)

@@ -13,7 +13,6 @@ from verify.counterexample.pto_convention import Subject, in_pto_form
 from verify.engines.facts import Facts, Flaw, establish_reachability, establish_summaries
 from verify.engines.outcomes import Never, Witness
 from verify.engines.replay import Replayer
-from verify.engines.scouting import scout
 from verify.engines.search import Search
 from verify.engines.trace import Goal
 from verify.engines.verdicts import Decision, decide
@@ -66,11 +65,10 @@ def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options
     if (flaw := flaw_of(unit, claim, facts)) is not None:
         return replace(blank_result(unit, stated, flaw.verdict, flaw.reason), hint=flaw.hint)
     lemmas = {} if claim.from_any else {name: unit.invariants[name] for name in facts.lemmas}
-    portfolio = options.portfolio()
-    search = Search(unit.replayer, portfolio, claim, lemmas)
+    search = Search(unit.replayer, options.portfolio(), claim, lemmas)
     known: Never | Witness | None = facts.lemmas.get(stated.id)
     if stated.expected is stated.kind.with_trace:
-        known = scout(search, portfolio, unit.system, claim)
+        known = search.scout()
     decision = decide(search, claim, known)
     result = replace(
         blank_result(unit, stated, decision.verdict, decision.reason),
