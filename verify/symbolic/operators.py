@@ -10,7 +10,7 @@ from verify.core.types import BitsType, RealType, StringType
 from verify.smt import bitvectors, integers, reals
 from verify.smt.integers import integer
 from verify.smt.logic import SMALL_TREE, eq, is_small_tree, ite, map_leaves, not_, or_
-from verify.smt.terms import REAL, Term
+from verify.smt.terms import REAL, Op, Term
 from verify.symbolic import bits
 from verify.symbolic.conversion import numbered_string, string_number
 from verify.symbolic.frame import Frame
@@ -115,7 +115,7 @@ def _on_integers(frame: Frame, node: Binary, a: Term, b: Term) -> Term:
     frame.require(integers.le(integer(least), b), ErrorKind.ARITHMETIC, node.span)
     b = integers.narrow(b, least, inf)
     if op is BinaryOp.MOD:
-        return integers.mod(a, b)
+        return _remainder(a, b)
     if op is BinaryOp.DIV:
         frame.require(eq(integers.mod(a, b), integer(0)), ErrorKind.ARITHMETIC, node.span)
     if op is BinaryOp.DIV or op is BinaryOp.DIVRM:
@@ -130,6 +130,16 @@ def _on_integers(frame: Frame, node: Binary, a: Term, b: Term) -> Term:
     if op is BinaryOp.POW:
         return scale
     return integers.mul(a, scale) if op is BinaryOp.SHL else integers.div(a, scale)
+
+
+def _remainder(a: Term, b: Term) -> Term:
+    """An index into a ring wraps at most once, which takes no division to see."""
+    whole = integers.mod(a, b)
+    if whole.op is not Op.MOD or b.is_const or a.low < 0 or not a.high <= 2 * b.high < inf:
+        return whole
+    less = integers.sub(a, b)
+    wrapped_once = ite(integers.lt(less, b), less, whole)
+    return integers.narrow(ite(integers.lt(a, b), a, wrapped_once), whole.low, whole.high)
 
 
 def by_cases(value: Term, compute: Callable[[int], Term]) -> Term:

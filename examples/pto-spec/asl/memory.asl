@@ -38,14 +38,24 @@ begin
     return length > 0 && (wraps || (target < origin + length && origin < target + length));
 end;
 
-// A copy that has been accepted and has bytes left.
-readonly func CopyIsUnderWay() => boolean
+readonly func ByteAt(address: integer) => Byte
+begin
+    return _Memory[[address as ModelAddress]];
+end;
+
+// Any other copy that does not wrap faults before it moves a byte.
+readonly func CopyIsInMemory() => boolean
 begin
     let copy = _MemoryCopyTemplate;
-    let (target, origin, length) = (UInt(copy.destination), UInt(copy.source), UInt(copy.length));
-    return copy.active && UInt(copy.progress) < length &&
-        target + length < 2 ^ 64 && origin + length < 2 ^ 64 &&
-        (target + length <= origin || origin + length <= target);
+    return IsZero(copy.destination[63:12]) && IsZero(copy.source[63:12]) &&
+        IsZero(copy.progress[63:12]);
+end;
+
+// The largest of 8, 4, 2 and 1 that does not overshoot.
+readonly func NextStep() => integer {1,2,4,8}
+begin
+    let left = UInt(_MemoryCopyTemplate.length - _MemoryCopyTemplate.progress);
+    return if left >= 8 then 8 else if left >= 4 then 4 else if left >= 2 then 2 else 1;
 end;
 
 readonly func NextTarget() => integer

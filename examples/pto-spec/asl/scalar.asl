@@ -18,6 +18,7 @@ begin
     return Retire(48);
 end;
 
+// The two halves have properties of their own, which compare them with one 128-bit shift.
 func StatedCcat(instruction: bits(64), length_bits: integer {16,32,48,64})
     => PTOInstructionExecutionStatus
 begin
@@ -27,9 +28,9 @@ begin
     if !SourceIsReady(left) || !SourceIsReady(right) then
         return Reject(Fault_IllegalInstruction);
     end;
-    let shifted = LSR(SourceValue(left) :: SourceValue(right), UInt(instruction[47:41]));
-    Deliver(instruction[27:23], shifted[63:0]);
-    Deliver(instruction[15:11], shifted[127:64]);
+    let (upper, lower, places) = (SourceValue(left), SourceValue(right), UInt(instruction[47:41]));
+    Deliver(instruction[27:23], InstructionContractLowResult_HL_CCAT(upper, lower, places));
+    Deliver(instruction[15:11], InstructionContractHighResult_HL_CCAT(upper, lower, places));
     return Retire(48);
 end;
 

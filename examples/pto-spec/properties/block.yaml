@@ -29,6 +29,11 @@ properties:
     requires: length_bits == 32 && instruction[31:0] == 1[31:0] && !_BundleOperation.valid
     ensures: result == PTOInstruction_Executed ==> _PC == old(SelectedNextPC(_PC + 4))
 
+  - id: bstop-can-branch
+    call: ExecutePTOInstruction
+    requires: length_bits == 32 && instruction[31:0] == 1[31:0] && !_BundleOperation.valid
+    reachable: result == PTOInstruction_Executed && _PC != old(_PC) + 4
+
   - id: bstart-selects-next-pc
     clause: PTO-BARG-CONTINUATION-001
     says: >-
@@ -93,6 +98,13 @@ properties:
       (if result == PTOInstruction_Executed && slot == old(TileBindingsMade())
        then RecordsTileWord(_BundleTileBindings[[slot]], instruction)
        else unchanged(_BundleTileBindings[[slot]]))
+
+  - id: b-iot-can-follow-another
+    call: ExecutePTOInstruction
+    requires: >-
+      length_bits == 32 && instruction[6:0] == '0010011' && instruction[14:12] == '110' &&
+      IsTileBindingWord(instruction) && TileStreamIsWellFormed()
+    reachable: old(TileBindingsMade()) == 1 && TileBindingsMade() == 2
 
   - id: b-ios-mode-zero-is-idle
     clause: PTO-B-IOS-SHARED-STATE-001

@@ -27,6 +27,11 @@ properties:
           IsWithin(at, TargetOf(instruction), LengthOf(instruction))
        then _Memory[[at]] == AbsoluteValue(instruction[24:20])[7:0]
        else unchanged(_Memory[[at]]))
+    loops:
+      - function: StoreTranslatedFillBounded
+        invariant: >-
+          if IsWithin(at, UInt(translated_address), Min(byte_index, byte_count))
+          then _Memory[[at]] == value else unchanged(_Memory[[at]])
 
   - id: mcopy-rejects-unfit-ranges
     clause: PTO-MCOPY-RESTART-001
@@ -41,18 +46,31 @@ properties:
   - id: mcopy-step-is-a-boundary
     clause: PTO-MCOPY-RESTART-001
     says: >-
-      A step either faults and leaves memory and progress alone, or copies the next bytes forward,
-      no others, and counts exactly those. The loop over the steps is not stated.
+      A step either faults and leaves memory and progress alone, or counts the next 8, 4, 2 or 1
+      bytes as done. The snapshot of the operands and the loop over the steps are not stated.
+    call: ExecuteMemoryCopyStep
+    requires: _LastFault == Fault_None
+    ensures: >-
+      if _LastFault != Fault_None then unchanged(_Memory, _MemoryCopyTemplate)
+      else _MemoryCopyTemplate.progress == old(_MemoryCopyTemplate.progress + NextStep())
+
+  - id: mcopy-step-copies-forward
+    clause: PTO-MCOPY-RESTART-001
+    says: Where a copy starts inside memory, a step that does not fault copies what it counts.
+    call: ExecuteMemoryCopyStep
+    forall: {offset: "integer {0..7}"}
+    requires: CopyIsInMemory() && _LastFault == Fault_None && offset < NextStep()
+    ensures: >-
+      _LastFault == Fault_None ==>
+        ByteAt(old(NextTarget()) + offset) == old(ByteAt(NextOrigin() + offset))
+
+  - id: mcopy-step-repeats-nothing
+    clause: PTO-MCOPY-RESTART-001
+    says: Where a copy starts inside memory, a step writes no byte but those that it counts.
     call: ExecuteMemoryCopyStep
     forall: {at: ModelAddress}
-    requires: CopyIsUnderWay() && _LastFault == Fault_None
-    ensures: >-
-      if _LastFault != Fault_None then unchanged(_Memory[[at]], _MemoryCopyTemplate)
-      else NextTarget() > old(NextTarget()) &&
-        UInt(_MemoryCopyTemplate.progress) <= UInt(_MemoryCopyTemplate.length) &&
-        (if old(NextTarget()) <= at && at < NextTarget()
-         then _Memory[[at]] == old(_Memory[[(NextOrigin() + (at - NextTarget())) as ModelAddress]])
-         else unchanged(_Memory[[at]]))
+    requires: CopyIsInMemory()
+    ensures: old(IsWithin(at, NextTarget(), NextStep())) || unchanged(_Memory[[at]])
 
   - id: hl-qpush-inserts-one
     clause: PTO-HL-QPUSH-GQM-001

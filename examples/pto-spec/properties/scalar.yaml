@@ -22,13 +22,25 @@ properties:
     same: [ExecutePTOInstruction, StatedLui]
     requires: length_bits == 48 && instruction[22:16] == '0010111' && instruction[3:0] == '1110'
 
-  - id: hl-ccat-shifts-the-pair
+  - id: hl-ccat-delivers-both-halves
     clause: PTO-HL-CCAT-CONTRACT-001
     says: >-
-      The whole clause. HL.CCAT shifts both sources as one 128-bit value, delivers the low half and
-      then the high half, advances six bytes and changes nothing else.
+      HL.CCAT reads both sources, delivers the low result and then the high result, advances six
+      bytes and changes nothing else. With the next two, this is the whole clause.
     same: [ExecutePTOInstruction, StatedCcat]
     requires: length_bits == 48 && (instruction AND 0x707f07ff[63:0]) == 0x105d000e[63:0]
+
+  - id: hl-ccat-low-half
+    clause: PTO-HL-CCAT-CONTRACT-001
+    says: For all 128 shifts, the low result is the low half of the shifted pair.
+    call: InstructionContractLowResult_HL_CCAT
+    ensures: "result == LSR(left :: right, shift_amount)[63:0]"
+
+  - id: hl-ccat-high-half
+    clause: PTO-HL-CCAT-CONTRACT-001
+    says: For all 128 shifts, the high result is the high half of the shifted pair.
+    call: InstructionContractHighResult_HL_CCAT
+    ensures: "result == LSR(left :: right, shift_amount)[127:64]"
 
   - id: hl-rem-remainder-first
     clause: PTO-HL-REM-RESULT-ORDER-001
@@ -51,6 +63,15 @@ properties:
     call: ScalarRemainderSigned
     requires: dividend == 0x8000000000000000[63:0] && IsOnes(divisor)
     ensures: IsZero(result) && ScalarDivideSigned(dividend, divisor) == dividend
+
+  - id: remainder-of-bytes
+    clause: PTO-HL-REM-RESULT-ORDER-001
+    says: Quotient and remainder are those of arithmetic. This is stated only for operands to 255.
+    call: ScalarRemainderSigned
+    requires: IsZero(dividend[63:8]) && IsZero(divisor[63:8]) && !IsZero(divisor)
+    ensures: >-
+      UInt(result) == UInt(dividend) MOD UInt(divisor) &&
+      UInt(ScalarDivideSigned(dividend, divisor)) == UInt(dividend) DIVRM UInt(divisor)
 
   - id: hl-maddw-splits-the-sum
     clause: PTO-HL-MADDW-WORD-HALVES-001

@@ -25,15 +25,19 @@ properties:
         _Tiles[[index]].cube_storage_bytes == 128 * _Tiles[[index]].cube_cell_count &&
         _Tiles[[index]].cube_storage_bytes <= capacity_bytes)
 
+  - id: cube-can-be-configured
+    call: ConfigureCubeTileForMask
+    reachable: result
+
   - id: vec-word-selects-operation
     clause: PTO-TSHR-CONTRACT-001
-    says: The BSTART word with Mode 0 selects TSHR by Function 10, and TMAX by Function 11.
+    says: Outside a block, an S32 BSTART with Mode 0 selects TSHR by Function 10, and TMAX by 11.
     call: ExecutePTOInstruction
     requires: >-
       length_bits == 32 && instruction[19:0] == 0x19181[19:0] && instruction[26:21] == '000101' &&
-      !_BundleActive
+      instruction[31:27] == '10001' && _PC[0] == '0' && !_BundleActive
     ensures: >-
-      result == PTOInstruction_Executed ==>
+      result == PTOInstruction_Executed &&
         TileOperationOfIndex(DecodeTileOperation(
           BundleTileDecodeFamily(_BundleOperation.operation_class),
           BundleOperationDecodeCode(_BundleOperation)) as integer {0..PTO_TILE_OPERATION_COUNT - 1})
@@ -67,6 +71,13 @@ properties:
       result.item0 == TileExecution_Executed ==> FirstElement(operands.destination0) ==
         old(StatedShift(TileDataType_S32,
           FirstElement(operands.source0), FirstElement(operands.source1)))
+
+  - id: tshr-can-run
+    call: ExecuteTileInstruction
+    requires: >-
+      family == TileDecode_TEPL && code == 10[11:0] && AreOneElement(operands, TileDataType_S32)
+    reachable: >-
+      result.item0 == TileExecution_Executed && !unchanged(FirstElement(operands.destination0))
 
   - id: tmax-orders-integers
     clause: PTO-TMAX-CONTRACT-001

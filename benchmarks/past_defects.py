@@ -1,0 +1,61 @@
+"""Four defects that the PTO specification once had, each put back by a small edit of a checkout."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from verify.asl import read_source
+from verify.asl.outline import outline
+
+
+class Defect(NamedTuple):
+    caught_by: str  # a property of examples/pto-spec
+    unit: str
+    function: str
+    edits: dict[str, str]  # applied in order
+
+    def original(self, checkout: Path) -> str:
+        declared = outline(read_source(checkout / "asl" / self.unit)).subprograms
+        return next(each.span.text for each in declared if each.name == self.function)
+
+    def patch(self, checkout: Path) -> str:
+        text = self.original(checkout)
+        for old, new in self.edits.items():
+            if old not in text:
+                raise ValueError(f"{self.function} has no `{old}`; this needs v0.58.3")
+            text = text.replace(old, new)
+        return text + "\n"
+
+    def whole_specification(self, checkout: Path) -> str:
+        """With the defect, in the one file that ASLRef takes."""
+        mended = (checkout / "build/pto-spec.asl").read_text()
+        return mended.replace(self.original(checkout), self.patch(checkout))
+
+
+DEFECTS = {
+    "ADDTPC scales by 2": Defect(
+        "addtpc-adds-pages", "scalar/model/bru/semantics.asl", "AddToPC", {", 12)": ", 1)"}
+    ),
+    "HL.REM swaps its results": Defect(
+        "hl-rem-remainder-first",
+        "scalar/model/alu/semantics.asl",
+        "ExecuteScalarRemainderPair",
+        {
+            "_remainder, remainder)": "_remainder, quotient)",
+            "_quotient, quotient)": "_quotient, remainder)",
+        },
+    ),
+    "HL.LUI fills the lower half": Defect(
+        "hl-lui-fills-upper-half",
+        "scalar/model/alu/semantics.asl",
+        "MaterializeLongUpper",
+        {", 32)": ", 0)"},
+    ),
+    "A Shared register takes CUBE": Defect(
+        "shared-refuses-cube",
+        "tile/model/state/shared-registers.asl",
+        "SharedTileUpdateCompatible",
+        {"TileLayoutIsCube(tile.layout) ||": ""},
+    ),
+}

@@ -1,0 +1,90 @@
+"""`pto-verify clauses`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.workspace import MEND
+
+SAFE = "id: safe, clause: LOCK-002, safe: Acquire, from: any"
+EXCLUSIVE = "id: exclusive, clause: LOCK-001, invariant: BitCount(holders) <= 1, expect: refuted"
+
+
+@pytest.fixture
+def clauses(workspace):
+    for number in (2, 3):
+        block = (
+            f"// NDF-BEGIN: LOCK-00{number}\n// ndf: level=L1\n// It MUST [b]work.\n// NDF-END: x\n"
+        )
+        workspace.edit("lock.asl", "type Core", block + "type Core")
+    workspace.state(EXCLUSIVE, SAFE, "id: other, safe: Release")
+    return lambda *words: workspace.command("clauses", "--jobs=1", *words)
+
+
+def test_every_clause_is_listed_with_its_properties_and_the_share(clauses):
+    ran = clauses()
+    assert ran.code == 0
+    assert [line.split() for line in ran.out.splitlines()[:5]] == [
+        ["uncovered", "LOCK-003"],
+        ["refuted", "LOCK-001"],
+        ["refuted", "lock/exclusive"],
+        ["proved", "LOCK-002"],
+        ["proved", "lock/safe"],
+    ]
+    assert "2 of 3 clauses covered (66.7%): 1 refuted, 1 proved" in ran.out
+
+
+@pytest.mark.parametrize(("name", "code"), [("LOCK-001", 1), ("LOCK-002", 0), ("LOCK-003", 1)])
+def test_a_required_clause_needs_a_proof(clauses, name, code):
+    ran = clauses("--require", name, "--require", "LOCK-002")
+    assert ran.code == code
+    assert (f"{name} is required" in ran.out) == bool(code)
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("reachable: holders != '0000'", "witnessed"),
+        ("reachable: BitCount(holders) > 4", "refuted"),
+        ("safe: Acquire, from: any, requires: core > 3", "undecided"),
+    ],
+)
+def test_neither_a_witness_nor_a_vacuous_property_is_a_proof(workspace, clauses, claim, status):
+    workspace.state(f"id: weak, clause: LOCK-003, {claim}")
+    ran = clauses("--require=LOCK-003", "--only=LOCK-003")
+    assert (ran.code, ran.out.split()[0]) == (1, status)
+
+
+def test_a_patch_can_mend_a_clause(workspace, clauses):
+    mended = f"readonly func IsFree() => boolean begin return {MEND[1]}; end;"
+    workspace.write("mend.asl", mended)
+    assert clauses("--require=LOCK-001", "--patch=mend.asl").code == 0
+
+
+def test_only_narrows_the_list_but_keeps_what_is_required(clauses):
+    assert clauses("--only=*3", "--require=LOCK-002", "--json=list.json").code == 0
+    report = json.loads(Path("list.json").read_text())
+    assert (report["total"], report["covered"]) == (2, 1)
+    first, second = report["clauses"]
+    assert (first["status"], first["properties"][0]["id"]) == ("proved", "safe")
+    assert (second["text"], second["attributes"]) == ("It MUST [b]work.", {"level": "L1"})
+
+
+@pytest.mark.parametrize("option", ["--require=LOCK-004", "--only=KEY*"])
+def test_a_clause_that_does_not_exist_is_bad_input(clauses, option):
+    ran = clauses(option)
+    assert ran.code == 2
+    assert "no clause" in ran.err
+
+
+def test_a_slip_in_a_property_is_reported_at_its_place(workspace, clauses):
+    workspace.state(SAFE.replace("002", "02"))
+    ran = clauses()
+    assert ran.code == 2
+    assert "lock.yaml:3:" in ran.err
+
+
+def test_sources_without_clauses_are_bad_input(workspace):
+    workspace.edit("lock.asl", "NDF-BEGIN", "")
+    assert workspace.command("clauses").code == 2
