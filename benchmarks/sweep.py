@@ -42,7 +42,7 @@ def _share(label: str, results: Sequence[Any]) -> float:
     verdicts = [result["verdict"] for result in results]
     proved, refuted = verdicts.count("proved"), verdicts.count("refuted")
     share = (proved + refuted) / len(results)
-    print(f"{label}: {len(results)}, {proved} proved, {refuted} refuted, {share:.1%} decided")
+    print(f"{label}: {len(results)}, {proved} proved, {refuted} refuted, {share:.2%} decided")
     return share
 
 
@@ -51,7 +51,7 @@ def _reproduces(checkout: Checkout, place: Any, test: Path) -> bool:
     whole = checkout.assemble(test)
     command = [*shlex.split(required("ASLREF")), "--type-check-strict", str(whole)]
     done = subprocess.run(command, capture_output=True, text=True)
-    said = done.stdout + done.stderr
+    said = (done.stdout + done.stderr).rpartition("ASL Warning")[2]
     failed = done.returncode != 0 and "dynamic error" in said.lower()
     where = re.search(rf"{re.escape(whole.name)}, lines? (\d+)", said)
     line = whole.read_text().splitlines()[int(where[1]) - 1].strip() if where else None

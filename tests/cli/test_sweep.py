@@ -131,3 +131,13 @@ def test_a_function_that_was_undecided_may_stay_so(run):
 def test_bad_input_is_explained(run, capsys, text, options, message):
     assert run(text, *options)[0] == 2
     assert message in capsys.readouterr().err
+
+
+def test_each_error_in_a_pto_unit_gets_a_test_in_that_form(tmp_path):
+    unit = tmp_path / "asl/arch/pair.asl"
+    unit.parent.mkdir(parents=True)
+    unit.write_text("// PTO-UNIT: {}\nfunc F(x: integer) begin assert x != 1; assert x != 2; end;")
+    assert main(["sweep", str(unit), "--jobs", "1", "--out", str(tmp_path / "out")]) == 1
+    tests = [path.read_text() for path in (tmp_path / "out/tests/asl/arch/pair").iterdir()]
+    records = [json.loads(test.splitlines()[0].removeprefix("// PTO-TEST: ")) for test in tests]
+    assert len({record["id"] for record in records}) == 2

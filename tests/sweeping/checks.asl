@@ -81,3 +81,6 @@ end;
 // Neither has a check of its own, and they call each other.
 func FailsPing(x: integer) begin if x == 7 then FailsPong(x + 1); end; end;
 func FailsPong(x: integer) begin if x == 8 then FailsAssertion(1234); else FailsPing(x); end; end;
+
+// Its test cannot use this name for what the call returns.
+func FailsWithResult(result: integer) => integer begin assert result != 2; return result; end;

@@ -106,7 +106,9 @@ class TestWriter:
             lines = self._comparison()
         else:
             asserted = _asserted(contract.text(claim.condition), "holds") if claim.condition else []
-            calls = [self.call(function, "let result =") for function in claim.functions]
+            # With no condition, `result` may be a parameter's name.
+            target = "let result =" if asserted else "- ="
+            calls = [self.call(function, target) for function in claim.functions]
             lines = [*contract.saved, *calls, *asserted]
         if guard is None:
             return lines

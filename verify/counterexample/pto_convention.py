@@ -130,10 +130,9 @@ def in_pto_form(
     unit = units[0]
     inside: list[Source] = []
     outside: list[Source] = []
+    folders = tuple(f"{unit.checkout / name}{os.sep}" for name in ("asl", "build"))
     for source in sources:
-        is_inside = Path(os.path.abspath(source.path)).is_relative_to(unit.checkout / "asl")
-        is_built = Path(os.path.abspath(source.path)).is_relative_to(unit.checkout / "build")
-        (inside if is_inside or is_built else outside).append(source)
+        (inside if os.path.abspath(source.path).startswith(folders) else outside).append(source)
     kind, type_ = _KINDS[any(step.error for step in shown.steps)]
     body = with_declarations(shown.files[".asl"], outside, inside)
     text = f"{_record(units, subject, kind)}\n{_within_limit(body)}"

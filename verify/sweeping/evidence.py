@@ -11,6 +11,7 @@ from verify.concrete import DynamicError
 from verify.core.nodes import ErrorKind, Function
 from verify.core.values import Value
 from verify.counterexample.asl_test import TestWriter
+from verify.counterexample.pto_convention import Subject, in_pto_form
 from verify.counterexample.scene import Scene
 from verify.counterexample.shrinking import Shrinker
 from verify.counterexample.slots import all_slots, start_slots, with_values
@@ -68,7 +69,15 @@ class Evidence:
     def errors(self, deadline: float) -> tuple[Error, ...]:
         """The function's own first. Inputs are shrunk until the deadline."""
         errors = [self._told(self._shrunk(*found, deadline)) for found in self.found.items()]
-        return tuple(sorted(errors, key=lambda error: (len(error.via), error.place.position)))
+        errors.sort(key=lambda error: (len(error.via), error.place.position))
+        return tuple(self._in_form(error, number) for number, error in enumerate(errors, 1))
+
+    def _in_form(self, error: Error, number: int) -> Error:
+        program = self.replayer.system.program
+        owners = (self.function, program.function(error.place.function))
+        subject = Subject(f"{self.function.key} error {number}", [f.span.source for f in owners])
+        shown = in_pto_form(error.counterexample, subject, program.sources)
+        return replace(error, counterexample=shown)
 
     def _shrunk(self, site: Site, trace: Trace, deadline: float) -> Trace:
         if any(map(has_dependent_type, trace.pins)):

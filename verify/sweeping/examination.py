@@ -32,7 +32,7 @@ _WORK = 5.0  # to decide a function
 _FURTHER_WORK = 1.0  # to find its other errors
 _ENTRY_FACTOR = 4
 _TRIALS = 24
-_ENTRY_RUNS = 6000
+_ENTRY_RUNS = 4000
 _LAST_RUNS = 400  # where the solver has got nowhere
 _SHRINKING_SECONDS = 10.0
 _HEAVIEST_INLINED = 200
@@ -74,7 +74,7 @@ class Examiner:
             explorer.run(trial)
         if job.is_entry:
             runs = min(_ENTRY_RUNS, self._weights.of_function(job.key))
-            _explore(explorer, runs * self._effort, deadline)
+            _explore(explorer, runs * self._effort, (started + deadline) / 2)
         budget = Budget(_WORK * scale, self._options.solver(), deadline)
         hiding = Hiding(self._replayer.system.effects, self._is_heavy, job.safe)
         # A recursion limit is the function's own check, but it fails inside a call.

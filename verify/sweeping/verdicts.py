@@ -32,8 +32,10 @@ def _failing_call(error: Error, number: int, is_entry: bool) -> FailingCall:
 
 def _counterexample(errors: tuple[Error, ...]) -> Counterexample | None:
     """The first, with the tests of them all."""
-    tests = {_suffix(n): error.counterexample.files[".asl"] for n, error in enumerate(errors)}
-    return replace(errors[0].counterexample, files=tests) if errors else None
+    shown = {_suffix(number): error.counterexample for number, error in enumerate(errors)}
+    tests = {suffix: each.files[".asl"] for suffix, each in shown.items()}
+    places = {suffix: each.places[".asl"] for suffix, each in shown.items() if each.places}
+    return replace(errors[0].counterexample, files=tests, places=places) if errors else None
 
 
 def as_result(function: Function, examined: Examined, *, is_entry: bool) -> Result:
