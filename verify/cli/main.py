@@ -18,6 +18,7 @@ COMMANDS = {
     "prove": "decide every property of a suite",
     "equiv": "prove that two revisions of a spec behave alike",
     "sweep": "with no suite, look for dynamic errors in every function",
+    "mutate": "show which changes to the model no property notices",
     "clauses": "list the NDF clauses of the sources, with the properties that cover each",
     "check": "parse and type-check ASL",
     "run": "run an ASL program's main",

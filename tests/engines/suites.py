@@ -1,0 +1,66 @@
+"""Small suites, written out and decided in this process."""
+
+import json
+
+import yaml
+
+from verify.asl import load_program
+from verify.concrete import DynamicError, Machine, main_key
+from verify.core.nodes import ErrorKind
+from verify.proving.jobs import decide_property, establish_facts
+from verify.proving.options import Options
+from verify.proving.plan import make_plan
+from verify.results import Kind, Verdict
+from verify.source import Source
+from verify.suite.loading import load_suite
+
+
+def write_suite(folder, asl, properties, encoding=""):
+    """`properties` gives each id its keys, as the inside of a YAML mapping or as a dict."""
+
+    def parsed(keys):
+        return yaml.safe_load(keys) or {} if isinstance(keys, str) else keys
+
+    listed = [{"id": name, **parsed(keys)} for name, keys in properties.items()]
+    files = {
+        "model.asl": asl,
+        "encodings/small.yaml": json.dumps({"sources": "../model.asl", **parsed(encoding)}),
+        "properties/small.yaml": json.dumps({"encoding": "small", "properties": listed}),
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def decide_all(folder, options=None):
+    """The results by id."""
+    options, suite = options or Options(), load_suite(folder)
+    (unit,) = make_plan(suite, suite.properties).units.values()
+    facts = {
+        from_any: establish_facts(unit, options, reachability=not from_any)
+        for from_any in {stated.from_any for stated in suite.properties}
+    }
+    return {s.id: decide_property(unit, s, facts[s.from_any], options) for s in suite.properties}
+
+
+def error_of_test(asl, result):
+    """How the result's ASL test fails, or None if it passes."""
+    test = result.counterexample.files[".asl"]
+    program = load_program([Source("model.asl", asl), Source("test.asl", test)])
+    program.check_all()
+    try:
+        assert Machine(program).call(main_key(program), []) == 0
+    except DynamicError as error:
+        return error
+    return None
+
+
+def check_test(asl, result):
+    """A refutation's test fails, on the contract if there is one; a witness's passes."""
+    if result.counterexample is None or result.counterexample.pinned:
+        return
+    error = error_of_test(asl, result)
+    assert (error is None) == (result.verdict is Verdict.REACHED), result.counterexample.files
+    if result.verdict is Verdict.REFUTED and result.kind in (Kind.INVARIANT, Kind.ENSURES):
+        assert (error.kind, error.span.source.path) == (ErrorKind.ASSERTION, "test.asl")

@@ -1,0 +1,119 @@
+"""`pto-verify mutate`."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.engines.suites import write_suite
+from verify.mutation import trial
+
+MODEL = """\
+var level: integer = 0; var spills: integer = 0;
+readonly func Room() => integer
+begin
+    return Max(3 - level, -5);
+end;
+func Fill() => boolean
+begin
+    if Room() > 0 then
+        level = level + 1;
+        return TRUE;
+    end;
+    spills = spills + 1;
+    return FALSE;
+end;
+func IsSane() => boolean begin return level <= 3; end;
+"""
+PROPERTIES = {
+    "sane": "invariant: IsSane()",
+    "fills": "{call: Fill, from: any, ensures: result <=> level == old(level) + 1}",
+    "can-be-full": "reachable: level == 3",
+}
+
+
+@pytest.fixture
+def mutate(workspace):
+    def mutate(*words, **more):
+        write_suite(Path("tank"), MODEL, PROPERTIES | more, "actions: [Fill]")
+        ran = workspace.command("mutate", "tank", "--jobs=1", "--json=mutants.json", *words)
+        return ran, json.loads(Path("mutants.json").read_text())["mutants"] if ran.code != 2 else []
+
+    return mutate
+
+
+def lines_of(mutants, fate):
+    diffs = (mutant["diff"] for mutant in mutants if mutant["fate"] == fate)
+    return {line[1:].strip() for diff in diffs for line in diff.splitlines() if line[:2] == "+ "}
+
+
+def test_survivors_are_shown_and_the_harmless_are_set_apart(mutate):
+    ran, mutants = mutate()
+    assert ran.code == 1
+    assert {mutant["function"] for mutant in mutants} == {"Room", "Fill"}
+    assert lines_of(mutants, "survived") == {
+        "pass;",
+        *(f"spills = spills {change};" for change in ("- 1", "+ 2", "+ 0")),
+    }
+    assert lines_of(mutants, "harmless") == {f"return Max(3 - level, -{n});" for n in (4, 6)}
+    assert "-    spills = spills + 1;\n      +    spills = spills - 1;" in ran.out
+    assert "small/can-be-full is unreachable" in ran.out and "small/sane is refuted" in ran.out
+
+
+def test_the_missing_contract_leaves_no_survivor(mutate):
+    counts = "{call: Fill, from: any, ensures: result || spills == old(spills) + 1}"
+    ran, _ = mutate("--function", "Fill", counts=counts)
+    assert ran.code == 0 and "(100.0%)" in ran.out
+
+
+def test_a_noticed_mutant_makes_prove_fail(mutate, workspace):
+    _, mutants = mutate("--function", "Fill", "--sample", "6")
+    assert len(mutants) == 6
+    for mutant in (each for each in mutants if each["fate"] != "invalid"):
+        Path("tank/model.asl").write_text(MODEL)
+        subprocess.run(
+            ["git", "apply", "-p0", "--unsafe-paths"], input=mutant["diff"], text=True, check=True
+        )
+        ran = workspace.prove("tank")
+        assert ran.code == (mutant["fate"] == "noticed")
+        if mutant["property"]:
+            assert ran.verdicts[mutant["property"].removeprefix("small/")] == mutant["verdict"]
+
+
+def test_an_earlier_counterexample_spares_the_solver(mutate, monkeypatch):
+    replay = trial.Trial._by_replay
+
+    def marked(self, runs):
+        found = replay(self, runs)
+        return found and trial.replace(found, reason="by replay")
+
+    monkeypatch.setattr(trial.Trial, "_by_replay", marked)
+    assert mutate("--function", "Fill")[0].out.count("by replay") >= 3
+
+
+def test_a_function_that_no_property_uses(mutate):
+    Path("spare.asl").write_text("func Spare() => boolean begin return TRUE; end;")
+    _, mutants = mutate("--patch", "spare.asl", "--function", "Spare", "--function", "IsSane")
+    assert [m["fate"] for m in mutants if m["function"] == "Spare"] == ["invalid", "survived"]
+
+
+def test_a_threshold(mutate):
+    assert mutate("--function", "Fill", "--at-least", "50")[0].code == 0
+
+
+def test_an_undecided_property_is_not_a_survivor(mutate, monkeypatch):
+    monkeypatch.setattr(trial.Trial, "_verdict", lambda *_: (trial.Verdict.UNKNOWN, "too hard"))
+    ran, mutants = mutate("--function", "Fill")
+    assert ran.code == 3 and not lines_of(mutants, "survived") and lines_of(mutants, "undecided")
+
+
+def test_the_suite_must_pass_first(mutate, workspace):
+    write_suite(Path("tank"), MODEL, {"wrong": "invariant: level < 2"}, "actions: [Fill]")
+    ran = workspace.command("mutate", "tank")
+    assert ran.code == 1 and "no mutant was tried" in ran.out
+
+
+def test_an_unknown_function(mutate):
+    ran, _ = mutate("--function", "Fil")
+    assert ran.code == 2 and "did you mean `Fill`?" in ran.err

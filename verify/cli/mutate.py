@@ -1,0 +1,106 @@
+"""`pto-verify mutate`: show which changes to the model no property notices."""
+
+from __future__ import annotations
+
+import argparse
+import random
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from verify.asl import cache_folder, read_sources
+from verify.cli import reporting, values
+from verify.cli.exits import Exit
+from verify.cli.progress import progress
+from verify.errors import InputError
+from verify.mutation.mutants import Mutant
+from verify.mutation.reach import Site, depended_on, find_mutants
+from verify.mutation.running import judge_mutants
+from verify.mutation.trial import Baseline, Fate, Judgement
+from verify.proving.deciding import decide_suite
+from verify.proving.plan import Plan, bind_plan, read_inputs, select
+from verify.report.files import write_text
+from verify.report.mutation_text import mutation_report, score, show_mutants
+from verify.report.terminal import Terminal
+from verify.suite.loading import bundled_folder, load_suite
+
+
+def _percentage(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) <= 100):
+        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number from 0 to 100")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("suite", nargs="?", type=Path, metavar="SUITE", help="default: this folder")
+    which.add_argument("--bundled", action="store_true", help="the suite that ships with this")
+    add = parser.add_argument
+    for option, name, purpose in (
+        ("--only", "GLOB", "the properties to try, on encoding/id"),
+        ("--function", "GLOB", "what to change; default: all that the properties' calls run"),
+        ("--patch", "SOURCE", "replace or add declarations"),
+    ):
+        add(option, action="append", default=[], metavar=name, help=f"{purpose}; may repeat")
+    add("--sample", type=values.count, metavar="N", help="try only so many, drawn at random")
+    add("--seed", type=int, default=0, help="for --sample; default 0")
+    add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
+    enough = "the share of mutants to notice for exit 0; default 100"
+    add("--at-least", type=_percentage, default=100, metavar="PERCENT", help=enough)
+    add("--no-cache", action="store_true", help="prove the unchanged suite afresh")
+    add("--json", type=Path, metavar="FILE", help="every mutant, with its diff")
+    reporting.add_solving_arguments(parser)
+
+
+def _chosen(arguments: argparse.Namespace, plan: Plan) -> list[Mutant]:
+    mutants = find_mutants(plan, arguments.function)
+    if arguments.sample is not None and arguments.sample < len(mutants):
+        drawn = random.Random(arguments.seed).sample(range(len(mutants)), arguments.sample)
+        mutants = [mutants[position] for position in sorted(drawn)]
+    if not mutants[arguments.shard]:
+        raise InputError("there is nothing to change in the selected functions")
+    return list(mutants[arguments.shard])
+
+
+def _exit_code(judgements: Mapping[Mutant, Judgement], least: int) -> Exit:
+    fates = [judgement.fate for judgement in judgements.values()]
+    noticed, total = score(judgements)
+    if Fate.ERROR in fates:
+        return Exit.FAULT
+    if 100 * noticed >= least * total:
+        return Exit.OK
+    could_do = 100 * (noticed + fates.count(Fate.UNDECIDED)) >= least * total
+    return Exit.UNDECIDED if could_do else Exit.DIFFERS
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    started, terminal = time.monotonic(), Terminal()
+    suite = load_suite(bundled_folder() if arguments.bundled else arguments.suite or ".")
+    selected = select(suite, arguments.only)
+    inputs = read_inputs(suite, selected, read_sources(arguments.patch))
+    plan, options = bind_plan(suite, selected, inputs), reporting.solving_options(arguments)
+    mutants = _chosen(arguments, plan)
+    sites = set(map(Site.of, mutants))
+    selected = [s for s in selected if sites & depended_on(plan.units[s.encoding], s)]
+    if not selected:
+        raise InputError("no selected property depends on the selected functions")
+    if arguments.json:
+        write_text(arguments.json, "")
+    cache = None if arguments.no_cache else cache_folder()
+    with progress("proving", len(selected)) as done:
+        run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
+    if (code := reporting.exit_code(run.results)) is not Exit.OK:
+        terminal.summary(run.results, time.monotonic() - started)
+        terminal.line("no mutant was tried: mend those first, or leave them out with --only")
+        return Exit.INTERRUPTED if run.was_interrupted else code
+    baseline = Baseline(suite, inputs, replace(plan, selected=tuple(selected)), options)
+    seconds = {result.name: result.seconds for result in run.results}
+    with progress("mutating", len(mutants)) as done:
+        judgements = judge_mutants(baseline, mutants, seconds, lambda each: done(each.function))
+    show_mutants(terminal, judgements, time.monotonic() - started)
+    if arguments.json:
+        write_text(arguments.json, mutation_report(judgements))
+    if len(judgements) < len(mutants):
+        return Exit.INTERRUPTED
+    return _exit_code(judgements, arguments.at_least)

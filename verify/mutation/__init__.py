@@ -1,0 +1,1 @@
+"""Small changes to a model, and which properties notice each."""

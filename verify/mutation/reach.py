@@ -1,0 +1,84 @@
+"""Which functions a property can depend on, and which of them are the model's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from verify import library
+from verify.asl.outline import outline
+from verify.errors import InputError, did_you_mean
+from verify.mutation.mutants import Mutant, mutants_of
+from verify.proving.plan import Plan, Unit
+from verify.suite.declarations import Property
+
+
+class Site(NamedTuple):
+    """A function, in a form that is the same for every encoding that has its file."""
+
+    path: str
+    name: str
+
+    @staticmethod
+    def of(mutant: Mutant) -> Site:
+        return Site(mutant.span.source.path, mutant.function)
+
+
+def sites_of(unit: Unit, keys: Iterable[str]) -> set[Site]:
+    functions = map(unit.system.program.function, keys)
+    return {Site(f.span.source.path, f.name) for f in functions if not f.is_library}
+
+
+def entry_keys(unit: Unit, stated: Property) -> list[str]:
+    system, claim = unit.system, unit.claims[stated]
+    steps = () if claim.from_any else (system.init, *(action.function for action in system.actions))
+    return [function.key for function in (*claim.functions, *steps) if function is not None]
+
+
+def keys_in_contracts(unit: Unit, stated: Property) -> set[str]:
+    """All that is called, at any depth, by the expressions that bear on the property."""
+    system, claim = unit.system, unit.claims[stated]
+    loops = (*system.loops.values(), *claim.loops.values())
+    expressions = [
+        *claim.expressions,
+        *(action.requires for action in system.actions if not claim.from_any),
+        *(summary.ensures for summary in system.summaries.values()),
+        *(invariant.expression for invariants in loops for invariant in invariants),
+        *(declared.initial for declared in system.program.globals.values()),
+    ]
+    return system.effects.of_nodes(filter(None, expressions)).calls
+
+
+def depended_on(unit: Unit, stated: Property) -> set[Site]:
+    entries = entry_keys(unit, stated)
+    below = (unit.system.effects.of_function(key).calls for key in entries)
+    return sites_of(unit, keys_in_contracts(unit, stated).union(entries, *below))
+
+
+def _modelled(unit: Unit, stated: Property) -> set[Site]:
+    """What its calls and steps run: not what only a contract calls, or a summary stands in for."""
+    system, found = unit.system, set()
+    pending = entry_keys(unit, stated)
+    while pending:
+        if (key := pending.pop()) not in found and key not in system.summaries:
+            found.add(key)
+            pending += system.effects.direct(key).calls
+    shipped = str(library.FOLDER)
+    return {site for site in sites_of(unit, found) if not site.path.startswith(shipped)}
+
+
+def find_mutants(plan: Plan, patterns: Sequence[str]) -> list[Mutant]:
+    """Of the functions that match, or with no pattern, of those that the properties run."""
+    sources = {s.path: s for unit in plan.units.values() for s in unit.system.program.sources}
+    subprograms = [each for source in sources.values() for each in outline(source).subprograms]
+    for pattern in patterns:
+        if not any(fnmatchcase(each.name, pattern) for each in subprograms):
+            hint = did_you_mean(pattern, (each.name for each in subprograms))
+            raise InputError(f"--function `{pattern}` selects no function", hint=hint)
+    if patterns:
+        chosen = [s for s in subprograms if any(fnmatchcase(s.name, p) for p in patterns)]
+    else:
+        run = set().union(*(_modelled(plan.units[s.encoding], s) for s in plan.selected))
+        chosen = [each for each in subprograms if Site(each.span.source.path, each.name) in run]
+    return [mutant for subprogram in chosen for mutant in mutants_of(subprogram)]
