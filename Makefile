@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: prove test lint clean
+.PHONY: prove test fuzz lint clean
 
 # For example: make prove ARGS="--only 'shared-tile/*' --json report.json"
 prove: $(VENV)/.runtime
@@ -11,6 +11,16 @@ prove: $(VENV)/.runtime
 
 test: $(VENV)/.development
 	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
+
+# Long runs of the fuzzers that `make test` runs briefly. docs/trust.md describes each.
+FUZZ := $(BIN)/python -m tests.fuzz
+fuzz: $(VENV)/.development
+	$(FUZZ) engines 20000
+	$(if $(ASLREF),$(FUZZ) aslref 2000,@echo "ASLREF is not set, so nothing is compared with it")
+	$(FUZZ) verdicts 1000
+	$(FUZZ) revisions 1000
+	$(FUZZ) suites 50000
+	FUZZ_CASES=50000 $(BIN)/python -m pytest -q tests/asl/test_fuzz.py
 
 lint: $(VENV)/.development
 	$(BIN)/ruff check .

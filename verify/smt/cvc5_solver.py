@@ -12,6 +12,11 @@ def time_limit(effort: float, seconds: float) -> int:
     return max(1, int(min(effort, seconds, 1e6) * 1000))
 
 
+def logic_for_cvc5(script: Script) -> str:
+    """The standard counts `mod 2` as nonlinear, and cvc5's set-up for that is lost on parity."""
+    return "ALL" if script.logic.endswith("NIA") else script.logic
+
+
 class Cvc5:
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
         import cvc5
@@ -33,7 +38,7 @@ class Cvc5:
                 raise SolverError(f"the solver said: {str(error)[:300]}") from None
             return said
 
-        said = run(f"(set-logic {script.logic})\n{script.body}(check-sat)")
+        said = run(f"(set-logic {logic_for_cvc5(script)})\n{script.body}(check-sat)")
         # It gives its reason for an `unknown` in parentheses.
         status = Status.UNKNOWN if said.startswith("unknown (") else parse_status(said)
         if status is not Status.SAT or not script.wanted:

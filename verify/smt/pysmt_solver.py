@@ -14,7 +14,7 @@ from pysmt.environment import Environment
 from pysmt.smtlib.parser import SmtLibParser, Tokenizer
 from pysmt.typing import INT, BVType
 
-from verify.smt.cvc5_solver import time_limit
+from verify.smt.cvc5_solver import logic_for_cvc5, time_limit
 from verify.smt.printer import Script
 from verify.smt.replies import SolverError
 from verify.smt.solvers import Reply, Status
@@ -135,8 +135,9 @@ class ThroughPysmt:
         return Reply(Status.SAT, tuple(map(_constant, values)))
 
     def _logic(self, kind: Any, script: Script) -> object:
-        if self._name in _TIME_OPTIONS:
-            return script.logic  # These two take any name, and pySMT has none for mixed theories.
+        # These two take any name, and pySMT has none for mixed theories.
+        if self._name in ("cvc5", "z3"):
+            return logic_for_cvc5(script) if self._name == "cvc5" else script.logic
         if script.logic == "ALL":
             raise exceptions.NoLogicAvailableError(script.logic)
         return logics.get_closer_logic(kind.LOGICS, logics.get_logic_by_name(script.logic))

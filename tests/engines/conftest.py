@@ -1,0 +1,23 @@
+import pytest
+
+from tests.engines.suites import check_test, decide_all, write_suite
+
+
+@pytest.fixture
+def expect(tmp_path_factory):
+    """Each keyword is a property, named after the verdict that it must get: `proved_at_once=...`.
+
+    Gives the results. Every counterexample's ASL test is run too.
+    """
+
+    def expect(asl, encoding="", **properties):
+        results = decide_all(
+            write_suite(tmp_path_factory.mktemp("suite"), asl, properties, encoding)
+        )
+        for name, result in results.items():
+            verdict = result.verdict.value.replace("-", "_")
+            assert name.startswith(verdict), f"{name} is {verdict}: {result.reason}"
+            check_test(asl, result)
+        return results
+
+    return expect
