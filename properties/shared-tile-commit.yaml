@@ -70,3 +70,10 @@ properties:
           (TileLogicalElementDefined(updated.tile, e) <=>
           ((e < element && TileLogicalElementDefined(tile, e)) ||
           TileLogicalElementDefined(StoredTile(shared_tile_id), e)))
+
+  - id: empty-update-is-compatible
+    says: An update by no PE is compatible with any record, as the commit takes it to be.
+    call: SharedTileUpdateCompatible
+    from: any
+    requires: pe_mask == '0000'
+    ensures: result
