@@ -84,3 +84,14 @@ func FailsPong(x: integer) begin if x == 8 then FailsAssertion(1234); else Fails
 
 // Its test cannot use this name for what the call returns.
 func FailsWithResult(result: integer) => integer begin assert result != 2; return result; end;
+
+// Their tests have to spell these types with the `config` name, not with its value.
+config LANES: integer {1..64} = 8;
+type Lane of integer {0..LANES};
+var lane: integer {0..LANES} = 0 as integer {0..LANES};
+func FailsWithConfigBound(x: integer {0..LANES - 1}, y: Lane) begin assert x + y != 12; end;
+func FailsWithConfigState() begin assert lane != 5; end;
+func FailsWithConfigSizes(mask: bits(LANES), row: array [[LANES]] of integer)
+begin
+    assert UInt(mask) != 3 || row[[2]] != 1;
+end;

@@ -6,10 +6,9 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from verify.core.nodes import Function
-from verify.counterexample.asl_statements import Statements, call_statement
+from verify.counterexample.asl_statements import Statements, call_statement, typed_literal
 from verify.counterexample.contract_text import ContractText, at_one_index
 from verify.counterexample.findings import compared_differences
-from verify.counterexample.notation import literal
 from verify.counterexample.scene import Scene
 from verify.counterexample.slots import Slot, named_slots, start_slots
 from verify.results import Kind
@@ -88,7 +87,7 @@ class TestWriter:
                 arguments.append(f"{slot.name}_{number}")
                 lines += _packed(self._statements.declaration(arguments[-1], slot))
             else:
-                arguments.append(literal(slot.value, slot.shape))
+                arguments.append(typed_literal(slot.value, slot.shape))
         return [*lines, call_statement(function, arguments), ""]
 
     def call(self, function: Function, result: str) -> str:
