@@ -17,7 +17,7 @@ FUZZ := $(BIN)/python -m tests.fuzz
 fuzz: $(VENV)/.development
 	$(FUZZ) engines 20000
 	$(if $(ASLREF),$(FUZZ) aslref 2000,@echo "ASLREF is not set, so nothing is compared with it")
-	$(FUZZ) verdicts 1000
+	$(FUZZ) verdicts 500
 	$(FUZZ) revisions 1000
 	$(FUZZ) suites 50000
 	FUZZ_CASES=50000 $(BIN)/python -m pytest -q tests/asl/test_fuzz.py

@@ -124,15 +124,14 @@ def test_recursion_with_no_bound_is_not_proved(expect):
 
 
 def test_a_state_in_which_the_call_fails_does_not_leave_the_induction(expect):
-    """In state 1 the call fails inside a cut loop, past which the contract would be false."""
+    """Before state 3 the call fails inside a cut loop, past which the contract would be false."""
     asl = """
     var state: integer = 0;
     func Step() begin state = if state < 3 then state + 1 else state; end;
     func F() => boolean
     begin
-        var left: integer = 1;
-        for i = 0 to 1000 do assert state >= 3 || left == 0; end;
-        return state < 0;
+        for i = 0 to 300 do assert state >= 3; end;
+        return FALSE;
     end;
     """
     expect(asl, "actions: [Step]", refuted={"call": "F", "ensures": "result"})

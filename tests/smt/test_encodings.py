@@ -64,7 +64,6 @@ ON_INTEGERS = {
     logic.eq: operator.eq,
     lambda a, b: integers.narrow(a, -1, 2): lambda a, b: a if -1 <= a <= 2 else -1,
     lambda a, b: integers.to_bits(a, 2): lambda a, b: a % 4,
-    lambda a, b: integers.to_bits(a, 65): lambda a, b: a % 2**65,
     lambda a, b: integers.le(integers.div(a, b), integers.integer(1)): (
         lambda a, b: a // max(b, 1) <= 1
     ),
@@ -136,7 +135,8 @@ def test_bitvectors(width):
     ids=["signed", "natural", "wide", "unbounded"],
 )
 def test_integers(lefts, rights, bounded):
-    hold(ON_INTEGERS, INT, lefts, rights, bounded=bounded)
+    widened = {lambda a, b: integers.to_bits(a, 65): lambda a, b: a % 2**65}
+    hold(ON_INTEGERS | widened, INT, lefts, rights, bounded=bounded)
 
 
 def test_reals_and_truths():

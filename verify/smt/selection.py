@@ -73,8 +73,12 @@ def second_opinions(first: str | None, script: Script) -> dict[str, Solver]:
     has_bitwuzla = bitwuzla_solver.is_installed()
     if first is None:
         first = "bitwuzla" if has_bitwuzla and bitwuzla_solver.is_preferred_for(script) else "z3"
-    reach = solver_named if script.has_floats else _through_pysmt
+    # pySMT has no floats, and gives cvc5 a new sort at each use of a declared one.
+    reach = solver_named if script.has_floats or script.has_opaque_sorts else _through_pysmt
     solvers = {name: reach(name) for name in ("cvc5", "z3") if name != first}
+    if first != "cvc5" and "int_to_bv" in script.body and not script.has_floats:
+        # pySMT has to spell this operator out, which can put a query out of reach.
+        solvers["cvc5 without pySMT"] = solver_named("cvc5")
     if first != "bitwuzla" and has_bitwuzla and "BV" in script.logic:
         solvers["bitwuzla"] = solver_named("bitwuzla")
     return solvers
