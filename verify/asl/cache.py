@@ -43,7 +43,9 @@ def cache_folder() -> Path | None:
     return Path(root, "pto-verify") if os.path.isabs(root) else None
 
 
-def check_unless_cached(top: Declarations, folder: Path) -> None:
+def check_unless_cached(top: Declarations, folder: Path) -> dict[Subprogram, bytes]:
+    """Gives the digest of each function whose checked form it wholly determines."""
+    found: dict[Subprogram, bytes] = {}
     path, layers = folder / _FILE_NAME, top.layers()[1:]
     known = _read(path)
     passed: dict[bytes, None] = {}
@@ -57,9 +59,11 @@ def check_unless_cached(top: Declarations, folder: Path) -> None:
                 # A bitfield may be placed by running a function, whose body no digest covers.
                 if digest in known or _evaluations(layers) == evaluations:
                     passed[digest] = None
+                    found[subprogram] = digest
     finally:
         if passed.keys() - known.keys():
             _write(path, islice(passed | known, _MOST_ENTRIES))
+    return found
 
 
 def _evaluations(layers: Iterable[Declarations]) -> int:

@@ -72,6 +72,7 @@ class CheckedProgram:
         self.globals: Mapping[str, Global] = {**inherited, **ordered_globals(declarations, sources)}
         self._new = new
         self._functions: dict[str, Function] = {}
+        self._digests: Mapping[Subprogram, bytes] = {}
 
     def function_names(self) -> Mapping[str, Sequence[str]]:
         return _FunctionNames(self._declarations)
@@ -84,11 +85,15 @@ class CheckedProgram:
                 )
         return self._functions[key]
 
+    def text_digest(self, key: str) -> str | None:
+        found = self._digests.get(self._declarations.signature(key).subprogram)
+        return None if found is None else f"{key} {found.decode()}"
+
     def check_all(self, cache_folder: Path | None = None) -> None:
         """With a folder, skip each function that has passed before in the same surroundings."""
         with _collector_paused():
             if cache_folder is not None:
-                check_unless_cached(self._declarations, cache_folder)
+                self._digests = check_unless_cached(self._declarations, cache_folder)
                 return
             for layer in self._declarations.layers()[1:]:
                 for subprogram in layer.outline.subprograms:

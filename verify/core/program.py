@@ -27,6 +27,9 @@ class Program(Protocol):
     def function(self, key: str) -> Function:
         """The function, checked and lowered on first use. Always the same object."""
 
+    def text_digest(self, key: str) -> str | None:
+        """Of all the text that `function(key)` is made from, if a cached check found it."""
+
     def check_all(self) -> None:
         """Check every function's body now."""
 

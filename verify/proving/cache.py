@@ -23,6 +23,7 @@ from verify.proving.store import Store
 from verify.results import Basis, Result, Verdict
 from verify.suite.declarations import Property, Suite
 
+_MOST_SURVEYS = 50_000
 _UNDECIDED = (Verdict.BOUNDED, Verdict.UNKNOWN, Verdict.ERROR)
 # What a result only repeats from the suite, and so takes afresh from it.
 _RESTATED = ("encoding", "position", "says", "finding", "clause", "clause_text")
@@ -32,6 +33,11 @@ _RESTATED = ("encoding", "position", "says", "finding", "clause", "clause_text")
 class _Traced:
     result: Result
     regions: tuple[Region, ...]
+
+
+@dataclass(frozen=True)
+class _Surveys:
+    by_text: dict[str, list[str]]
 
 
 class ProofCache:
@@ -52,7 +58,19 @@ class ProofCache:
         return self._key(self._texts[stated.encoding], stated.id)
 
     def _of(self, unit: Unit) -> UnitKeys:
-        return self._keys.setdefault(unit, UnitKeys(unit))
+        if unit not in self._keys:
+            stored = self.store.get(self._surveys_key(unit), _Surveys)
+            is_usable = stored is not None and len(stored.by_text) < _MOST_SURVEYS
+            self._keys[unit] = UnitKeys(unit, stored.by_text if stored and is_usable else {})
+        return self._keys[unit]
+
+    def _surveys_key(self, unit: Unit) -> str:
+        config = (scalar.text for pair in unit.encoding.config for scalar in pair)
+        return self._key("surveys", unit.encoding.name, *config)
+
+    def keep_surveys(self) -> None:
+        for unit, keys in self._keys.items():
+            self.store.put(self._surveys_key(unit), _Surveys(keys.surveyed))
 
     def by_text(self, stated: Property) -> Result | None:
         found = self.store.get(self._text_key(stated), Result)
@@ -70,6 +88,8 @@ class ProofCache:
         return replace(result, cached=True)
 
     def _traced(self, unit: Unit, stated: Property) -> Result | None:
+        if not self.store.get(self._key(self._of(unit).meaning(stated), "has a trace"), bool):
+            return None
         key, regions = self._of(unit).wording(stated)
         found = self.store.get(self._key(key), _Traced)
         if found is None or found.result.counterexample is None:
@@ -85,6 +105,7 @@ class ProofCache:
             self.store.put(self._key(self._of(unit).meaning(stated)), result)
         elif result.verdict is stated.kind.with_trace:
             key, regions = self._of(unit).wording(stated)
+            self.store.put(self._key(self._of(unit).meaning(stated), "has a trace"), True)
             self.store.put(self._key(key), _Traced(result, tuple(regions)))
 
     def facts(self, unit: Unit, reachability: bool, establish: Callable[[], Facts]) -> Facts:

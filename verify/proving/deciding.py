@@ -44,5 +44,6 @@ def decide_suite(
         run = run_plan(rest, options, remember, cache.facts)
         known.update(zip(rest.selected, run.results, strict=True))
     if plan.selected:
+        cache.keep_surveys()
         cache.store.trim()
     return replace(run, results=without_lifted_assumptions([known[s] for s in selected]))

@@ -92,8 +92,9 @@ def _part(*parts: object) -> _Part:
 class UnitKeys:
     """Keys from the checked program, which an edit changes only if it can matter."""
 
-    def __init__(self, unit: Unit) -> None:
-        self._unit, self._system = unit, unit.system
+    def __init__(self, unit: Unit, surveyed: dict[str, list[str]]) -> None:
+        """`surveyed`, which grows, has a digest and then the callees for each function's text."""
+        self._unit, self._system, self.surveyed = unit, unit.system, surveyed
         self._functions: dict[str, _Part] = {}
         self._claims: dict[Property, _Part] = {}
 
@@ -144,7 +145,15 @@ class UnitKeys:
 
     def _function(self, key: str) -> _Part:
         if key not in self._functions:
-            self._functions[key] = _part(self._system.program.function(key))
+            # In a large specification, lowering all that a claim reaches outlasts the proof.
+            text = self._system.program.text_digest(key)
+            if text in self.surveyed:
+                own, *callees = self.surveyed[text]
+                self._functions[key] = _Part(own, set(callees))
+            else:
+                part = self._functions[key] = _part(self._system.program.function(key))
+                if text is not None:
+                    self.surveyed[text] = [part.digest, *sorted(part.callees)]
         return self._functions[key]
 
     def _claim(self, stated: Property) -> _Part:
