@@ -1,6 +1,7 @@
 import time
 from fractions import Fraction
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -56,3 +57,11 @@ def test_an_irrational_model_is_rounded_and_marked():
     answer = solve(logic.eq(reals.mul(x, x), reals.real(2)))
     assert isinstance(answer, Sat) and not answer.exact
     assert abs(answer.model.value(x) ** 2 - 2) < Fraction(1, 10**30)
+
+
+@pytest.mark.parametrize("root", [Fraction(-12, 7), Fraction(1, 7), Fraction(12, 7)])
+def test_a_rational_model_is_found_among_irrational_ones(root):
+    x = symbol("x", REAL)
+    product = reals.mul(reals.sub(reals.mul(x, x), reals.real(2)), reals.sub(x, reals.real(root)))
+    answer = solve(logic.eq(product, reals.real(0)))
+    assert answer.exact and answer.model.value(x) == root

@@ -9,6 +9,7 @@ from verify.smt.bitvectors import bits
 from verify.smt.model import Model
 from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.printer import to_script
+from verify.smt.selection import second_opinions
 from verify.smt.solvers import Z3, Status
 from verify.smt.terms import bits_sort, postorder, symbol
 from verify.smt.words import searched_sorts, with_opaque_words
@@ -38,6 +39,9 @@ def test_a_search_is_proved_without_the_bits_of_its_keys():
     answer = solve(logic.and_(is_absent(key), logic.eq(key, entry(symbol("i", bits_sort(5))))))
     assert isinstance(answer, Unsat)
     assert "BitVec 200" not in answer.scripts[0].body
+    pytest.importorskip("cvc5")
+    second = second_opinions("z3", answer.scripts[0])["cvc5"]
+    assert second.check(answer.scripts[0], 60, 60).status is Status.UNSAT
 
 
 def test_the_bits_come_back_where_they_matter():

@@ -6,13 +6,15 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from math import inf
 
 from verify.errors import VerifyError
+from verify.smt import reals
 from verify.smt.abstraction import Hidden, long_sums
 from verify.smt.encodings import Encoding, Query, encode, encodings_for
-from verify.smt.logic import all_of, and_, disjuncts, eq
+from verify.smt.logic import all_of, and_, any_of, disjuncts, eq
 from verify.smt.model import Model
 from verify.smt.printer import Script
 from verify.smt.replies import SolverError
@@ -22,6 +24,7 @@ from verify.smt.solvers import Solver, Status
 from verify.smt.terms import (
     BOOL,
     FALSE,
+    REAL,
     TRUE,
     Constant,
     Op,
@@ -35,11 +38,14 @@ FIRST_EFFORT = 0.5
 EFFORT_GROWTH = 4
 _MOST_CASES = 256
 _FEW_VALUES = 256
+_MOST_IRRATIONAL = 4
+_ROUNDING = Fraction(1, 10**20)
 _MOST_SIDES = 4
 _MOST_SWITCHES = 3
 _ENCODINGS_A_ROUND = 2
 _ROUNDS_BEFORE_SPLITTING = 3
 _SAMPLING_SHARE = 0.25
+_SMALL_SHARE = 64  # with no other encoding to try, starting again only wastes work
 _OPAQUE_SHARE = 8  # merely setting up the same search bit by bit costs about that much
 
 
@@ -87,6 +93,7 @@ class _Problem:
     may_split: bool = True
     may_guess: bool = True
     rounds: int = 0
+    irrational_models: int = 0
     scripts: list[Script] = field(default_factory=list)
     queries: dict[Encoding, Query] = field(default_factory=dict)
     cases: list[_Problem] | None = None
@@ -193,8 +200,9 @@ class Portfolio:
             if problem.is_best_split() and problem.rounds < _ROUNDS_BEFORE_SPLITTING:
                 break
             # One that is too coarse drops out, which lets a later one move up.
-            if problem.encodings.index(encoding) < problem.rounds * _ENCODINGS_A_ROUND:
-                answer = self._ask(problem, encoding, effort)
+            rounds_behind = problem.encodings.index(encoding) // _ENCODINGS_A_ROUND
+            if rounds_behind < problem.rounds:
+                answer = self._ask(problem, encoding, effort / EFFORT_GROWTH**rounds_behind)
                 if not isinstance(answer, Undecided):
                     return answer
         is_due = problem.is_best_split() or problem.rounds >= _ROUNDS_BEFORE_SPLITTING
@@ -232,11 +240,24 @@ class Portfolio:
         model = Model({**problem.fixed, **answers})
         return Sat(model) if model.value(problem.formula) else None
 
+    def _rational(self, problem: _Problem, rounded: Model, effort: float) -> Sat | None:
+        """A model away from one whose irrational values could not be rounded."""
+        if problem.irrational_models >= _MOST_IRRATIONAL:
+            return None
+        variables = (t for t in problem.terms if t.op is Op.SYMBOL and t.sort is REAL)
+        elsewhere = any_of(reals.is_apart(t, rounded.value(t), _ROUNDING) for t in variables)
+        other = _Problem(and_(elsewhere, problem.formula), problem.fixed, may_split=False)
+        other.irrational_models = problem.irrational_models + 1
+        answer = self._attempt(other, effort)
+        return answer if isinstance(answer, Sat) and answer.exact else None
+
     def _ask(self, problem: _Problem, encoding: Encoding, effort: float) -> Answer:
         if encoding not in problem.queries:
             problem.queries[encoding] = encode(problem.formula, encoding)
         query = problem.queries[encoding]
         share = _OPAQUE_SHARE if Hidden.WORDS in encoding.hidden else 1
+        if query.script.is_small and len(problem.encodings) == 1:
+            share = _SMALL_SHARE
         reply = self._solver.check(query.script, effort * share, self.seconds_left())
         if reply.status is Status.UNSAT:
             return Unsat((query.script,))
@@ -246,9 +267,11 @@ class Portfolio:
         if model.value(problem.formula):
             return Sat(model)
         if encoding.is_exact:
+            if problem.fixed and Model(query.answers(reply)).value(problem.formula):
+                return Undecided()  # It reads an array at a guessed place, and differs there.
             if reply.exact:
                 raise SolverError("the solver's model does not satisfy the query")
-            return Sat(model, exact=False)
+            return self._rational(problem, model, effort) or Sat(model, exact=False)
         problem.encodings.remove(encoding)
         if problem.may_guess and not (encoding.relaxed or Hidden.WORDS in encoding.hidden):
             guessed = self._attempt(problem.guess(model), effort)
