@@ -6,49 +6,20 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from verify.core.nodes import Expr, Function, GlobalRef, LocalRef
-from verify.core.shapes import Shape, type_expressions
-from verify.core.types import ArrayType, BitsType, IntType, TupleType
-from verify.core.values import Value
-from verify.core.walk import walk
-from verify.counterexample.notation import EVERY_INDEX, differences, literal, selector, type_text
+from verify.core.nodes import Function
+from verify.core.shapes import Shape
+from verify.core.types import ArrayType, TupleType
+from verify.counterexample.notation import (
+    EVERY_INDEX,
+    differences,
+    literal,
+    selector,
+    type_text,
+    typed_literal,
+)
 from verify.counterexample.slots import Slot
 
 _STEP = re.compile(r"\[\[[^]]*\]\]|\.\w+|\[\d+\]")
-
-
-def _rests_on_config(bound: Expr) -> bool:
-    """A checker does not take such a bound for its value, so a test has to repeat its text."""
-    kinds = {type(node) for node in walk([bound])}
-    return GlobalRef in kinds and LocalRef not in kinds and bool(bound.span.text)
-
-
-def _declared_type(shape: Shape[int]) -> str:
-    def text(bound: Expr, value: int) -> str:
-        return " ".join(bound.span.text.split()) if _rests_on_config(bound) else str(value)
-
-    type_ = shape.type
-    if type_.name is None and any(map(_rests_on_config, type_expressions(type_))):
-        match type_:
-            case IntType():
-                pairs = zip(type_.ranges or (), shape.ranges or (), strict=True)
-                ranges = (f"{text(a, low)}..{text(b, high)}" for (a, b), (low, high) in pairs)
-                return f"integer {{{', '.join(ranges)}}}"
-            case BitsType():
-                return f"bits({text(type_.width, shape.size)})"
-            case ArrayType():
-                length = text(type_.length, shape.size)
-                return f"array [[{length}]] of {_declared_type(shape.element)}"
-            case TupleType():
-                return f"({', '.join(map(_declared_type, shape.parts.values()))})"
-    return type_text(shape)
-
-
-def typed_literal(value: Value, shape: Shape[int]) -> str:
-    """A scalar, in a form that can be assigned to the shape's type."""
-    if any(map(_rests_on_config, type_expressions(shape.type))):
-        return f"{literal(value, shape)} as {_declared_type(shape)}"
-    return literal(value, shape)
 
 
 class Statements:
@@ -63,7 +34,7 @@ class Statements:
             yield self._assignment(name, _STEP.findall(found.path), slot.shape, value)
 
     def declaration(self, name: str, slot: Slot) -> list[str]:
-        declared = f"{name}: {_declared_type(slot.shape)}"
+        declared = f"{name}: {type_text(slot.shape)}"
         if not slot.shape.parts:
             return [f"let {declared} = {typed_literal(slot.value, slot.shape)};"]
         return [f"var {declared};", *self.assignments(name, slot)]

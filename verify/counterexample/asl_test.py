@@ -6,9 +6,10 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from verify.core.nodes import Function
-from verify.counterexample.asl_statements import Statements, call_statement, typed_literal
+from verify.counterexample.asl_statements import Statements, call_statement
 from verify.counterexample.contract_text import ContractText, at_one_index
 from verify.counterexample.findings import compared_differences
+from verify.counterexample.notation import typed_literal
 from verify.counterexample.scene import Scene
 from verify.counterexample.slots import Slot, named_slots, start_slots
 from verify.results import Kind

@@ -17,6 +17,7 @@ from verify.counterexample.notation import (
     literal,
     scalar_paths,
     type_text,
+    typed_literal,
 )
 from verify.counterexample.scene import Scene
 
@@ -100,7 +101,7 @@ class ContractText:
             return self._save(self.text(subject, earlier=True))
         # It cannot be evaluated before the call, so it is given the value that it had, if any.
         name, shape = f"old_{len(self.saved) + 1}", scene.shape(subject)
-        given = "" if value is None or shape.parts else f" = {literal(value, shape)}"
+        given = "" if value is None or shape.parts else f" = {typed_literal(value, shape)}"
         self.saved.append(f"var {name}: {type_text(shape)}{given};")
         return name
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from verify.core.shapes import Shape
+from verify.core.nodes import Expr, GlobalRef, LocalRef
+from verify.core.shapes import Shape, type_expressions
 from verify.core.types import (
     ArrayType,
     BitsType,
@@ -17,6 +18,7 @@ from verify.core.types import (
     TupleType,
 )
 from verify.core.values import SparseArray, Value
+from verify.core.walk import walk
 
 # Shows a value of a named type in the suite's own way, or gives None.
 Formatter = Callable[[str, Value], str | None]
@@ -68,21 +70,38 @@ def shown(value: Value, shape: Shape[int], formatter: Formatter | None) -> str:
     return own or literal(value, shape)
 
 
+def _rests_on_config(bound: Expr) -> bool:
+    """A checker does not take such a bound for its value, so a test has to repeat its text."""
+    kinds = {type(node) for node in walk([bound])}
+    return GlobalRef in kinds and LocalRef not in kinds and bool(bound.span.text)
+
+
+def _bound_text(bound: Expr, value: int) -> str:
+    return " ".join(bound.span.text.split()) if _rests_on_config(bound) else str(value)
+
+
 def type_text(shape: Shape[int]) -> str:
     if shape.type.name is not None:
         return shape.type.name
     match shape.type:
-        case IntType() if shape.ranges is not None:
-            ranges = (str(a) if a == b else f"{a}..{b}" for a, b in shape.ranges)
-            return f"integer {{{', '.join(ranges)}}}"
-        case BitsType():
-            return f"bits({shape.size})"
-        case ArrayType():
-            return f"array [[{shape.size}]] of {type_text(shape.element)}"
+        case IntType(ranges=bounds) if bounds is not None and shape.ranges is not None:
+            ends = (map(_bound_text, *pair) for pair in zip(bounds, shape.ranges, strict=True))
+            return f"integer {{{', '.join('..'.join(dict.fromkeys(pair)) for pair in ends)}}}"
+        case BitsType(width=width):
+            return f"bits({_bound_text(width, shape.size)})"
+        case ArrayType(length=length):
+            return f"array [[{_bound_text(length, shape.size)}]] of {type_text(shape.element)}"
         case TupleType():
             return f"({', '.join(map(type_text, shape.parts.values()))})"
     names = {BoolType: "boolean", IntType: "integer", RealType: "real", StringType: "string"}
     return names[type(shape.type)]
+
+
+def typed_literal(value: Value, shape: Shape[int]) -> str:
+    """A scalar, in a form that can be assigned to the shape's type."""
+    if any(map(_rests_on_config, type_expressions(shape.type))):
+        return f"{literal(value, shape)} as {type_text(shape)}"
+    return literal(value, shape)
 
 
 def selector(key: str | int) -> str:
