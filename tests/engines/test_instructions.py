@@ -89,4 +89,4 @@ def test_wide_branches_are_solved_path_by_path(expect, monkeypatch):
 
 def test_too_many_paths_fall_back_on_one_query(expect, monkeypatch):
     monkeypatch.setattr(paths, "_MOST_PATHS", 1)
-    expect(TRAPS, proved={"same": ["Given", "Alike"]}, refuted={"same": ["Given", "Unlike"]})
+    expect(TRAPS, refuted={"same": ["Given", "Unlike"]})

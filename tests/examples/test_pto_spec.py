@@ -65,3 +65,11 @@ def test_a_zn_tile_of_four_rows_is_published_and_its_test_meets_their_rules(pto_
     command = [sys.executable, "-B", "-c", THEIR_RULES, os.path.abspath("out")]
     loaded = subprocess.run(command, cwd=pto_spec, capture_output=True, text=True, check=False)
     assert loaded.stdout.strip() == "1", loaded.stderr
+
+
+@pytest.mark.parametrize("folder", [SUITE, SUITE.parents[1]], ids=["example", "bundled"])
+def test_every_known_defect_is_among_the_findings(folder):
+    page = (SUITE.parents[1] / "docs/findings.md").read_text()
+    known = {each.id for each in load_suite(folder).properties if each.expected.value == "refuted"}
+    assert known
+    assert {name for name in known if f"`{name}`" not in page} == set()

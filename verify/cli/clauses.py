@@ -62,8 +62,8 @@ def _chosen(
     names = set(required if patterns else clauses)
     for pattern in patterns:
         if not (found := {name for name in clauses if fnmatchcase(name, pattern)}):
-            hint = did_you_mean(pattern, clauses)
-            raise InputError(f"--only `{pattern}` selects no clause", hint=hint)
+            message = f"--only `{pattern}` selects no clause"
+            raise InputError(message, hint=did_you_mean(pattern, clauses))
         names |= found
     return {name: clauses[name] for name in names}
 

@@ -62,7 +62,7 @@ class _Facts:
             self._equal[atom] = boolean(holds)
             return True
         if atom.op is Op.LE:
-            return self._note_order(*atom.args, holds)
+            return self._note_order(atom.args[0], atom.args[1], holds)
         if atom.op is not Op.EQ or atom.args[0].sort is BOOL:
             return False
         a, b = atom.args

@@ -79,8 +79,8 @@ begin
     if !available || !stated.available then return available == stated.available; end;
     var is_equal = IsZero(significand) && stated.significand == 0;
     for zeros = 0 to 2 do
-        is_equal = is_equal ||
-            (UInt(significand) << zeros == stated.significand && exponent - zeros == stated.exponent);
+        let is_shift = UInt(significand) << zeros == stated.significand;
+        is_equal = is_equal || (is_shift && exponent - zeros == stated.exponent);
     end;
     return is_equal && negative == stated.negative;
 end;
@@ -96,7 +96,9 @@ begin
     if data_type == TileDataType_FP32 then return x[31:0]; end;
     if data_type == TileDataType_BF16 then return x[15:0] :: Zeros{16}; end;
     if IsOnes(x[14:10]) then return x[15] :: Ones{8} :: x[9:0] :: Zeros{13}; end;
-    if !IsZero(x[14:10]) then return x[15] :: (UInt(x[14:10]) + 112)[7:0] :: x[9:0] :: Zeros{13}; end;
+    if !IsZero(x[14:10]) then
+        return x[15] :: (UInt(x[14:10]) + 112)[7:0] :: x[9:0] :: Zeros{13};
+    end;
     for top = 9 downto 0 do
         if x[top] == '1' then
             return x[15] :: (103 + top)[7:0] :: LSL(x[9:0], 10 - top) :: Zeros{13};
@@ -126,7 +128,9 @@ begin
     if size > 0x7f000000 then
         return (if control.saturating then 0xfe[7:0] else Ones{8}, '10100');
     end;
-    if size < 0x00400000 then return (if control.saturating then Zeros{8} else Ones{8}, '11000'); end;
+    if size < 0x00400000 then
+        return (if control.saturating then Zeros{8} else Ones{8}, '11000');
+    end;
     let fraction = if IsZero(x[30:23]) then x[21:0] :: '0' else x[22:0];
     if IsZero(fraction) then return (x[30:23], '00000'); end;
     let is_up = RoundsUp(UInt(x[30:23]) - 127, fraction, control.rounding_mode);

@@ -108,7 +108,8 @@ begin
     let quiet_nan = (2 ^ (W - 1) - 2 ^ (F - 1))[W - 1:0];
     let larger = if IsNaN{W}(a, F) then (if IsNaN{W}(b, F) then quiet_nan else b)
         else if IsNaN{W}(b, F) || Rank{W}(a) >= Rank{W}(b) then a else b;
-    return given == larger && flags == (if Signals{W}(a, F) || Signals{W}(b, F) then '00001' else '00000');
+    let is_invalid = Signals{W}(a, F) || Signals{W}(b, F);
+    return given == larger && flags == (if is_invalid then '00001' else '00000');
 end;
 
 pure func IsFloatMaximum(data_type: TileDataType, given: (Word, bits(5)), a: Word, b: Word)

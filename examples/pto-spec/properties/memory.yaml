@@ -43,11 +43,24 @@ properties:
       (!OperandsAreAbsolute(instruction) || RangesAreUnfit(instruction))
     ensures: _LastFault == Fault_IllegalInstruction && unchanged(_Memory, _MemoryCopyTemplate)
 
+  - id: mcopy-snapshots-operands
+    clause: PTO-MCOPY-RESTART-001
+    says: A new MCOPY that is not illegal keeps all 64 bits of its three registers for the steps.
+    call: ExecutePTOInstruction
+    requires: >-
+      length_bits == 32 && (instruction AND 0x06007fff[63:0]) == 0x31[63:0] &&
+      !_SystemBlockTerminalPending && !_MemoryCopyTemplate.active
+    ensures: >-
+      _LastFault == Fault_IllegalInstruction ||
+        (UInt(_MemoryCopyTemplate.destination) == old(TargetOf(instruction)) &&
+         UInt(_MemoryCopyTemplate.source) == old(OriginOf(instruction)) &&
+         UInt(_MemoryCopyTemplate.length) == old(LengthOf(instruction)))
+
   - id: mcopy-step-is-a-boundary
     clause: PTO-MCOPY-RESTART-001
     says: >-
       A step either faults and leaves memory and progress alone, or counts the next 8, 4, 2 or 1
-      bytes as done. The snapshot of the operands and the loop over the steps are not stated.
+      bytes as done. The loop over the steps is not stated.
     call: ExecuteMemoryCopyStep
     requires: _LastFault == Fault_None
     ensures: >-

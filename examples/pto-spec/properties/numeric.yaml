@@ -23,7 +23,8 @@ properties:
       Values at other exponents are not stated.
     call: FP19FiniteValue
     requires: value[17:10] == 127[7:0]
-    ensures: result * 1024.0 == Real((if value[18] == '1' then -1 else 1) * (1024 + UInt(value[9:0])))
+    ensures: >-
+      result * 1024.0 == Real((if value[18] == '1' then -1 else 1) * (1024 + UInt(value[9:0])))
 
   - id: fp19-scales-are-positive-normal
     clause: PTO-FP19-PARAMETER-CARRIER-001
@@ -36,7 +37,8 @@ properties:
     clause: PTO-FP19-PARAMETER-CARRIER-001
     says: An activation parameter is legal just when it is positive zero or positive normal.
     call: BundleFPATRReluParameterWordLegal
-    ensures: result == (IsZero(value) || (IsZero(value[63:19]) && IsPositiveNormalFP19(value[18:0])))
+    ensures: >-
+      result == (IsZero(value) || (IsZero(value[63:19]) && IsPositiveNormalFP19(value[18:0])))
 
   - id: finite-values-decompose
     clause: PTO-NUMERIC-FINITE-DECOMPOSITION-001

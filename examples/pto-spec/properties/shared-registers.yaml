@@ -17,6 +17,15 @@ properties:
     requires: "!publish && !SharedTileRecord(shared_id).published"
     ensures: "!SharedTileRecord(shared_id).published"
 
+  - id: uninitialised-read-is-undefined
+    clause: PTO-B-IOS-SHARED-STATE-001
+    says: A register that no PE has written reads as the undefined word, and stays as it is.
+    call: ReadSharedTileWord
+    requires: >-
+      !SharedTileRecord(shared_id).descriptor_valid ||
+      IsZero(SharedTileRecord(shared_id).initialized_mask)
+    ensures: result == UndefinedSharedTileWord(shared_id, element) && unchanged()
+
   - id: shared-refuses-cube
     clause: PTO-CUBE-CELL-STATE-001
     says: CUBE layouts are Local, so no Shared register accepts one.
@@ -28,7 +37,7 @@ properties:
 
   - id: published-tile-is-legal
     clause: PTO-B-IOS-SHARED-STATE-001
-    says: A ZN tile that a free Shared register accepts and publishes has a legal descriptor.
+    says: A ZN tile of 4 rows that a free Shared register publishes has a legal descriptor.
     call: AtomicUpdateSharedTileWithPublication
     requires: >-
       tile.layout == TileLayout_ZN && tile.rows == 4 &&

@@ -25,6 +25,16 @@ properties:
         _Tiles[[index]].cube_storage_bytes == 128 * _Tiles[[index]].cube_cell_count &&
         _Tiles[[index]].cube_storage_bytes <= capacity_bytes)
 
+  - id: cube-shape-check-always-answers
+    clause: PTO-CUBE-CELL-STATE-001
+    says: Every CUBE shape is accepted or rejected, with no dynamic error.
+    safe: TileCubeDescriptorShapeLegal
+    requires: UInt(_SystemRegisters.tile_capacity) <= PTO_TILE_CAPACITY_BYTES
+    expect: refuted
+    finding: >-
+      TileCubeStorageElements lets through up to 32,768 elements, and then casts their number to a
+      type that ends at 16,384.
+
   - id: cube-can-be-configured
     call: ConfigureCubeTileForMask
     reachable: result
