@@ -90,3 +90,15 @@ def test_wide_branches_are_solved_path_by_path(expect, monkeypatch):
 def test_too_many_paths_fall_back_on_one_query(expect, monkeypatch):
     monkeypatch.setattr(paths, "_MOST_PATHS", 1)
     expect(TRAPS, refuted={"same": ["Given", "Unlike"]})
+
+
+def test_a_ring_index_is_a_true_remainder_however_often_it_wraps(expect):
+    asl = """
+    func Place(at: integer {0..30}, size: integer {1..15}) => integer begin return at MOD size; end;
+    """
+    exact = "result == at - size * (at DIVRM size)"
+    expect(
+        asl,
+        proved={"call": "Place", "ensures": exact},
+        refuted={"call": "Place", "ensures": "result == at || result == at - size"},
+    )
