@@ -126,4 +126,4 @@ def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
         printer.add(term, uses[term] > 1)
     printer.lines.append(f"(assert {printer.texts[formula]})\n")
     logic, texts = _logic(terms), tuple(printer.texts[term] for term in wanted)
-    return Script(logic, "\n".join(printer.lines), texts, logic == "QF_BV" and is_small(terms))
+    return Script(logic, "\n".join(printer.lines), texts, logic.endswith("BV") and is_small(terms))

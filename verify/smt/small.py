@@ -14,7 +14,12 @@ _MOST_BITS = 16
 
 
 def is_small(terms: Iterable[Term]) -> bool:
-    return all(_is_narrow(term) and not (term.op is Op.SYMBOL and term.args) for term in terms)
+    return all(_is_narrow(term) and not _is_lookup(term) for term in terms)
+
+
+def _is_lookup(term: Term) -> bool:
+    """An array that is read only at constant places is just so many variables."""
+    return term.op is Op.SYMBOL and not all(arg.is_const for arg in term.args)
 
 
 def _is_narrow(term: Term) -> bool:

@@ -51,7 +51,9 @@ class Z3:
         " (if is-qfbv (then simplify bit-blast sat) smt)))"
     )
     # Each further round of rewriting can multiply the size of nested operations on narrow masks.
-    _BLAST_AT_ONCE = "(check-sat-using (then simplify bit-blast (if is-propositional sat smt)))"
+    _BLAST_AT_ONCE = (
+        "(check-sat-using (then simplify ackermannize_bv bit-blast (if is-propositional sat smt)))"
+    )
 
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
         context = z3.Context()
