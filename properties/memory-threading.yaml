@@ -1,6 +1,6 @@
 encoding: memory-threading
 properties:
-  # The model itself.
+  # The model itself. The invariant lets one step of the work list stand for them all.
 
   - id: steps-suffice
     says: >-
@@ -22,7 +22,8 @@ properties:
     forall: {k: LambdaId}
     call: AddMemory
     requires: >-
-      IsInput(input) && IsLiveLambda(input, k) && !input.signatures[[k]].direct && !IsPinned(input, k)
+      IsInput(input) && IsLiveLambda(input, k) && !input.signatures[[k]].direct &&
+      !IsPinned(input, k)
     ensures: >-
       TakesToken(result.signatures[[k]]) && TakesToken(result.ret) &&
       (TakesToken(input.signatures[[k]]) ==> result.signatures[[k]] == input.signatures[[k]]) &&
@@ -47,7 +48,7 @@ properties:
   - id: no-placeholder-remains
     says: With no pin and no direct-style function, no `bot`, `top` or `fresh` remains.
     call: AddMemory
-    requires: IsInput(input) && IsPlain(input)
+    requires: InBound(input) && IsInput(input) && IsPlain(input)
     ensures: "!HasPlaceholder(result) && !Contains(result, Fresh)"
 
   - id: operations-are-kept
@@ -55,7 +56,8 @@ properties:
       The output has as many loads and stores as the input, outside the two cases that follow.
       Both need a pin or a direct-style function.
     call: AddMemory
-    requires: IsInput(input) && !FunctionSharesMemory(input) && !FreshNeedsFunction(input)
+    requires: >-
+      InBound(input) && IsInput(input) && !FunctionSharesMemory(input) && !FreshNeedsFunction(input)
     ensures: MemoryOperations(result) == MemoryOperations(input)
 
   - id: operations-are-kept-when-a-function-shares-memory
@@ -79,7 +81,7 @@ properties:
   - id: fragment-is-linear
     says: In the safe fragment the output is linear and well scoped.
     call: AddMemory
-    requires: InSafeFragment(input)
+    requires: InBound(input) && IsInput(input) && InSafeFragment(input)
     ensures: IsStraight(result) && IsLinear(result) && IsWellScoped(result)
 
   - id: fragment-keeps-meaning
@@ -88,13 +90,13 @@ properties:
       every initial memory, pointer and value.
     forall: {path: Path}
     call: AddMemory
-    requires: InSafeFragment(input) && IsLinear(input)
+    requires: InBound(input) && IsInput(input) && InSafeFragment(input) && IsLinear(input)
     ensures: Follow(result, path) == Follow(input, path)
 
   - id: pass-is-idempotent
     says: In the safe fragment a second run changes nothing.
     call: AddMemory
-    requires: InSafeFragment(input)
+    requires: InBound(input) && IsInput(input) && InSafeFragment(input)
     ensures: AddMemory(result) == result
 
   # Defects. Each `requires` rules out the other defects, so that each has its own program.
@@ -139,40 +141,46 @@ properties:
 
   - id: holds-one-block
     call: AddMemory
-    requires: InSafeFragment(input) && IsLinear(input)
+    requires: InBound(input) && IsInput(input) && InSafeFragment(input) && IsLinear(input)
     reachable: Lambdas(input) == 1 && MemoryOperations(input) == MAX_OPERATIONS
 
   - id: holds-fresh
     call: AddMemory
-    requires: InSafeFragment(input)
-    reachable: IsFull(input, 0) && Contains(input, Fresh) && HasPlaceholder(input)
+    requires: InBound(input) && IsInput(input) && InSafeFragment(input)
+    reachable: IsFull(input) && Contains(input, Fresh) && HasPlaceholder(input)
 
   - id: holds-jump
     call: AddMemory
-    requires: InSafeFragment(input) && IsLinear(input)
-    reachable: IsFull(input, 0) && Contains(input, Jump) && !TakesToken(input.signatures[[1]])
+    requires: InBound(input) && IsInput(input) && InSafeFragment(input) && IsLinear(input)
+    reachable: IsFull(input) && Contains(input, Jump) && !TakesToken(input.signatures[[1]])
 
   - id: holds-branch
     call: AddMemory
-    requires: InSafeFragment(input) && IsLinear(input)
-    reachable: IsFull(input, 0) && Contains(input, Branch)
+    requires: InBound(input) && IsInput(input) && InSafeFragment(input) && IsLinear(input)
+    reachable: IsFull(input) && Contains(input, Branch)
 
   - id: holds-loop
     call: AddMemory
-    requires: IsInput(input)
-    reachable: IsFull(input, 0) && Reaches(input, 1, 1)
+    requires: InBound(input) && IsInput(input)
+    reachable: IsFull(input) && Reaches(input, 1, 1)
 
   - id: holds-pin
     call: AddMemory
     requires: IsInput(input)
-    reachable: IsFull(input, 1) && Contains(input, Pin)
+    reachable: IsFull(input) && Contains(input, Pin)
 
   - id: holds-direct-style
     call: AddMemory
     requires: IsInput(input)
-    reachable: IsFull(input, 1) && Contains(input, Apply)
+    reachable: IsFull(input) && Contains(input, Apply)
+
+  - id: holds-pin-beside-direct-style
+    call: AddMemory
+    requires: >-
+      InBound(input) && IsInput(input) && !FunctionSharesMemory(input) && !FreshNeedsFunction(input)
+    reachable: Contains(input, Pin) && Contains(input, Apply) && Contains(input, Store)
 
   - id: holds-grouped-token
     call: AddMemory
-    requires: InSafeFragment(input)
-    reachable: IsFull(input, 0) && input.signatures[[1]].grouped
+    requires: InBound(input) && IsInput(input) && InSafeFragment(input)
+    reachable: IsFull(input) && input.signatures[[1]].grouped

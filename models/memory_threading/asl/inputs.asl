@@ -85,8 +85,8 @@ readonly func IsRepeat(program: Program, row: integer) => boolean
 begin
     var repeats = FALSE;
     for earlier = MAX_LAMBDAS to row - 1 do
-        repeats = repeats
-            || (IsLive(program, earlier) && SameNode(program.nodes[[row]], program.nodes[[earlier]]));
+        let is_same = SameNode(program.nodes[[row]], program.nodes[[earlier]]);
+        repeats = repeats || (IsLive(program, earlier) && is_same);
     end;
     return repeats;
 end;

@@ -4,16 +4,19 @@
 // order of the recursive pass and notes the token that each one samples; then each is rebuilt.
 // A token is named by the row that makes it, and no row means no token.
 
-let PLACES = 7;
+constant PLACES = 7;
+constant TOKEN_PLACE = 3;
 type Order of array [[PLACES]] of Rows;
 
 type Pass of record {
     met: Rows,
     // For each lambda, those that were being rewritten when it was met.
-    around: Reach,
+    around: array [[MAX_LAMBDAS]] of Rows,
     // Each lambda has its own current token, so leaving one restores the outer token.
     tokens: array [[MAX_LAMBDAS]] of Rows,
-    samples: array [[ROWS]] of Rows,
+    // The calls that have taken their token, and which one. Any other takes it when it is done.
+    sampled: Rows,
+    samples: Reach,
     // Lambdas whose body was met again inside itself. The inner rewrite ends first and is kept.
     overtaken: Rows
 };
@@ -68,7 +71,7 @@ begin
     order[[0]] = if is_plain_lambda then LambdaRow(node.target) else NoRows();
     order[[1]] = ResultRow(node.first);
     order[[2]] = if node.kind == Store then ResultRow(node.second) else NoRows();
-    order[[3]] = ResultRow(node.token);
+    order[[TOKEN_PLACE]] = ResultRow(node.token);
     order[[4]] = ResultRow(node.second);
     order[[5]] = LambdaRow(node.target);
     order[[6]] = LambdaRow(node.other);
@@ -84,6 +87,20 @@ begin
         sooner = if Has(order[[place]], row) then NoRows() else sooner OR order[[place]];
     end;
     return sooner;
+end;
+
+// The operands that are visited before a call takes its token: those up to its M component, or
+// with none (step 7) those of the argument.
+readonly func BeforeSample(input: Program, node: Node) => Rows
+begin
+    if node.token.kind == Absent then
+        return ResultRow(node.first);
+    end;
+    var visited: Rows;
+    for place = 0 to TOKEN_PLACE do
+        visited = visited OR VisitingOrder(input, node)[[place]];
+    end;
+    return visited;
 end;
 
 // The first operand that has not been met, if any.
@@ -108,8 +125,8 @@ begin
     return unfinished;
 end;
 
-// From a body, down through the first thing that each call waits for, to a lambda or to an
-// operation that waits for nothing.
+// The calls from a body down through the first thing that each waits for, as far as a lambda or
+// an operation that waits for nothing.
 readonly func Descend(input: Program, current: Rows, met: Rows) => Rows
 begin
     var way: Rows;
@@ -125,10 +142,15 @@ begin
             end;
         end;
     end;
-    for row = MAX_LAMBDAS to ROWS - 1 do
-        way[row] = BitOf(Has(way, row) && IsSubset(Successors(input.nodes[[row]]), met));
-    end;
     return way;
+end;
+
+readonly func SampleOf(state: Pass, row: integer) => Rows
+begin
+    if row < MAX_LAMBDAS && !Has(state.sampled, row) then
+        return state.tokens[[row]];
+    end;
+    return state.samples[[row]];
 end;
 
 // Steps 3 and 4. A body that is in the memo keeps the sample that it took there. The result of
@@ -143,23 +165,12 @@ begin
             if Has(around, twin) then
                 state.overtaken[twin] = '1';
             elsif Has(earlier.met, twin) && !Has(earlier.overtaken, twin) then
-                state.samples[[lambda]] = earlier.samples[[twin]];
+                state.sampled[lambda] = '1';
+                state.samples[[lambda]] = SampleOf(earlier, twin);
             end;
         end;
     end;
     return state;
-end;
-
-readonly func CheckChoice(input: Program, met: Rows, current: Rows, next: Rows)
-begin
-    assert IsAtMostOne(current) && IsAtMostOne(next) && IsEmpty(next AND met);
-    assert IsEmpty(next) <=> IsEmpty(Unfinished(input, met));
-    for lambda = 0 to MAX_LAMBDAS - 1 do
-        assert Has(current, lambda) ==> IsSubset(next, LocalReach(input)[[lambda]]);
-    end;
-    for row = MAX_LAMBDAS to ROWS - 1 do
-        assert Has(next, row) ==> IsSubset(LocalReach(input)[[row]], met);
-    end;
 end;
 
 // Enters one lambda, or finishes one operation, on behalf of the innermost unfinished lambda.
@@ -172,7 +183,6 @@ begin
             current = current AND NOT earlier.around[[lambda]];
         end;
     end;
-
     var token, around: Rows;
     for lambda = 0 to MAX_LAMBDAS - 1 do
         if Has(current, lambda) then
@@ -180,30 +190,39 @@ begin
             around = earlier.around[[lambda]] OR Only(lambda);
         end;
     end;
-    let next = Descend(input, current, earlier.met);
-    CheckChoice(input, earlier.met, current, next);
 
     var state = earlier;
-    var moves_token = FALSE;
-    for lambda = 1 to MAX_LAMBDAS - 1 do
-        if Has(next, lambda) then
-            state = Enter(input, state, lambda, around);
+    let way = Descend(input, current, earlier.met);
+    var next = way;
+    for row = 0 to ROWS - 1 do
+        let node = input.nodes[[row]];
+        let is_ready = IsSubset(Successors(node), earlier.met);
+        // Step 7: an operation that comes after the sample must not move it.
+        let is_overdue = IsSubset(BeforeSample(input, node), earlier.met)
+            && !IsSubset(Operations(Successors(node)), earlier.met);
+        if Has(current OR Operations(way), row) && !Has(earlier.sampled, row)
+            && (is_ready || is_overdue) then
+            state.sampled[row] = '1';
+            state.samples[[row]] = token;
+        end;
+        if row >= MAX_LAMBDAS && !is_ready then
+            next[row] = '0';
         end;
     end;
-    for row = MAX_LAMBDAS to ROWS - 1 do
-        if Has(next, row) then
-            state.samples[[row]] = token;
+
+    CheckChoice(input, earlier.met, current, next);
+
+    var moves_token = FALSE;
+    for row = 1 to ROWS - 1 do
+        if Has(next, row) && row < MAX_LAMBDAS then
+            state = Enter(input, state, row, around);
+        elsif Has(next, row) then
             moves_token = !IsEmpty(token) && GivesToken(input, input.nodes[[row]]);
         end;
     end;
     for lambda = 0 to MAX_LAMBDAS - 1 do
         if Has(current, lambda) && moves_token then
             state.tokens[[lambda]] = next;
-            // Step 7: the sample is taken after the argument and before the callee.
-            let body = input.nodes[[lambda]];
-            if !IsSubset(ResultRow(body.token) OR ResultRow(body.first), earlier.met) then
-                state.samples[[lambda]] = next;
-            end;
         end;
     end;
     state.met = earlier.met OR next;
@@ -217,7 +236,6 @@ begin
     state.met = Only(0);
     for lambda = 0 to MAX_LAMBDAS - 1 do
         state.tokens[[lambda]] = InitialToken(input, lambda);
-        state.samples[[lambda]] = state.tokens[[lambda]];
     end;
     for step = 1 to ROWS - 1 do
         state = Advance(input, state);
@@ -258,7 +276,7 @@ begin
     var output = RewriteTypes(input);
     for row = 0 to ROWS - 1 do
         if Has(state.met, row) then
-            output.nodes[[row]] = Rebuild(input, input.nodes[[row]], state.samples[[row]]);
+            output.nodes[[row]] = Rebuild(input, input.nodes[[row]], SampleOf(state, row));
         end;
     end;
     return output;

@@ -4,6 +4,8 @@
 config MAX_LAMBDAS: integer{1..8} = 3;
 // Calls of load, store, pin and direct-style functions.
 config MAX_OPERATIONS: integer{1..8} = 4;
+// The most of those in a program of several lambdas, for the contracts that require InBound.
+config MAX_OPERATIONS_ACROSS_LAMBDAS: integer{1..8} = 3;
 
 // Row i is the body of lambda i, and the operations follow. Lambda 0 is the root.
 let ROWS = MAX_LAMBDAS + MAX_OPERATIONS;

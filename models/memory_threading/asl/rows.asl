@@ -43,6 +43,13 @@ begin
     return lone;
 end;
 
+readonly func Operations(rows: Rows) => Rows
+begin
+    var operations = rows;
+    operations[0 +: MAX_LAMBDAS] = Zeros{MAX_LAMBDAS};
+    return operations;
+end;
+
 // Empty for 0: nothing calls the root, so 0 stands for no lambda.
 readonly func LambdaRow(lambda: LambdaId) => Rows
 begin

@@ -66,10 +66,22 @@ begin
     return count;
 end;
 
-// Every lambda is used, and every operation but `spare` of them is a load or a store.
-readonly func IsFull(program: Program, spare: integer) => boolean
+// The operations fill the first rows, as those of any program can, and are few enough.
+readonly func InBound(program: Program) => boolean
 begin
-    return Lambdas(program) == MAX_LAMBDAS && MemoryOperations(program) == MAX_OPERATIONS - spare;
+    let is_one_block = Lambdas(program) == 1;
+    var fits = TRUE;
+    for row = MAX_LAMBDAS + 1 to ROWS - 1 do
+        let is_allowed = is_one_block || row < MAX_LAMBDAS + MAX_OPERATIONS_ACROSS_LAMBDAS;
+        fits = fits && (IsLive(program, row) ==> (is_allowed && IsLive(program, row - 1)));
+    end;
+    return fits;
+end;
+
+readonly func IsFull(program: Program) => boolean
+begin
+    return Lambdas(program) == MAX_LAMBDAS
+        && MemoryOperations(program) >= MAX_OPERATIONS_ACROSS_LAMBDAS;
 end;
 
 readonly func HasPlaceholder(program: Program) => boolean
@@ -114,7 +126,8 @@ begin
             for left = 1 to MAX_LAMBDAS - 1 do
                 for right = 1 to MAX_LAMBDAS - 1 do
                     shared = shared || (SameNode(program.nodes[[left]], program.nodes[[right]])
-                        && Within(program, body.target, left) && Within(program, body.other, right));
+                        && Within(program, body.target, left)
+                        && Within(program, body.other, right));
                 end;
             end;
         end;
@@ -134,8 +147,7 @@ end;
 // Blocks joined in any way by jumps, `fresh` and branches that avoid the two defects.
 readonly func InSafeFragment(program: Program) => boolean
 begin
-    return IsInput(program) && IsStraight(program)
-        && !BranchesOnResult(program) && !ArmsShareCall(program);
+    return IsStraight(program) && !BranchesOnResult(program) && !ArmsShareCall(program);
 end;
 
 // A lambda that is pinned or called directly uses a token, or an operation, of the code around it.

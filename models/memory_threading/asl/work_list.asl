@@ -5,6 +5,19 @@ begin
     return Only(0) OR ReachAvoiding(program, 0)[[0]];
 end;
 
+// The choice of a step is sound. Every other contract may lean on this, which makes it cheaper.
+readonly func CheckChoice(input: Program, met: Rows, current: Rows, next: Rows)
+begin
+    assert IsAtMostOne(current) && IsAtMostOne(next) && IsEmpty(next AND met);
+    assert IsEmpty(next) <=> IsEmpty(Unfinished(input, met));
+    for lambda = 0 to MAX_LAMBDAS - 1 do
+        assert Has(current, lambda) ==> IsSubset(next, LocalReach(input)[[lambda]]);
+    end;
+    for row = MAX_LAMBDAS to ROWS - 1 do
+        assert Has(next, row) ==> IsSubset(LocalReach(input)[[row]], met);
+    end;
+end;
+
 // The unfinished lambdas are nested one in another, so one of them is the innermost.
 readonly func IsNested(input: Program, state: Pass) => boolean
 begin
@@ -28,7 +41,8 @@ readonly func IsUnderWay(input: Program, state: Pass, steps: integer) => boolean
 begin
     var holds = Has(state.met, 0) && IsSubset(state.met, LiveRows(input)) && IsNested(input, state);
     for row = MAX_LAMBDAS to ROWS - 1 do
-        holds = holds && (Has(state.met, row) ==> IsSubset(Successors(input.nodes[[row]]), state.met));
+        holds = holds
+            && (Has(state.met, row) ==> IsSubset(Successors(input.nodes[[row]]), state.met));
     end;
     return holds && (BitCount(state.met) > steps || IsEmpty(Unfinished(input, state.met)));
 end;
