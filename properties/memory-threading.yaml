@@ -167,12 +167,16 @@ properties:
   - id: holds-pin
     call: AddMemory
     requires: IsInput(input)
-    reachable: IsFull(input) && Contains(input, Pin)
+    reachable: >-
+      Lambdas(input) == MAX_LAMBDAS && MemoryOperations(input) == MAX_OPERATIONS - 1 &&
+      Contains(input, Pin)
 
   - id: holds-direct-style
     call: AddMemory
     requires: IsInput(input)
-    reachable: IsFull(input) && Contains(input, Apply)
+    reachable: >-
+      Lambdas(input) == MAX_LAMBDAS && MemoryOperations(input) == MAX_OPERATIONS - 1 &&
+      Contains(input, Apply)
 
   - id: holds-pin-beside-direct-style
     call: AddMemory
