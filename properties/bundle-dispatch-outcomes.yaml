@@ -1,5 +1,6 @@
 # What a dispatch must do, beside what it must not. These are about the local dispatcher, since the
-# wrapper around it aborts after every FALSE and so would hide a missing abort.
+# wrapper around it aborts after every FALSE and so would hide a missing abort. They name no helper of
+# our own dispatcher, so that they mean the same when the real unit is patched over it.
 encoding: bundle-dispatch
 properties:
   - id: due-handler-runs
@@ -11,7 +12,11 @@ properties:
     ensures: >-
       (called(ReuseBundleLocalGenerationDestination) <=>
       old(HandlerDue()) IN {Handler_CubeTransport, Handler_GMOV, Handler_Generic}) &&
-      (called(RunSpecialisedHandler) ||
+      (called(ExecuteBundleTMATMULOperation) || called(ExecuteBundleCubeTransportOperation) ||
+      called(ExecuteBundleGMOVOperation) || called(ExecuteBundleMGATHERCASOperation) ||
+      called(ExecuteBundleMGATHERMASKOperation) || called(ExecuteBundleMGATHEROperation) ||
+      called(ExecuteBundleMSCATTEROperation) || called(ExecuteBundleMSCATTERMASKOperation) ||
+      called(ExecuteBundleTPREFETCHOperation) || called(ExecuteBundleSharedTLSUOperation) ||
       called(ExecuteTileInstructionWithoutTimeWithAcceptedApplicabilityRules) ||
       (called(ReuseBundleLocalGenerationDestination) && _LastFault != Fault_None))
 
@@ -22,8 +27,14 @@ properties:
       CallerGuarantees() && IsAdmitted() && HandlerDue() != Handler_Matrix &&
       (_Waits.stage2 || _Raises.stage2 != Fault_None)
     ensures: >-
-      !result && !called(RunSpecialisedHandler) && !called(DispatchGenericBundle) &&
-      IsZero(_BundleResources.temporaries)
+      !result && IsZero(_BundleResources.temporaries) &&
+      !(called(ExecuteBundleTMATMULOperation) || called(ExecuteBundleCubeTransportOperation) ||
+      called(ExecuteBundleGMOVOperation) || called(ExecuteBundleMGATHERCASOperation) ||
+      called(ExecuteBundleMGATHERMASKOperation) || called(ExecuteBundleMGATHEROperation) ||
+      called(ExecuteBundleMSCATTEROperation) || called(ExecuteBundleMSCATTERMASKOperation) ||
+      called(ExecuteBundleTPREFETCHOperation) || called(ExecuteBundleSharedTLSUOperation) ||
+      called(BundleOperationBindingsComplete) ||
+      called(ExecuteTileInstructionWithoutTimeWithAcceptedApplicabilityRules))
 
   - id: outcome-follows-the-handler
     says: >-
@@ -54,7 +65,12 @@ properties:
     call: ExecuteBundleTileOperationLocallyWithAcceptedApplicabilityRules
     requires: CallerGuarantees()
     ensures: >-
-      (!result && (called(RunSpecialisedHandler) ||
+      (!result &&
+      (called(ExecuteBundleTMATMULOperation) || called(ExecuteBundleCubeTransportOperation) ||
+      called(ExecuteBundleGMOVOperation) || called(ExecuteBundleMGATHERCASOperation) ||
+      called(ExecuteBundleMGATHERMASKOperation) || called(ExecuteBundleMGATHEROperation) ||
+      called(ExecuteBundleMSCATTEROperation) || called(ExecuteBundleMSCATTERMASKOperation) ||
+      called(ExecuteBundleTPREFETCHOperation) || called(ExecuteBundleSharedTLSUOperation) ||
       called(ResolveBundleTileDestinationsForOperation) ||
       old(PassesEveryHandler() && BundleSharedBindingsUnconsumed()))) ==>
       (IsZero(_BundleResources.local_generations) && IsZero(_BundleResources.temporaries))
