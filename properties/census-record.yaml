@@ -32,6 +32,7 @@ properties:
     ensures: >-
       unchanged(_Census.refused)
       && (result <=> old(PlaceOf(_Census, KeyOf(family, function, width))) < CENSUS_ROWS)
+      && _Census.dropped == old(_Census.dropped) + (if result then 0 else 1)
       && _Census.dropped_seconds
       == old(if result then _Census.dropped_seconds else Plus(_Census.dropped_seconds, seconds))
 
@@ -61,3 +62,32 @@ properties:
     ensures: >-
       result[[i]] <=> (!IsZero(RowOf(_Census, i).ops)
       && (family.null || RowOf(_Census, i).key.family == Cut(family)))
+
+  - id: spelling-keeps-its-last-byte
+    says: A name with no zero byte is spelt in full.
+    call: Spelling
+    from: any
+    requires: "!name.null"
+    ensures: "IsZero(result[30 * 8 +: 8]) || result[31 * 8 +: 8] == name.text[31 * 8 +: 8]"
+
+  - id: recording-never-fails-on-any-table
+    says: No index or row count leaves its range, on a full table either.
+    safe: RecordEither
+    from: any
+
+  - id: shape-guard-is-applied
+    says: Sums of fewer than two widths are refused, whatever their determinant.
+    call: Solve
+    from: any
+    requires: shapes < 2
+    ensures: "!result.ok"
+
+  - id: two-rows-are-counted-exactly
+    says: In a table of at most two rows, the shapes are the different widths of the clean ones.
+    call: Shapes
+    from: any
+    requires: _Census.row_count <= 2
+    ensures: >-
+      result == (if Clean(family)[[0]] then 1 else 0) + (if Clean(family)[[1]]
+      && !(Clean(family)[[0]] && _Census.rows[[0]].key.width == _Census.rows[[1]].key.width)
+      then 1 else 0)
