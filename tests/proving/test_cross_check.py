@@ -97,3 +97,16 @@ def test_a_missing_solver_is_named_with_how_to_install_it(workspace, monkeypatch
     ]:
         ran = workspace.prove(*words)
         assert ran.code == 2 and hint in ran.err
+
+
+@pytest.mark.parametrize("last, status", [("true", Status.SAT), ("(= v0 v39)", Status.UNSAT)])
+def test_an_uninterpreted_sort_keeps_enough_values_for_bitwuzla(last, status):
+    pytest.importorskip("bitwuzla")
+    names = [f"v{number}" for number in range(40)]
+    lines = ["(declare-sort Word64 0)", *(f"(declare-fun {name} () Word64)" for name in names)]
+    script = Script(
+        "ALL", "\n".join([*lines, f"(assert (and (distinct {' '.join(names)}) {last}))"]), ()
+    )
+    assert (
+        selection.second_opinions(None, script)["bitwuzla"].check(script, 60, 60).status is status
+    )

@@ -16,7 +16,8 @@ from verify.smt.selection import second_opinions
 from verify.smt.solvers import Status
 from verify.workers import Lost, workers
 
-_FIRST_SECONDS = 4.0
+_FIRST_SECONDS = 2.0
+_TIME_SHARE = 0.25  # of a property's time, for each query
 _GROWTH = 4
 _GRACE_SECONDS = 30.0
 _HINT = "one of the two solvers is wrong; --emit-smt writes the query, for a report to its makers"
@@ -70,15 +71,15 @@ def cross_checked(
     """The results must have kept their queries."""
     queries = distinct_queries(results)
     opinions = dict.fromkeys(queries, _Opinion(Status.UNKNOWN, obstacle="the run was interrupted"))
-    was_interrupted = True
+    seconds, was_interrupted = options.timeout * _TIME_SHARE, True
 
     def work(position: int) -> _Opinion:
-        return _second_opinion(queries[position], options.solver_name, options.timeout)
+        return _second_opinion(queries[position], options.solver_name, seconds)
 
     count = max(1, min(options.jobs, len(queries)))
     with suppress(KeyboardInterrupt), workers(work, count, memory=options.memory) as pool:
         for position in range(len(queries)):
-            pool.submit(position, options.timeout + _GRACE_SECONDS)
+            pool.submit(position, seconds + _GRACE_SECONDS)
         for position, outcome in pool.finished():
             if isinstance(outcome, Lost):
                 outcome = _Opinion(Status.UNKNOWN, obstacle=outcome.detail)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from importlib.util import find_spec
 
@@ -9,7 +10,7 @@ from verify.errors import InputError, did_you_mean
 from verify.smt import bitwuzla_solver
 from verify.smt.cvc5_solver import Cvc5
 from verify.smt.printer import Script
-from verify.smt.solvers import Z3, Solver
+from verify.smt.solvers import Z3, Reply, Solver
 
 _DIRECT: dict[str, Callable[[], Solver]] = {
     "z3": Z3,
@@ -68,6 +69,29 @@ def solver_named(name: str | None) -> Solver:
     return _DIRECT[name]() if name in _DIRECT else _through_pysmt(name)
 
 
+def _is_finite_but_for_its_sorts(script: Script) -> bool:
+    return "(declare-sort " in script.body and not re.search(
+        r"[ (](Int|Real)\b|_int\b", script.body
+    )
+
+
+class _WithFiniteSorts:
+    """Uninterpreted sorts as bitvectors, for a solver that lacks them.
+
+    Each variable and each application has a line of its own, so no model needs more values than
+    the script has lines.
+    """
+
+    def __init__(self, solver: Solver) -> None:
+        self._solver = solver
+
+    def check(self, script: Script, effort: float, seconds: float) -> Reply:
+        width = script.body.count("\n").bit_length()
+        defined = rf"(define-sort \1 () (_ BitVec {width}))"
+        body = re.sub(r"\(declare-sort (\w+) 0\)", defined, script.body)
+        return self._solver.check(Script("QF_UFBV", body, ()), effort, seconds)
+
+
 def second_opinions(first: str | None, script: Script) -> dict[str, Solver]:
     """By name, the likeliest to answer first. None of them is the solver that `first` means."""
     has_bitwuzla = bitwuzla_solver.is_installed()
@@ -81,4 +105,6 @@ def second_opinions(first: str | None, script: Script) -> dict[str, Solver]:
         solvers["cvc5 without pySMT"] = solver_named("cvc5")
     if first != "bitwuzla" and has_bitwuzla and "BV" in script.logic:
         solvers["bitwuzla"] = solver_named("bitwuzla")
+    elif first != "bitwuzla" and has_bitwuzla and _is_finite_but_for_its_sorts(script):
+        solvers["bitwuzla"] = _WithFiniteSorts(solver_named("bitwuzla"))
     return solvers
