@@ -11,6 +11,7 @@ from verify.asl.context import READS_GLOBAL, VARIES, Signature, unknown
 from verify.asl.declarations import Declarations
 from verify.asl.relations import common_ancestor
 from verify.core import nodes
+from verify.core.effects import root_of
 from verify.core.nodes import BinaryOp, Expr, Local
 from verify.core.walk import walk
 from verify.errors import InputError
@@ -100,7 +101,4 @@ class ContractChecker(ExpressionChecker):
 def _has_side_effect(statement: nodes.Stmt) -> bool:
     if not isinstance(statement, nodes.Assign):
         return isinstance(statement, nodes.Print | nodes.Throw)
-    place = statement.target
-    while isinstance(place, nodes.Field | nodes.Item | nodes.Index | nodes.Slice):
-        place = place.subject
-    return isinstance(place, nodes.GlobalRef)
+    return isinstance(root_of(statement.target), nodes.GlobalRef)

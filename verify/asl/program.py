@@ -32,7 +32,7 @@ def _library() -> Declarations:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Trees hold almost no cycles, and searching them for some takes longer than building them."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -50,7 +50,7 @@ def load_program(
     config: Mapping[str, Source] = _NO_CONFIG,
 ) -> CheckedProgram:
     """Check the types and the globals now, and each function when it is asked for."""
-    with _collector_paused():
+    with collector_paused():
         found = patched(sources, patches)
         return CheckedProgram(
             [*sources, *patches], Declarations(_library(), found, config), {}, found.subprograms
@@ -79,7 +79,7 @@ class CheckedProgram:
 
     def function(self, key: str) -> Function:
         if key not in self._functions:
-            with _collector_paused():
+            with collector_paused():
                 self._functions[key] = self._declarations.function(
                     self._declarations.signature(key)
                 )
@@ -91,7 +91,7 @@ class CheckedProgram:
 
     def check_all(self, cache_folder: Path | None = None) -> None:
         """With a folder, skip each function that has passed before in the same surroundings."""
-        with _collector_paused():
+        with collector_paused():
             if cache_folder is not None:
                 self._digests = check_unless_cached(self._declarations, cache_folder)
                 return
@@ -100,7 +100,7 @@ class CheckedProgram:
                     layer.check(subprogram)
 
     def check_new(self) -> None:
-        with _collector_paused():
+        with collector_paused():
             for subprogram in self._new:
                 self._declarations.check(subprogram)
 

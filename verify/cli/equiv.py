@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import time
 from collections.abc import Sequence
 
 from verify.asl import load_program, read_sources
+from verify.asl.program import collector_paused
 from verify.cli import reporting
 from verify.cli.exits import Exit
 from verify.cli.progress import progress
@@ -65,12 +65,8 @@ def _listings(revisions: Revisions) -> dict[str, list[str]]:
 
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
-    # Both programs stay in use to the end, so collecting while they are built would find nothing.
-    gc.disable()
-    try:
+    with collector_paused():
         revisions = _revisions(arguments)
-    finally:
-        gc.enable()
     named = list(
         dict.fromkeys(k for name in arguments.function for k in _named_keys(revisions, name))
     )

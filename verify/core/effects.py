@@ -24,6 +24,13 @@ class Place(NamedTuple):
         return self.name == other.name and other.fields[: len(self.fields)] == self.fields
 
 
+def root_of(target: nodes.Expr) -> nodes.Expr:
+    """The variable that an assignment to `target` changes."""
+    while isinstance(target, nodes.Field | nodes.Item | nodes.Index | nodes.Slice):
+        target = target.subject
+    return target
+
+
 def place_of(target: nodes.Expr) -> Place | None:
     """The smallest place that holds all of `target`, if that is in a global."""
     fields: list[str] = []

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from verify.core.nodes import Arbitrary, LocalRef
 from verify.core.shapes import type_expressions
 from verify.core.walk import walk
-from verify.engines.lemmas import array_indices
+from verify.engines.lemmas import array_equalities
 from verify.engines.outcomes import Never, Open, Outcome, Witness
 from verify.engines.paths import solve_by_paths
 from verify.engines.replay import FUEL, Replayer
@@ -17,7 +17,7 @@ from verify.engines.trace import Goal, Pin
 from verify.engines.unrolling import Unrolling
 from verify.smt.logic import and_
 from verify.smt.portfolio import Sat, Unsat
-from verify.smt.terms import TRUE, Term, postorder
+from verify.smt.terms import TRUE, Term
 from verify.suite.system import Claim
 
 # A loop is cut first. After that its first passes are followed exactly, and then more of them.
@@ -65,10 +65,8 @@ class BoundedSearch:
     def _attempt(self, unrolling: Unrolling) -> Task[Outcome]:
         whole = unrolling.formula(self._depth, self._goal, gaps=True)
         outcome = yield from self._search(unrolling, TRUE)
-        equality = unrolling.executor.equality
-        if isinstance(outcome, Open) and equality.sampled:
-            terms = list(postorder([whole]))
-            agree = equality.instances(set(terms), array_indices(terms))
+        if isinstance(outcome, Open):
+            agree = array_equalities(unrolling.executor.equality, whole)
             if agree is not TRUE:
                 outcome = yield from self._search(unrolling, agree)
         return outcome

@@ -34,12 +34,16 @@ def array_indices(terms: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
-def with_array_equalities(equality: Equality, formula: Term) -> Term:
-    """Adds that long arrays which were found equal agree wherever the formula looks."""
+def array_equalities(equality: Equality, formula: Term) -> Term:
+    """That long arrays which were found equal agree wherever the formula looks."""
     if not equality.sampled:
-        return formula
+        return TRUE
     terms = list(postorder([formula]))
-    return and_(equality.instances(set(terms), array_indices(terms)), formula)
+    return equality.instances(set(terms), array_indices(terms))
+
+
+def with_array_equalities(equality: Equality, formula: Term) -> Term:
+    return and_(array_equalities(equality, formula), formula)
 
 
 class Instantiator:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from verify.core.nodes import Arbitrary
 from verify.engines.bounded import has_dependent_type
-from verify.engines.lemmas import array_indices
+from verify.engines.lemmas import with_array_equalities
 from verify.engines.outcomes import Never, Open
 from verify.engines.replay import Replay
 from verify.engines.small_models import smaller_model
@@ -16,7 +16,7 @@ from verify.engines.unrolling import Unrolling
 from verify.smt.logic import and_
 from verify.smt.model import Model
 from verify.smt.portfolio import OutOfTime, Sat, Unsat
-from verify.smt.terms import FALSE, Term, postorder
+from verify.smt.terms import FALSE, Term
 from verify.source import Span
 from verify.sweeping.budget import Budget, OutOfWork
 from verify.sweeping.evidence import QUICK_FUEL, REPLAY_FUEL, Evidence, Site, error_of
@@ -118,10 +118,7 @@ class Refinement:
             log = unrolling.probe(0).calls[0].log
             stops = log.stops(lambda stop: gaps if is_gap(stop) else stop in checks)
             formula = and_(unrolling.arguments.exist, stops)
-        if (equality := unrolling.executor.equality).sampled:
-            terms = list(postorder([formula]))
-            formula = and_(equality.instances(set(terms), array_indices(terms)), formula)
-        return formula
+        return with_array_equalities(unrolling.executor.equality, formula)
 
     def _seek(self, unrolling: Unrolling) -> Never | _Stuck | None:
         """None if it has learnt of a failing check."""

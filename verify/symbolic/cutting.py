@@ -6,7 +6,8 @@ Invariants are checked on entry and after the pass, and only then assumed.
 
 from __future__ import annotations
 
-from verify.core.nodes import Assign, Expr, Field, Index, Item, Local, LocalRef, Slice
+from verify.core.effects import root_of
+from verify.core.nodes import Assign, Expr, Local, LocalRef
 from verify.core.shapes import Shape
 from verify.core.walk import walk
 from verify.smt import bitvectors, integers
@@ -27,12 +28,6 @@ Variable = Local | str  # a string names a global
 
 _MOST_ROUNDS = 24
 _HINT = "strengthen the invariant, or mend the loop"
-
-
-def _root(target: Expr) -> Expr:
-    while isinstance(target, Field | Item | Index | Slice):
-        target = target.subject
-    return target
 
 
 def _stride(before: Term, after: Term) -> Term | None:
@@ -57,7 +52,7 @@ class Cut:
         self._name = frame.executor.fresh("loop")
         self._entry = frame.point()
         self._declared = frame.executor.settings.invariants.get(passes.node, ())
-        targets = (_root(n.target) for n in walk(passes.node.body) if isinstance(n, Assign))
+        targets = (root_of(n.target) for n in walk(passes.node.body) if isinstance(n, Assign))
         assigned = {target.local for target in targets if isinstance(target, LocalRef)}
         self._assigned = [local for local in frame.locals if local in assigned]
         self._changes: dict[Variable, Change] = {}
