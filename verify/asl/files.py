@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from verify.asl.folders import asl_files
 from verify.asl.limits import FILE_SIZE
 from verify.errors import InputError, did_you_mean
 from verify.source import Source, Span
@@ -40,24 +41,9 @@ def read_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
     """Each file, and the `.asl` files under each folder. One named twice is read once."""
     files: dict[str, str] = {}
     for path in (os.fspath(path) for path in paths):
-        for file in _files_under(path) if os.path.isdir(path) else [path]:
+        for file in asl_files(path) if os.path.isdir(path) else [path]:
             files.setdefault(file if "\0" in file else os.path.realpath(file), file)
     return [read_source(file) for file in files.values()]
-
-
-def _files_under(folder: str) -> list[str]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}")
-
-    found = [
-        os.path.join(parent, name)
-        for parent, _, names in os.walk(folder, onerror=refuse)
-        for name in names
-        if name.endswith(".asl")
-    ]
-    if not found:
-        raise InputError(f"there is no .asl file under {folder}")
-    return sorted(found, key=lambda file: file.split(os.sep))
 
 
 def _similar_file(name: str) -> str | None:

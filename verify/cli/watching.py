@@ -9,33 +9,38 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from verify.asl.folders import is_asl_file, is_inside, visible_files
 from verify.cli.exits import Exit
 from verify.errors import InputError
+from verify.suite.files import is_suite_file
 
 _POLL_SECONDS = 0.25
-_SUFFIXES = (".asl", ".yaml", ".yml")
 
-_Stamps = dict[str, tuple[int, int, int]]
+# What is stamped None counts only by being there.
+_Stamps = dict[str, tuple[int, int, int] | None]
 
 
 def _stamps(roots: Iterable[Path], out: Path) -> _Stamps:
-    """Of each file, and of the sources under each folder. Editors' hidden files do not count."""
-    stamps, written = {}, f"{os.path.abspath(out)}{os.sep}"
+    """Of each file, and of the sources under each folder."""
+    stamps: _Stamps = {}
     for root in roots:
-        under = (
-            os.path.join(parent, name)
-            for parent, _, names in os.walk(root)
-            for name in names
-            if name.lower().endswith(_SUFFIXES) and not name.startswith(".")
-        )
-        # What the run itself writes must not start another.
-        if not f"{os.path.abspath(root)}{os.sep}".startswith(written):
-            under = (path for path in under if not os.path.abspath(path).startswith(written))
-        for path in under if root.is_dir() else [str(root)]:
+        for path in _inputs_under(root, out, stamps) if os.path.isdir(root) else [str(root)]:
             with suppress(OSError):
                 status = os.stat(path)
                 stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
     return stamps
+
+
+def _inputs_under(root: Path, out: Path, stamps: _Stamps) -> list[str]:
+    files = visible_files(
+        root,
+        # What the run itself writes must not start another.
+        enters=lambda folder: is_inside(root, out) or not is_inside(folder, out),
+        on_error=lambda error: stamps.setdefault(error.message),
+    )
+    if root.name in ("encodings", "properties"):  # Removing a misnamed file mends the suite.
+        stamps.update(dict.fromkeys(files))
+    return [file for file in files if is_asl_file(file) or is_suite_file(Path(file))]
 
 
 def watch(run: Callable[[], int], inputs: Callable[[], list[Path]], out: Path) -> int:

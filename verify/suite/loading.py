@@ -16,6 +16,7 @@ from verify.suite.declarations import (
     Property,
     Suite,
 )
+from verify.suite.files import suite_files
 from verify.suite.yaml_tree import Fields, Node, Scalar, read_tree
 
 ENCODING_KEYS = (
@@ -26,6 +27,7 @@ PROPERTY_KEYS = (
     *("id", "clause", "says", "finding", "expect", "assumes", "forall", "exists", "from"),
     *("invariant", "reachable", "call", "safe", "same", "requires", "ensures", "loops"),
 )
+_FILE_KEYS = (*ENCODING_KEYS, "encoding", "properties")
 _KINDS = {
     ("invariant",): Kind.INVARIANT,
     ("reachable",): Kind.REACHABLE_STATE,
@@ -50,25 +52,18 @@ def load_suite(folder: str | Path) -> Suite:
             hint = "name a suite's folder, or pass --bundled for the one that ships with pto-verify"
             raise InputError(f"{root} is not a suite: it has no folder `{part}`", hint=hint)
     encodings: dict[str, Encoding] = {}
-    for path in _yaml_files(root / "encodings"):
+    for path in suite_files(root / "encodings", _FILE_KEYS):
         if path.stem in encodings:
             raise InputError(f"{path} and {encodings[path.stem].path} name the same encoding")
         encodings[path.stem] = _encoding(path)
     properties: dict[str, Property] = {}
-    for path in _yaml_files(root / "properties"):
+    for path in suite_files(root / "properties", _FILE_KEYS):
         for stated in _properties(path, encodings):
             if stated.name in properties:
                 first = properties[stated.name].span
                 raise InputError(f"the id `{stated.id}` is also used at {first}", stated.span)
             properties[stated.name] = stated
     return Suite(root, encodings, tuple(properties.values()))
-
-
-def _yaml_files(folder: Path) -> list[Path]:
-    # Editors and archivers leave hidden files with the same suffix.
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in (".yaml", ".yml"))
-    visible = (path for path in found if not path.name.startswith("."))
-    return sorted(visible, key=lambda path: (path.parent, path.stem))
 
 
 def _prose(scalar: Scalar | None) -> str | None:

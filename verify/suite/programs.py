@@ -9,6 +9,7 @@ from pathlib import Path
 
 from verify import library
 from verify.asl import load_program, read_sources
+from verify.asl.folders import is_inside, visible_files
 from verify.core.program import Program
 from verify.errors import InputError
 from verify.source import Source
@@ -57,9 +58,9 @@ def _without_counterexamples(
     """A source folder may hold the suite, and with it the tests that were written to `out`."""
     whole = Path(os.path.abspath(encoding.path))
     out = next((up.with_name("out") for up in whole.parents if up.name == "encodings"), None)
-    if out is None or any(Path(os.path.abspath(path)).is_relative_to(out) for path in named):
+    if out is None or any(is_inside(path, out) for path in named):
         return found
-    return [each for each in found if not os.path.abspath(each.path).startswith(f"{out}{os.sep}")]
+    return [each for each in found if not is_inside(each.path, out)]
 
 
 def reference_files(encoding: Encoding) -> list[Path]:
@@ -67,12 +68,15 @@ def reference_files(encoding: Encoding) -> list[Path]:
     if encoding.reference is None:
         return []
     model = resolve_path(encoding, encoding.reference)
-    found = {model}
-    for parent, folders, names in os.walk(model.parent):
-        importable = (name for name in folders if name.isidentifier())
-        folders[:] = [name for name in importable if not Path(parent, name, "pyvenv.cfg").exists()]
-        found.update(Path(parent, name) for name in names if name.endswith(".py"))
-    return sorted(path for path in found if path.is_file() and os.access(path, os.R_OK))
+    # What cannot be read cannot be imported either.
+    files = visible_files(model.parent, enters=_is_importable, on_error=lambda _: None)
+    found = {model, *(Path(file) for file in files if file.endswith(".py"))}
+    return sorted(path for path in found if os.path.isfile(path) and os.access(path, os.R_OK))
+
+
+def _is_importable(folder: str) -> bool:
+    is_virtual_environment = os.path.exists(os.path.join(folder, "pyvenv.cfg"))
+    return os.path.basename(folder).isidentifier() and not is_virtual_environment
 
 
 def load_encoding(

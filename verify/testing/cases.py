@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from verify.asl.folders import asl_files
 from verify.errors import InputError, did_you_mean
 
 _HEADER = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*// *PTO-TEST:(.*)$", re.MULTILINE)
@@ -32,10 +33,7 @@ def discover(paths: Iterable[Path]) -> list[Case]:
     found: dict[Path, Case] = {}
     for root in paths:
         if root.is_dir():
-            files = [path for path in root.rglob("*.asl") if not path.is_dir()]
-            names = {path.relative_to(root).as_posix(): path for path in files}
-            if not names:
-                raise InputError(f"there is no .asl file under {root}")
+            names = {path.relative_to(root).as_posix(): path for path in map(Path, asl_files(root))}
         elif root.exists():
             names = {root.name: root}
         else:
