@@ -173,6 +173,16 @@ def test_vectors_too_wide_to_hold_as_one_term(result, body):
         assert isinstance(comparison.check(a, b), Ending)
 
 
+@pytest.mark.parametrize("op", ["+", "-"])
+def test_a_wide_vector_and_one_whose_width_depends_on_data_wrap_at_the_real_width(op):
+    arguments = "a: bits(600), b: bits(700), n: integer{600, 700}"
+    sides = "(a as bits(n))", "b[0 +: n]"
+    for left, right in (sides, sides[::-1]):
+        comparison = comparison_of(arguments, "integer", f"UInt({left} {op} {right})")
+        for a, b in ((1, 2**600 - 1), (2**600 - 1, 1)):
+            assert comparison.check(a, b, 600).result in (0, 2, 2**600 - 2)
+
+
 def test_a_moving_slice_of_a_wide_vector():
     body = "var x = a; x[low +: 3] = NOT a[low +: 3]; x[low +: 9] = x[1 +: 9]; return x;"
     comparison = comparison_of("a: bits(520), low: integer{0..519}", "bits(520)", body)

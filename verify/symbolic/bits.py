@@ -165,9 +165,8 @@ def concat(upper: Sym, lower: Sym) -> Sym:
 
 def arithmetic(operator: Callable[[Term, Term], Term], a: Sym, b: Sym) -> Sym:
     """An operator whose low bits depend only on its operands' low bits, on equal widths."""
-    if isinstance(a, Array) or isinstance(b, Array):
-        a, b = flatten(a), flatten(b)
-    left, right = as_ragged(a), as_ragged(b)
+    # Flattening a ragged operand too would make its padding count as part of its width.
+    left, right = (as_ragged(flatten(side) if isinstance(side, Array) else side) for side in (a, b))
     width = right.width if right.width.is_const else left.width
     return cut_to(operator(*padded_alike(left, right)), width)
 
