@@ -190,6 +190,20 @@ def test_a_moving_slice_of_a_wide_vector():
     assert found == [None, None, None, ErrorKind.SLICE]
 
 
+@pytest.mark.parametrize("size", [16, 600])
+def test_a_merge_that_settles_a_width_leaves_no_padding_to_write(size):
+    body = f"""
+        let n: integer{{4, 8}} = if wide then 8 else 4;
+        let part = if wide then '1010' as bits(n) else a[0 +: n];
+        var x = Ones{{{size}}};
+        x[0 +: n] = part;
+        x[8 + low +: n] = part;
+        return x[15:0];"""
+    comparison = comparison_of("a: bits(8), wide: boolean, low: integer{0..1}", "bits(16)", body)
+    assert comparison.check(0, False, 0).result == 0xF0F0
+    assert comparison.check(0, True, 0).error is ErrorKind.CAST
+
+
 def test_casts_and_patterns():
     either = {None, ErrorKind.CAST}
     assert errors("a: integer{-5..6}", "integer", "a as integer{-1, 2..4}") == either

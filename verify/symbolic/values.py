@@ -249,7 +249,9 @@ def merge(condition: Term, a: Sym, b: Sym) -> Sym:
         return as_array(a).merged_with(condition, as_array(b))
     left, right = as_ragged(a), as_ragged(b)
     padded = ite(condition, *padded_alike(left, right))
-    return Ragged(padded, ite(condition, left.width, right.width))
+    width = ite(condition, left.width, right.width)
+    # Two widths can merge to a constant, and a value of constant width must have no padding.
+    return bitvectors.resize(padded, width.data) if width.is_const else Ragged(padded, width)
 
 
 def _merge_arrays(condition: Term, a: Array, b: Array) -> Array:
