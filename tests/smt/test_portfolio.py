@@ -1,10 +1,13 @@
 import time
+from contextlib import suppress
+
+import pytest
 
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
-from verify.smt.logic import all_of, eq, not_
-from verify.smt.portfolio import Portfolio, Sat, Unsat
-from verify.smt.solvers import Z3
+from verify.smt.logic import all_of, eq, not_, or_
+from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Undecided, Unsat
+from verify.smt.solvers import Z3, Reply, Status
 from verify.smt.terms import INT, bits_sort, symbol
 
 
@@ -39,3 +42,31 @@ def test_a_quotient_with_few_values_is_found_by_comparing():
     for dividend, divisor in ((0, 1), (5, 2), (14, 5), (15, 5), (19, 5)):
         given = eq(a, integer(dividend)), eq(b, integer(divisor))
         assert isinstance(solve(*given, not_(eq(quarter, integer(dividend // divisor)))), Unsat)
+
+
+class OnlyCases:
+    """Leaves a disjunction undecided. It runs out of time on the first case, if told to."""
+
+    def __init__(self, interrupts):
+        self.interrupts = interrupts
+
+    def check(self, script, effort, seconds):
+        if "(or " in script.body:
+            return Reply(Status.UNKNOWN)
+        if self.interrupts:
+            self.interrupts = False
+            raise OutOfTime
+        return Z3().check(script, effort, seconds)
+
+
+@pytest.mark.parametrize("interrupts", [False, True])
+def test_asking_again_never_skips_the_case_that_has_a_model(interrupts):
+    x, y = symbol("x", bits_sort(8)), symbol("y", bits_sort(8))
+    impossible = eq(bitvectors.add(x, x), bitvectors.bits(8, 1))
+    portfolio = Portfolio(OnlyCases(interrupts), time.monotonic() + 60)
+    attempt = portfolio.pose(or_(eq(x, y), impossible))
+    answers = set()
+    for _ in range(6):
+        with suppress(OutOfTime):
+            answers.add(type(attempt(1)))
+    assert answers == {Undecided, Sat}

@@ -216,7 +216,8 @@ class Portfolio:
     def _attempt_cases(self, problem: _Problem, effort: float) -> Answer:
         assert problem.cases is not None
         while problem.cases:
-            case = problem.cases.pop(0)
+            # It leaves the list only once it is unsatisfiable, however this attempt ends.
+            case = problem.cases[0]
             # What was too coarse for the whole, or settled the last case, is a guide to this one.
             guided = [encoding for encoding in problem.encodings if encoding in case.encodings]
             case.encodings = guided if any(e.is_exact for e in guided) else case.encodings
@@ -225,8 +226,9 @@ class Portfolio:
                 return answer
             if isinstance(answer, Undecided):
                 # Its siblings are likely to be as hard, so all wait for the next round.
-                problem.cases.append(case)
+                problem.cases.append(problem.cases.pop(0))
                 return answer
+            del problem.cases[0]
             problem.scripts += answer.scripts
             problem.encodings.sort(key=lambda encoding: encoding not in list(case.queries)[-1:])
         return Unsat(tuple(problem.scripts))
