@@ -288,6 +288,7 @@ _COMPILERS: dict[type, Callable[[Expressions, Any], str]] = {
     nodes.MakeRecord: Expressions._record,
     nodes.MakeArray: Expressions._array,
     nodes.Cast: checks.checked_cast,
+    nodes.Unproved: lambda compiler, node: compiler.code(node.subject),
     nodes.Arbitrary: Expressions._arbitrary,
     nodes.Old: Expressions._old,
     nodes.Unchanged: Expressions._unchanged,

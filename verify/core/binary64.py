@@ -36,7 +36,7 @@ def is_shipped(program: Program, function: Function) -> bool:
         caller = pending.pop()
         if not (caller.is_library or _is_from_library_file(caller)):
             return False
-        callees = {node.callee for node in walk(caller.body) if isinstance(node, Call)} - seen
+        callees = {node.callee for node in walk([caller]) if isinstance(node, Call)} - seen
         seen |= callees
         pending += map(program.function, callees)
     return True

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from verify.core import nodes
 from verify.core.program import Program
+from verify.core.shapes import type_expressions
 from verify.core.walk import Node, walk
 
 
@@ -54,8 +55,9 @@ class Effects:
     writes: set[Place] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)
     chooses: bool = False  # can reach ARBITRARY
-    throws: bool = False
+    throws: set[str] = field(default_factory=set)  # the names of the exceptions' types
     prints: bool = False
+    may_leave_range: bool = False  # can reach an `Unproved` value
 
     def include(self, other: Effects) -> None:
         self.reads |= other.reads
@@ -64,6 +66,7 @@ class Effects:
         self.chooses |= other.chooses
         self.throws |= other.throws
         self.prints |= other.prints
+        self.may_leave_range |= other.may_leave_range
 
 
 def direct_effects(roots: Iterable[Node]) -> Effects:
@@ -79,37 +82,55 @@ def direct_effects(roots: Iterable[Node]) -> Effects:
             case nodes.Arbitrary():
                 effects.chooses = True
             case nodes.Throw():
-                effects.throws = True
+                effects.throws.add(node.value.type.name or "")
             case nodes.Print():
                 effects.prints = True
+            case nodes.Unproved():
+                effects.may_leave_range = True
     return effects
 
 
 class EffectAnalysis:
+    """The one call graph. Functions are named by their keys."""
+
     def __init__(self, program: Program) -> None:
         self._program = program
         self._direct: dict[str, Effects] = {}
         self._whole: dict[str, Effects] = {}
+        self._globals: dict[tuple[str, bool], Effects] = {}
 
     def direct(self, key: str) -> Effects:
         if key not in self._direct:
-            self._direct[key] = direct_effects(self._program.function(key).body)
+            self._direct[key] = direct_effects([self._program.function(key)])
         return self._direct[key]
 
     def of_function(self, key: str) -> Effects:
         if key not in self._whole:
-            self._whole[key] = self._closure(self.direct(key))
+            self._whole[key] = self._closure(self.direct(key), through_constants=False)
         return self._whole[key]
 
     def of_nodes(self, roots: Iterable[Node]) -> Effects:
-        return self._closure(direct_effects(roots))
+        return self._closure(direct_effects(roots), through_constants=False)
 
-    def _closure(self, start: Effects) -> Effects:
+    def dependencies(self, roots: Iterable[Node]) -> Effects:
+        """As `of_nodes`, with all that went into the values of the constants that are read."""
+        return self._closure(direct_effects(roots), through_constants=True)
+
+    def _of_global(self, name: str, through_constants: bool) -> Effects:
+        if (name, through_constants) not in self._globals:
+            declared = self._program.globals[name]
+            has_value = through_constants and not declared.mutable
+            roots: Iterable[Node] = [declared] if has_value else type_expressions(declared.type)
+            self._globals[name, through_constants] = direct_effects(roots)
+        return self._globals[name, through_constants]
+
+    def _closure(self, start: Effects, *, through_constants: bool) -> Effects:
         whole = Effects()
         pending = [start]
         while pending:
             effects = pending.pop()
-            new_callees = sorted(effects.calls - whole.calls)
+            new_callees, new_globals = effects.calls - whole.calls, effects.reads - whole.reads
             whole.include(effects)
-            pending += [self._whole.get(key) or self.direct(key) for key in new_callees]
+            pending += [self._whole.get(key) or self.direct(key) for key in sorted(new_callees)]
+            pending += [self._of_global(name, through_constants) for name in sorted(new_globals)]
         return whole

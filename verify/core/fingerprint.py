@@ -5,29 +5,15 @@ Callees and globals appear by name only, so a caller has to compare those for it
 
 from __future__ import annotations
 
-from dataclasses import fields
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from verify.core import nodes
 from verify.core.nodes import Function, Global, Local
 from verify.core.types import IntType, Type
-
-# Any other expression's type follows from its operands', and no engine reads its bounds.
-_TYPED = (nodes.Literal, nodes.Cast, nodes.Arbitrary, nodes.MakeArray)
-
-
-@cache
-def meaningful_fields(kind: type) -> tuple[str, ...]:
-    """Those that an engine reads."""
-    skipped = ["span"]
-    if issubclass(kind, Type):
-        skipped.append("name")
-    elif issubclass(kind, nodes.Expr) and not issubclass(kind, _TYPED):
-        skipped.append("type")
-    return tuple(field.name for field in fields(kind) if field.repr and field.name not in skipped)
+from verify.core.walk import meaningful_fields
 
 
 class Survey(NamedTuple):

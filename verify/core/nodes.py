@@ -197,6 +197,16 @@ class Cast(Expr):
 
 
 @dataclass(slots=True, eq=False)
+class Unproved(Expr):
+    """`subject`, which ASL takes to be of `type` although it may lie outside that type's ranges.
+
+    Running it checks nothing. A proof has to show that the value fits.
+    """
+
+    subject: Expr
+
+
+@dataclass(slots=True, eq=False)
 class Arbitrary(Expr):
     pass
 

@@ -1,39 +1,74 @@
-"""Generic traversal of core nodes."""
+"""The one traversal of the core. It takes in types, bounds, limits and initial values."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
-from functools import cache
+from functools import cache, lru_cache
 
-from verify.core.nodes import BitRange, Catcher, Expr, Stmt
+from verify.core import nodes
+from verify.core.nodes import BitRange, Catcher, Expr, Function, Global, Local, Stmt
+from verify.core.shapes import type_expressions
+from verify.core.types import Type
 
-Node = Expr | Stmt | BitRange | Catcher
+Node = Expr | Stmt | BitRange | Catcher | Function | Global | Local
+
+# Any other expression's type follows from its operands' types, or from a declaration.
+_TYPED = (nodes.Literal, nodes.Cast, nodes.Unproved, nodes.Arbitrary, nodes.MakeArray)
 
 
 @cache
-def _field_names(node_class: type) -> tuple[str, ...]:
-    return tuple(f.name for f in fields(node_class) if f.name not in ("type", "span"))
+def meaningful_fields(kind: type) -> tuple[str, ...]:
+    """The fields of a node or a type that bear on what it means."""
+    skipped = ["span"]
+    if issubclass(kind, Type):
+        skipped.append("name")
+    elif issubclass(kind, Expr) and not issubclass(kind, _TYPED):
+        skipped.append("type")
+    return tuple(field.name for field in fields(kind) if field.repr and field.name not in skipped)
 
 
-def _nodes_in(value: object) -> Iterator[Node]:
-    if isinstance(value, Node):
-        yield value
-    elif isinstance(value, tuple):
+@lru_cache(maxsize=1 << 14)
+def _computed_bounds(type_: Type) -> list[Expr]:
+    """The widths, lengths and bounds that are more than a number."""
+    return [bound for bound in type_expressions(type_) if type(bound) is not nodes.Literal]
+
+
+def _collect(value: object, code: list[Node], declared: list[Node]) -> None:
+    if isinstance(value, tuple):
         for item in value:
-            yield from _nodes_in(item)
+            _collect(item, code, declared)
+    elif isinstance(value, Type):
+        declared += _computed_bounds(value)
+    elif isinstance(value, Node):
+        (declared if type(value) is Local else code).append(value)
 
 
-def children(node: Node) -> list[Node]:
-    """The nodes directly inside `node`. Expressions inside types are not among them."""
+def _parts(node: Node) -> tuple[list[Node], list[Node]]:
+    """The code inside the node; and its locals and its types' bounds, which nodes share."""
+    code: list[Node] = []
+    declared: list[Node] = []
     kind: type = type(node)
-    return [child for name in _field_names(kind) for child in _nodes_in(getattr(node, name))]
+    for name in meaningful_fields(kind):
+        _collect(getattr(node, name), code, declared)
+    return code, declared
+
+
+def operands(node: Node) -> list[Node]:
+    """The expressions and statements directly inside `node`. No closure may be built on this."""
+    return _parts(node)[0]
 
 
 def walk(roots: Iterable[Node]) -> Iterator[Node]:
     """Every node in and under `roots`, parents first, without recursion."""
+    seen: set[Node] = set()
     pending = list(roots)[::-1]
     while pending:
         node = pending.pop()
         yield node
-        pending.extend(reversed(children(node)))
+        code, declared = _parts(node)
+        for part in declared:
+            if part not in seen:
+                seen.add(part)
+                code.append(part)
+        pending.extend(reversed(code))

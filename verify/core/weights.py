@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from verify.core.nodes import Call, For, While
 from verify.core.program import Program
-from verify.core.walk import Node, children
+from verify.core.walk import Node, operands
 
 _PASSES = 8  # what a loop is taken to cost, in bodies
 _RECURSIVE = 10**6
@@ -38,5 +38,5 @@ class Weights:
             node, times = pending.pop()
             total += times * (1 + self.of_function(node.callee) if isinstance(node, Call) else 1)
             times *= _PASSES if isinstance(node, For | While) else 1
-            pending += [(child, times) for child in children(node)]
+            pending += [(child, times) for child in operands(node)]
         return total

@@ -10,7 +10,7 @@ from verify.core.nodes import BinaryOp, Expr
 from verify.core.shapes import Shape
 from verify.core.types import ArrayType, RecordType, TupleType
 from verify.core.values import Value
-from verify.core.walk import Node, children, walk
+from verify.core.walk import Node, operands, walk
 from verify.counterexample.notation import (
     EVERY_INDEX,
     differences,
@@ -48,7 +48,7 @@ def _outermost(node: Node) -> Iterator[Expr]:
     if isinstance(node, Expr) and _needs_rewriting(node):
         yield node
     else:
-        for child in children(node):
+        for child in operands(node):
             yield from _outermost(child)
 
 

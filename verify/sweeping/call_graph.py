@@ -14,7 +14,7 @@ from verify.core.walk import Node, walk
 _HARMLESS = (
     *(nodes.LocalRef, nodes.GlobalRef, nodes.Unary, nodes.Conditional, nodes.Let, nodes.Field),
     *(nodes.Item, nodes.MakeTuple, nodes.MakeRecord, nodes.Declare, nodes.Assign, nodes.Evaluate),
-    *(nodes.Return, nodes.If, nodes.Print),
+    *(nodes.Return, nodes.If, nodes.Print, nodes.Function, nodes.Local),
 )
 _TOTAL = (
     *(BinaryOp.AND_THEN, BinaryOp.OR_ELSE, BinaryOp.IMPLIES, BinaryOp.EQ, BinaryOp.NE),
@@ -52,7 +52,7 @@ class CallGraph:
             self._add(function)
 
     def _add(self, function: Function) -> None:
-        body = list(walk(function.body))
+        body = list(walk([function]))
         calls = [n for n in body if isinstance(n, nodes.Call) and n.callee in self.functions]
         self.calls[function.key] = calls
         self.callees[function.key] = list(dict.fromkeys(call.callee for call in calls))

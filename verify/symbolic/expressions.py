@@ -15,15 +15,15 @@ from verify.core.types import BitsType, Type
 from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, not_, or_
-from verify.smt.terms import FALSE, TRUE, Term
+from verify.smt.terms import FALSE, INT, TRUE, Term
 from verify.source import Span
 from verify.symbolic import bits, operators
 from verify.symbolic.conversion import lift
 from verify.symbolic.frame import Frame, Halt
 from verify.symbolic.ghosts import is_ghost
-from verify.symbolic.log import Choice
+from verify.symbolic.log import Choice, Gap, Log, Nested
 from verify.symbolic.products import wrapped
-from verify.symbolic.unknowns import constant_length, in_ranges, is_inhabited
+from verify.symbolic.unknowns import constant_length, in_ranges, is_inhabited, leaf
 from verify.symbolic.values import Array, Ragged, Sym, as_array, as_term, filled
 
 _Range = tuple[Term, Term]  # the lowest bit, and the length
@@ -191,6 +191,28 @@ def _converted(frame: Frame, value: Sym, target: Shape[Term], span: Span) -> Sym
     return value
 
 
+def _unproved(frame: Frame, node: nodes.Unproved) -> Sym:
+    """A proof must show that it fits, and a search goes on with the real value either way."""
+    value = evaluate(frame, node.subject)
+    fits = _fits(frame, value, loose_shape(frame, node.type))
+    if (misfit := and_(frame.path, not_(fits))) is not FALSE:
+        gap = Gap(misfit, "a value is not shown to lie in its declared range", node.span)
+        frame.entries.append(Nested(TRUE, Log((gap,)), aside=True))
+    return value
+
+
+def _fits(frame: Frame, value: Sym, target: Shape[Term]) -> Term:
+    """A long array is judged by one element, which the solver picks."""
+    if target.ranges is not None:
+        return in_ranges(as_term(value), target.ranges)
+    if isinstance(value, dict):
+        return all_of(_fits(frame, value[key], part) for key, part in target.parts.items())
+    if isinstance(value, Array) and target.parts and value.length:
+        index = leaf(frame.executor.fresh("at"), INT, (), 0, value.length - 1)
+        return _fits(frame, value.get(index), target.element)
+    return TRUE
+
+
 def _arbitrary(frame: Frame, node: nodes.Arbitrary) -> Sym:
     wanted = shape(frame, node.type)
     frame.require(is_inhabited(wanted), ErrorKind.EMPTY_TYPE, node.span)
@@ -234,6 +256,7 @@ _EVALUATORS: dict[type, Callable[[Frame, Any], Sym]] = {
     nodes.MakeRecord: lambda frame, node: {name: evaluate(frame, e) for name, e in node.fields},
     nodes.MakeArray: _make_array,
     nodes.Cast: _cast,
+    nodes.Unproved: _unproved,
     nodes.Arbitrary: _arbitrary,
     nodes.Old: lambda frame, node: _old(frame, node.subject),
     nodes.Unchanged: _unchanged,

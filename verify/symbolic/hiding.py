@@ -48,7 +48,9 @@ class Hiding:
         if function.is_library or key in self.revealed or not self.hides(key):
             return False
         effects = self.effects.of_function(key)
-        return not effects.throws and effects.calls.isdisjoint(limited)
+        if effects.throws or effects.may_leave_range:
+            return False
+        return effects.calls.isdisjoint(limited)
 
 
 @dataclass(frozen=True)
