@@ -28,6 +28,7 @@ from verify.symbolic.conversion import lift, numbered_string, string_number
 from verify.symbolic.executor import Executor, Settings, State
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.hiding import HiddenFailure
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Failure, Gap, is_failure, is_gap
 from verify.symbolic.unknowns import unknown
 from verify.symbolic.values import Array, Ragged
@@ -118,8 +119,9 @@ class Comparison:
             for name, declared in program.globals.items()
             if declared.mutable
         }
-        self.state = State(lambda name: unknown(self.variables[name], f"state.{name}"))
-        self.inputs = Inputs.any_of(executor, function.arguments, "call", function.span)
+        self.state = State(lambda name: unknown(self.variables[name], Key.of(Role.STATE, name)))
+        label = Key.of(Role.ARGUMENT)
+        self.inputs = Inputs.any_of(executor, function.arguments, label, function.span)
         self.outcome = executor.call(key, list(self.inputs.values.values()), self.state)
         self.result_shape = None
         if function.result is not None:

@@ -18,6 +18,7 @@ from verify.suite.system import Claim
 from verify.symbolic.conversion import value_in
 from verify.symbolic.executor import Executor, Outcome, State
 from verify.symbolic.ghosts import is_ghost
+from verify.symbolic.keys import Key
 from verify.symbolic.log import Log, Selector, is_failure, is_gap, is_stop
 from verify.symbolic.premises import Premise
 from verify.symbolic.unknowns import is_inhabited, unknown
@@ -30,11 +31,11 @@ class Inputs:
     shapes: dict[Local, Shape[Term]]
 
     @staticmethod
-    def any_of(executor: Executor, names: Sequence[Local], label: str, span: Span) -> Inputs:
+    def any_of(executor: Executor, names: Sequence[Local], label: Key, span: Span) -> Inputs:
         inputs = Inputs({}, {})
         for local in names:
             inputs.shapes[local] = executor.shape(local.type, inputs.values, span)
-            inputs.values[local] = unknown(inputs.shapes[local], f"{label}.{local.name}")
+            inputs.values[local] = unknown(inputs.shapes[local], label / local.name)
         return inputs
 
     @property

@@ -23,6 +23,7 @@ from verify.symbolic.conversion import lift, value_in
 from verify.symbolic.executor import Executor, Settings, State
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.hiding import Hiding
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Choice, Gap, Log, Nested
 from verify.symbolic.unknowns import leaf, unknown
 from verify.symbolic.values import Sym, merge
@@ -80,8 +81,10 @@ class Unrolling:
         self._start_logs: list[Log] = []
         if replayer.declares_arbitrary:
             self._declare_symbolically()
-        self.bound = Inputs.any_of(self.executor, claim.bound, "for", self._span)
-        self.arguments = Inputs.any_of(self.executor, claim.parameters, "call", self._span)
+        self.bound = Inputs.any_of(self.executor, claim.bound, Key.of(Role.BOUND), self._span)
+        self.arguments = Inputs.any_of(
+            self.executor, claim.parameters, Key.of(Role.ARGUMENT), self._span
+        )
         self.executor.bound_names = self.bound.values
         self.states = [State(self._any_value) if from_any else self._initial_state()]
         self.steps: list[_Step] = []
@@ -92,7 +95,7 @@ class Unrolling:
         return self.executor.shape(declared.type, {}, declared.span)
 
     def _any_value(self, name: str) -> Sym:
-        return unknown(self.global_shape(name), f"state.{name}")
+        return unknown(self.global_shape(name), Key.of(Role.STATE, name))
 
     def _lifted(self, snapshot: Snapshot) -> State:
         return State(lambda n: lift(self._replayer.read(snapshot, n), self.global_shape(n)))
@@ -119,13 +122,14 @@ class Unrolling:
         return self.states[depth]
 
     def _add_step(self) -> None:
-        actions, state, label = self._system.actions, self.states[-1], f"step{len(self.states)}"
-        chosen = leaf(f"{label}.action", INT, (), 0, len(actions) - 1)
+        actions, state = self._system.actions, self.states[-1]
+        label = Key.of(Role.STEP, len(self.states))
+        chosen = leaf(label / Role.ACTION, INT, (), 0, len(actions) - 1)
         inputs, entries = [], []
         writes: dict[str, Sym] = {}
         for number, action in enumerate(actions):
             function, is_chosen = action.function, eq(chosen, integer(number))
-            name = f"{label}.{number}"
+            name = label / number
             inputs.append(Inputs.any_of(self.executor, function.arguments, name, function.span))
             values = inputs[-1].values
             requires = Condition.of(self.executor, action.requires, values, state)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 from verify.smt.rewrite import rebuild, transform
@@ -14,7 +14,7 @@ class Model:
 
     def __init__(self, answers: Mapping[Term, Constant]) -> None:
         """`answers` lists each symbol after the symbols in its arguments."""
-        self._tables: dict[str, dict[tuple[Constant, ...], Constant]] = {}
+        self._tables: dict[Hashable, dict[tuple[Constant, ...], Constant]] = {}
         self._values: dict[Term, Term] = {}
         for term, answer in answers.items():
             key = tuple(self.value(arg) for arg in term.args)
@@ -29,8 +29,6 @@ class Model:
         answer = self._tables.get(term.data, {}).get(tuple(arg.data for arg in args), 0)
         return const(term.sort, min(max(answer, term.low), term.high))
 
-    def arguments_of(self, prefix: str) -> Iterator[tuple[Constant, ...]]:
-        """The points at which any symbol whose name starts with `prefix` has an answer."""
-        for name, table in self._tables.items():
-            if name.startswith(prefix):
-                yield from table
+    def points(self) -> Iterator[tuple[Any, tuple[Constant, ...]]]:
+        """Each symbol's name, with each row of arguments at which it has an answer."""
+        return ((name, point) for name, table in self._tables.items() for point in table)

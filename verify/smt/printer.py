@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from verify.smt import floats
@@ -74,7 +74,7 @@ class _Printer:
         self.lines: list[str] = []
         self.texts: dict[Term, str] = {}
         self._depths: dict[Term, int] = {}
-        self._functions: dict[str, tuple[str, str]] = {}
+        self._functions: dict[Hashable, tuple[str, str]] = {}
 
     def add(self, term: Term, shared: bool) -> None:
         depth = max((self._depths[arg] for arg in term.args), default=-1) + 1
@@ -103,7 +103,8 @@ class _Printer:
         signature = f"({' '.join(arg.sort.text for arg in term.args)}) {term.sort.text}"
         if term.data not in self._functions:
             # The number keeps names apart and clear of SMT-LIB's own; the rest is for readers.
-            name = f"v{len(self._functions)}_{re.sub(r'[^A-Za-z0-9_.]+', '_', term.data)[:80]}"
+            hint = re.sub(r"[^A-Za-z0-9_.]+", "_", str(term.data))[:80]
+            name = f"v{len(self._functions)}_{hint}"
             self._functions[term.data] = name, signature
             self.lines.append(f"(declare-fun {name} {signature})")
         name, declared = self._functions[term.data]

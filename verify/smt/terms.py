@@ -155,7 +155,7 @@ _permanent = dict(_table)
 
 
 def symbol(
-    name: str, sort: Sort, args: tuple[Term, ...] = (), low: Bound = -inf, high: Bound = inf
+    name: Hashable, sort: Sort, args: tuple[Term, ...] = (), low: Bound = -inf, high: Bound = inf
 ) -> Term:
     """An unknown value, which an integer's bounds constrain. Equal arguments give equal values."""
     return make(Op.SYMBOL, args, sort, name, low, high)

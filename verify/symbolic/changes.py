@@ -10,6 +10,7 @@ from verify.core.shapes import Shape
 from verify.core.types import BitsType
 from verify.smt.integers import integer
 from verify.smt.terms import INT, Term
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.unknowns import leaf, unknown
 from verify.symbolic.values import Array, Computed, Row, Sym, as_array, differences
 
@@ -51,7 +52,7 @@ def changed(
         indices = differences(before, after)
         if indices is None or len(indices) > _MOST_POSITIONS or not all(map(is_fixed, indices)):
             # Nothing is known of this index, so what is unchanged here is unchanged everywhere.
-            anywhere = leaf(f"$anywhere{depth}", INT, (), 0, before.length - 1)
+            anywhere = leaf(Key.of(Role.ANYWHERE, depth), INT, (), 0, before.length - 1)
             elements = before.get(anywhere), after.get(anywhere)
             change = changed(*elements, lambda index: False, depth + 1)
             return change and Everywhere(change)
@@ -83,21 +84,21 @@ def _at_any_index(change: Parts | Everywhere) -> Change:
 
 
 def forget(
-    value: Sym, change: Change, shape: Shape[Term], name: str, args: tuple[Term, ...] = ()
+    value: Sym, change: Change, shape: Shape[Term], name: Key, args: tuple[Term, ...] = ()
 ) -> Sym:
     if change in (Whole(), Everywhere(Whole())) or isinstance(shape.type, BitsType):
         return unknown(shape, name, args)
     if isinstance(value, dict):
         assert isinstance(change, Parts)
         forgotten = {
-            key: forget(value[key], part, shape.parts[key], f"{name}.{key}", args)
+            key: forget(value[key], part, shape.parts[key], name / key, args)
             for key, part in change.changes.items()
         }
         return {**value, **forgotten}
     original = as_array(value)
 
     def element(index: Term, part: Change) -> Sym:
-        return forget(original.get(index), part, shape.element, f"{name}[]", (*args, index))
+        return forget(original.get(index), part, shape.element, name / Role.ELEMENT, (*args, index))
 
     if isinstance(change, Everywhere):
         return Computed(original.length, lambda index: element(index, change.change))
@@ -106,5 +107,7 @@ def forget(
     for index, part in change.changes.items():
         # Two indices may be equal, so each builds on what the last one left.
         at = (*args, index)
-        array = array.put(index, forget(array.get(index), part, shape.element, f"{name}[]", at))
+        array = array.put(
+            index, forget(array.get(index), part, shape.element, name / Role.ELEMENT, at)
+        )
     return array

@@ -101,7 +101,8 @@ def value_in(model: Model, value: Sym, shape: Shape[Term]) -> Value:
 def _unknown_array_in(model: Model, array: Unknown) -> Value:
     prefix = tuple(model.value(arg) for arg in array.args)
     depth = len(prefix)
-    asked = (p for p in model.arguments_of(array.name) if len(p) > depth and p[:depth] == prefix)
+    reads = (point for name, point in model.points() if name.starts_with(array.name))
+    asked = (point for point in reads if len(point) > depth and point[:depth] == prefix)
     points = sorted({int(point[depth]) for point in asked if 0 <= point[depth] < array.length})
     element = array.element
     if element is None:

@@ -18,6 +18,7 @@ from verify.symbolic.changes import Change, changed, forget, union
 from verify.symbolic.expressions import evaluate, loose_shape
 from verify.symbolic.frame import Frame, Halt, Mark, Point
 from verify.symbolic.ghosts import is_ghost, later_ghost
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Assumption, Gap, Log, Nested, is_stop
 from verify.symbolic.pairing import CutLoop, Forgotten, Side, agree, counterparts
 from verify.symbolic.passes import Counted, Passes
@@ -68,7 +69,7 @@ class Cut:
         frame, passes, start = self._frame, self._passes, self._start
         frame.executor.is_exact = False
         self._check_invariants(integer(start), "on entry")
-        done = leaf(f"{self._name}.passes", INT, (), start, max(start, passes.bounds()[1]))
+        done = leaf(self._name / Role.PASSES, INT, (), start, max(start, passes.bounds()[1]))
         if passes.limit is not None:
             # Any later pass is behind one that has failed.
             frame.assume(integers.le(done, integers.maximum(passes.limit, integer(start))))
@@ -191,11 +192,11 @@ class Cut:
             self._shapes[variable] = declared.name, loose_shape(self._frame, declared.type)
         return self._shapes[variable]
 
-    def _symbol(self, variable: Variable) -> str:
+    def _symbol(self, variable: Variable) -> Key:
         if variable in self._borrowed:
             return self._borrowed[variable].symbol
         label = variable if isinstance(variable, str) else variable.name
-        return f"{self._name}.{list(self._changes).index(variable)}.{label}"
+        return self._name / list(self._changes).index(variable) / label
 
     def _value_after(self, done: Term, variable: Variable) -> Sym:
         initial = self._value(self._entry, variable)
@@ -235,9 +236,8 @@ class Cut:
 
     def _is_fixed(self, term: Term) -> bool:
         """Whether the term is the same in every pass."""
-        age = self._frame.executor.age
         symbols = (part for part in postorder([term]) if part.op is Op.SYMBOL)
-        return all(age(symbol.data) < age(self._name) for symbol in symbols)
+        return all(symbol.data.age < self._name.age for symbol in symbols)
 
     def _note_changes(self, head: Point, end: Point) -> bool:
         """Whether the pass changed anything that was not yet forgotten."""

@@ -9,6 +9,7 @@ from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, implies, ite
 from verify.smt.terms import INT, TRUE, Term, bits_sort
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.unknowns import Unknown, leaf
 from verify.symbolic.values import (
     Array,
@@ -46,7 +47,7 @@ class Equality:
     elsewhere, which `instances` rules out for the indices that a query looks at.
     """
 
-    def __init__(self, fresh: Callable[[str], str]) -> None:
+    def __init__(self, fresh: Callable[[str], Key]) -> None:
         self._fresh = fresh
         self._results: dict[tuple[Array, Array], Term] = {}
         self._tokens: dict[Array, Term] = {}
@@ -123,7 +124,7 @@ class Equality:
         parts: list[Sym]
         match array:
             case Unknown():
-                return leaf(f"#{array.name}", _TOKEN, array.args)
+                return leaf(array.name / Role.TOKEN, _TOKEN, array.args)
             case Uniform():
                 parts = [array.element]
             case Packed():
@@ -135,4 +136,4 @@ class Equality:
                 parts = [array.base, *(x for at, value in entries for x in (integer(at), value))]
             case _:
                 return leaf(self._fresh("array"), _TOKEN)
-        return leaf(f"#{type(array).__name__}", _TOKEN, self.arguments(parts))
+        return leaf(Key.of(Role.TOKEN, type(array).__name__), _TOKEN, self.arguments(parts))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +25,7 @@ from verify.symbolic.equality import Equality
 from verify.symbolic.frame import NOTHING, Frame, Halt, Point, Reader, Thrown
 from verify.symbolic.ghosts import APART, Watch, increase, initial_ghost, is_ghost
 from verify.symbolic.hiding import Hiding, hide
+from verify.symbolic.keys import Fresh, Key, Role
 from verify.symbolic.log import Log
 from verify.symbolic.natives import Native, native_for
 from verify.symbolic.pairing import Pairing, Side
@@ -101,9 +101,8 @@ class Executor:
         constants: Reader,
         settings: Settings,
         check_time: Callable[[], object] = lambda: None,
-        label: str = "",
     ) -> None:
-        """`constants` gives the immutable globals. `label` keeps two executors' symbols apart."""
+        """`constants` gives the immutable globals."""
         self.program, self.settings, self.check_time = program, settings, check_time
         self.equality = Equality(self.fresh)
         self.watch: Watch = Watch(settings.contracts)
@@ -112,8 +111,6 @@ class Executor:
         self.is_exact = True  # no loop has been cut or left unfinished
         self.enclosing_passes = 1
         self._constants = constants
-        self._label = label
-        self._name_pattern = re.compile(rf"\${re.escape(label)}(\d+):")
         self._names = count()
         self._choices = 0
         self._calls: dict[Hashable, list[_Call]] = {}
@@ -163,15 +160,10 @@ class Executor:
             return Outcome(None, {}, Log.of(frame.finished_log(), FALSE))
         return Outcome(end.value, end.writes, frame.finished_log())
 
-    def fresh(self, hint: str) -> str:
-        return f"${self._label}{next(self._names)}:{hint}"
+    def fresh(self, hint: str) -> Key:
+        return Key.of(Fresh(next(self._names), hint))
 
-    def age(self, name: str) -> int:
-        """When `fresh` made this name, or the one that it extends; -1 for any other."""
-        match = self._name_pattern.search(name)
-        return int(match[1]) if match else -1
-
-    def fresh_choice(self, hint: str) -> str:
+    def fresh_choice(self, hint: str) -> Key:
         self._choices += 1
         return self.fresh(hint)
 
@@ -182,7 +174,8 @@ class Executor:
         if not self.is_sharing(frame):
             return unknown(wanted, self.fresh_choice("arbitrary"))
         site = f"{node.span.source.path} {node.span.start}"
-        return unknown(wanted, f"={site}", (increase(frame, f"$occurrences {site}", integer(1)),))
+        occurrence = increase(frame, f"$choices {site}", integer(1))
+        return unknown(wanted, Key.of(Role.ARBITRARY, site), (occurrence,))
 
     def read_global(self, frame: Frame, name: str) -> Sym:
         return frame.read(name) if self.program.globals[name].mutable else self._constants(name)

@@ -12,6 +12,7 @@ from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, any_of, implies, or_
 from verify.smt.terms import BOOL, INT, TRUE, Term
+from verify.symbolic.keys import Key
 from verify.symbolic.unknowns import leaf
 from verify.symbolic.values import as_term
 
@@ -30,7 +31,7 @@ def initial_ghost(name: str) -> Term:
     return TRUE if name.startswith(_ORDER) else integer(0)
 
 
-def later_ghost(value: Term, name: str) -> Term:
+def later_ghost(value: Term, name: Key) -> Term:
     """Counts only grow, and an order once broken stays broken."""
     if value.sort is BOOL:
         return and_(value, leaf(name, BOOL))
@@ -66,7 +67,7 @@ class Watch:
             self.note_hidden_calls(frame, {key: integer(1)}, None)
 
     def note_hidden_calls(
-        self, frame: Frame, counts: Mapping[str, Term], order_name: str | None
+        self, frame: Frame, counts: Mapping[str, Term], order_name: Key | None
     ) -> None:
         """So many calls of each function, in an order that is unknown if it has a name."""
         for node, flag in self._orders.items():
@@ -78,7 +79,7 @@ class Watch:
             )
             if order_name is not None:
                 among = any_of(made[key] for key in made if key in node.earlier)
-                preceded = or_(preceded, and_(among, leaf(f"{order_name}.{flag[1:]}", BOOL)))
+                preceded = or_(preceded, and_(among, leaf(order_name / flag, BOOL)))
             in_order = implies(any_of(made[key] for key in made if key in node.later), preceded)
             frame.write(flag, and_(as_term(frame.read(flag)), in_order))
         for key, count in counts.items():

@@ -21,6 +21,7 @@ from verify.smt.terms import BOOL, INT, Op, Term, bits_sort, postorder
 from verify.symbolic.expressions import loose_shape
 from verify.symbolic.frame import Frame
 from verify.symbolic.ghosts import increase
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Choice, Failure, Log
 from verify.symbolic.summaries import replaced
 from verify.symbolic.unknowns import Unknown, constant_length, leaf, unknown
@@ -58,7 +59,7 @@ class HiddenCall:
     """The site of the choice, without values, that marks a hidden call in the log."""
 
     key: str
-    name: str  # with which the symbols of its outcome begin
+    name: Key  # with which the symbols of its outcome begin
 
 
 @dataclass(slots=True, eq=False)
@@ -74,13 +75,14 @@ def hidden_calls(log: Log, model: Model, formula: Term | None = None) -> list[st
     With a formula, only those on whose outcomes it depends.
     """
     terms = postorder([] if formula is None else [formula])
-    symbols = "\0".join({term.data for term in terms if term.op is Op.SYMBOL})
+    # A call's name is one fresh part, or a role and the function.
+    used = {term.data[:size] for term in terms if term.op is Op.SYMBOL for size in (1, 2)}
     keys: list[str] = []
     for entry in log.taken(model):
         if not isinstance(entry, Choice):
             break
         site = entry.site
-        if isinstance(site, HiddenCall) and (formula is None or f"{site.name}." in symbols):
+        if isinstance(site, HiddenCall) and (formula is None or site.name in used):
             keys.append(site.key)
     return list(dict.fromkeys(reversed(keys)))[::-1]
 
@@ -95,29 +97,29 @@ def hide(frame: Frame, hiding: Hiding, function: Function, arguments: Sequence[S
     try:
         name, inputs = _identity(frame, function, effects, arguments)
         result_shape = loose_shape(frame, function.result or TupleType(()))
-        result = any_value(result_shape, f"{name}.result", inputs)
+        result = any_value(result_shape, name / Role.RESULT, inputs)
         for place in outermost(effects.writes):
             part = loose_shape(frame, executor.program.globals[place.name].type)
             for field in place.fields:
                 part = part.parts[field]
-            value = any_value(part, f"{name}.{place}", inputs)
+            value = any_value(part, name / Role.WRITES / str(place), inputs)
             frame.write(place.name, replaced(frame.read(place.name), place.fields, value))
     except Unsupported:
         frame.rewind(start, mark)
         return None
     if watched := sorted(effects.calls & executor.watch.keys):
-        counts = {inner: leaf(f"{name}.calls.{inner}", INT, inputs, 0) for inner in watched}
+        counts = {inner: leaf(name / Role.CALLS / inner, INT, inputs, 0) for inner in watched}
         executor.watch.note_hidden_calls(frame, counts, executor.fresh_choice("order"))
     frame.entries.append(Choice(frame.path, HiddenCall(key, name), ()))
     if key not in hiding.safe:
-        fails = and_(frame.path, leaf(f"{name}.fails", BOOL, inputs))
+        fails = and_(frame.path, leaf(name / Role.FAILS, BOOL, inputs))
         frame.entries.append(HiddenFailure(fails, ErrorKind.ASSERTION, function.span, key))
     return result
 
 
 def _identity(
     frame: Frame, function: Function, effects: Effects, arguments: Sequence[Sym]
-) -> tuple[str, tuple[Term, ...]]:
+) -> tuple[Key, tuple[Term, ...]]:
     """A name and inputs for the outcome. Calls that agree on both have the same one."""
     executor = frame.executor
     is_shared = executor.is_sharing(frame)
@@ -131,15 +133,15 @@ def _identity(
     if len(inputs) > _MOST_INPUTS and not is_shared:
         # The executor still remembers the call, for the very same arguments and state.
         return executor.fresh(function.name), ()
-    name = f"~{function.key}"
+    name = Key.of(Role.HIDDEN, function.key)
     # One term stands for the inputs, so that each leaf of the outcome need not repeat them.
     return name, (leaf(name, _OUTCOME, inputs),) if len(inputs) > 1 else inputs
 
 
-def _lazy_unknown(shape: Shape[Term], name: str, args: tuple[Term, ...]) -> Sym:
+def _lazy_unknown(shape: Shape[Term], name: Key, args: tuple[Term, ...]) -> Sym:
     """Even a short array costs nothing until it is read."""
     if isinstance(shape.type, ArrayType) and constant_length(shape):
         return Unknown(constant_length(shape), shape.element, name, args)
     if not shape.parts or shape.sizes:
         return unknown(shape, name, args)
-    return {key: _lazy_unknown(part, f"{name}.{key}", args) for key, part in shape.parts.items()}
+    return {key: _lazy_unknown(part, name / key, args) for key, part in shape.parts.items()}

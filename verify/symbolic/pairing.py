@@ -20,6 +20,7 @@ from verify.smt.logic import all_of
 from verify.smt.terms import Term
 from verify.symbolic.changes import Change, Everywhere, Whole
 from verify.symbolic.equality import Equality
+from verify.symbolic.keys import Key
 from verify.symbolic.values import Computed, Sym, as_array
 
 
@@ -32,7 +33,7 @@ class Forgotten(NamedTuple):
     """A variable that a loop changes."""
 
     label: str  # the user's name for it
-    symbol: str  # the name of its unknown values
+    symbol: Key  # the name of its unknown values
     change: Change
     shape: Shape[Term]
     at_end: Sym  # of a pass

@@ -144,6 +144,6 @@ class Premise:
             return {key: self.fold(part) for key, part in value.items()}
         if isinstance(value, Row):
             return Row([self.fold(item) for item in value.items])
-        if isinstance(value, Unknown) and any(n.startswith(value.name) for n in self._names):
+        if isinstance(value, Unknown) and any(n.starts_with(value.name) for n in self._names):
             return Computed(value.length, lambda index: self.fold(value.get(index)))
         return value

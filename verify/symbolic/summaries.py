@@ -14,6 +14,7 @@ from verify.smt.terms import INT, Term
 from verify.symbolic.expressions import evaluate, shape
 from verify.symbolic.frame import Frame, Halt
 from verify.symbolic.ghosts import increase
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Choice, is_stop
 from verify.symbolic.unknowns import leaf, unknown
 from verify.symbolic.values import Sym, as_term
@@ -29,22 +30,22 @@ def stand_in(frame: Frame, summary: Summary, arguments: Sequence[Sym]) -> Sym:
     """
     executor, function = frame.executor, summary.function
     if summary.is_pure or executor.is_sharing(frame):
-        name = f"={function.key}"
+        name = Key.of(Role.SUMMARY, function.key)
         inputs = executor.equality.arguments([*arguments, *map(frame.read, summary.reads)])
         if not summary.is_pure:
             inputs += (increase(frame, f"$occurrences {function.key}", integer(1)),)
     else:
         name, inputs = executor.fresh_choice(function.name), ()
     result_shape = shape(frame, function.result or TupleType(()))
-    chosen = [(unknown(result_shape, f"{name}.result", inputs), result_shape)]
+    chosen = [(unknown(result_shape, name / Role.RESULT, inputs), result_shape)]
     for place in summary.modifies:
         part = shape(frame, executor.program.globals[place.name].type)
         for field in place.fields:
             part = part.parts[field]
-        chosen.append((unknown(part, f"{name}.{place}", inputs), part))
+        chosen.append((unknown(part, name / Role.WRITES / str(place), inputs), part))
         _overwrite(frame, place, chosen[-1][0])
     hidden = sorted(summary.calls & executor.watch.keys)
-    counts = {key: leaf(f"{name}.calls.{key}", INT, inputs, 0) for key in hidden}
+    counts = {key: leaf(name / Role.CALLS / key, INT, inputs, 0) for key in hidden}
     if counts:
         executor.watch.note_hidden_calls(frame, counts, executor.fresh_choice("order"))
     chosen += [(count, _COUNT) for count in counts.values()]

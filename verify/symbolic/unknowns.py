@@ -19,6 +19,7 @@ from verify.smt.integers import integer
 from verify.smt.logic import SMALL_TREE, all_of, and_, any_of, eq, ite
 from verify.smt.terms import BOOL, INT, REAL, TRUE, Bound, Sort, Term, bits_sort, symbol
 from verify.symbolic.bits import WIDEST_RAGGED, cut_to
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.values import LONGEST_ROW, WIDEST_FLAT, Array, Row, Sym, Unsupported, as_term
 
 Ranges = tuple[tuple[Term, Term], ...]
@@ -32,10 +33,10 @@ class Unknown(Array):
     """Each leaf is an uninterpreted function of `args` and the index. No element means bits."""
 
     def __init__(
-        self, length: int, element: Shape[Term] | None, name: str, args: tuple[Term, ...]
+        self, length: int, element: Shape[Term] | None, name: Key, args: tuple[Term, ...]
     ) -> None:
         super().__init__(length)
-        self.element, self.name, self.args = element, f"{name}[]", args
+        self.element, self.name, self.args = element, name / Role.ELEMENT, args
 
     def _read(self, index: Term) -> Sym:
         args = (*self.args, index)
@@ -45,11 +46,11 @@ class Unknown(Array):
 
 
 def leaf(
-    name: str, sort: Sort, args: tuple[Term, ...] = (), low: Bound = -inf, high: Bound = inf
+    name: Key, sort: Sort, args: tuple[Term, ...] = (), low: Bound = -inf, high: Bound = inf
 ) -> Term:
     """A symbol. Uses of one name at different types do not constrain each other."""
-    signature = " ".join(arg.sort.text for arg in args)
-    return symbol(f"{name}\n{signature}: {sort.text} {low} {high}", sort, args, low, high)
+    signature = (*[arg.sort for arg in args], sort, low, high)
+    return symbol(name / signature, sort, args, low, high)
 
 
 def constant_length(shape: Shape[Term]) -> int:
@@ -58,7 +59,7 @@ def constant_length(shape: Shape[Term]) -> int:
     return max(0, int(shape.size.data))
 
 
-def unknown(shape: Shape[Term], name: str, args: tuple[Term, ...] = ()) -> Sym:
+def unknown(shape: Shape[Term], name: Key, args: tuple[Term, ...] = ()) -> Sym:
     """Any value of the shape. Equal names and arguments give equal values."""
     match shape.type:
         case BoolType():
@@ -79,8 +80,8 @@ def unknown(shape: Shape[Term], name: str, args: tuple[Term, ...] = ()) -> Sym:
             most = _MOST_LEAVES_IN_GRID if is_grid else _MOST_LEAVES_IN_ROW
             if length > LONGEST_ROW or _leaves(shape) > most:
                 return Unknown(length, shape.element, name, args)
-            return Row([unknown(shape.element, f"{name}[{i}]", args) for i in range(length)])
-    return {key: unknown(part, f"{name}.{key}", args) for key, part in shape.parts.items()}
+            return Row([unknown(shape.element, name / i, args) for i in range(length)])
+    return {key: unknown(part, name / key, args) for key, part in shape.parts.items()}
 
 
 def _leaves(shape: Shape[Term]) -> int:
@@ -91,7 +92,7 @@ def _leaves(shape: Shape[Term]) -> int:
     return 1 if length > LONGEST_ROW else length * _leaves(shape.element)
 
 
-def _unknown_bits(width: Term, name: str, args: tuple[Term, ...]) -> Sym:
+def _unknown_bits(width: Term, name: Key, args: tuple[Term, ...]) -> Sym:
     if width.is_const and width.data > WIDEST_FLAT:
         return Unknown(width.data, None, name, args)
     if width.high > WIDEST_RAGGED:
@@ -99,7 +100,7 @@ def _unknown_bits(width: Term, name: str, args: tuple[Term, ...]) -> Sym:
     return cut_to(leaf(name, bits_sort(max(0, width.high)), args), integers.narrow(width, 0, inf))
 
 
-def _unknown_integer(ranges: Ranges | None, name: str, args: tuple[Term, ...]) -> Term:
+def _unknown_integer(ranges: Ranges | None, name: Key, args: tuple[Term, ...]) -> Term:
     if not ranges:
         return leaf(name, INT, args)
     if len(ranges) > 1 and (members := _few_members(ranges)):
