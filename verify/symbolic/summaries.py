@@ -11,7 +11,7 @@ from verify.core.types import IntType, TupleType
 from verify.smt.integers import integer
 from verify.smt.logic import not_
 from verify.smt.terms import INT, Term
-from verify.symbolic.expressions import evaluate, shape
+from verify.symbolic.expressions import evaluate, loose_shape
 from verify.symbolic.frame import Frame, Halt
 from verify.symbolic.ghosts import increase
 from verify.symbolic.keys import Key, Role
@@ -36,10 +36,10 @@ def stand_in(frame: Frame, summary: Summary, arguments: Sequence[Sym]) -> Sym:
             inputs += (increase(frame, f"$occurrences {function.key}", integer(1)),)
     else:
         name, inputs = executor.fresh_choice(function.name), ()
-    result_shape = shape(frame, function.result or TupleType(()))
+    result_shape = loose_shape(frame, function.result or TupleType(()))
     chosen = [(unknown(result_shape, name / Role.RESULT, inputs), result_shape)]
     for place in summary.modifies:
-        part = shape(frame, executor.program.globals[place.name].type)
+        part = loose_shape(frame, executor.program.globals[place.name].type)
         for field in place.fields:
             part = part.parts[field]
         chosen.append((unknown(part, name / Role.WRITES / str(place), inputs), part))
