@@ -89,7 +89,7 @@ class Cut:
         if self._side is Side.FIRST:
             variables = tuple(self._forgotten().values())
             own = CutLoop(passes.node, frame.function, start, done, self._goes_round, variables)
-            pairing.unpaired.append(own)
+            pairing.add(own)
         elif self._side and (partner := pairing.partner_for(passes.node, frame.function, start)):
             self._follow(partner, mark)
         if frame.path is FALSE:

@@ -28,7 +28,7 @@ from verify.symbolic.hiding import Hiding, hide
 from verify.symbolic.keys import Fresh, Key, Role
 from verify.symbolic.log import Log
 from verify.symbolic.natives import Native, native_for
-from verify.symbolic.pairing import Pairing, Side
+from verify.symbolic.pairing import CutLoop, Pairing, Side
 from verify.symbolic.statements import run_block
 from verify.symbolic.summaries import stand_in
 from verify.symbolic.unknowns import unknown
@@ -86,6 +86,7 @@ class _Call(NamedTuple):
     end: Point | None
     throws: list[Thrown]
     log: Log
+    loops: frozenset[CutLoop]  # those in the log that another run's loops could be paired with
 
 
 def _fingerprint(value: Sym) -> Hashable:
@@ -132,6 +133,7 @@ class Executor:
         self.pairing.unpaired.clear()
         outcomes = []
         for side, key in zip(Side, keys, strict=False):
+            self.pairing.is_second_run = side is Side.SECOND
             with self.pairing.on(side if self.settings.pairs_loops else None):
                 outcomes.append(self.call(key, arguments, state))
         return outcomes
@@ -215,7 +217,8 @@ class Executor:
         signature = (function, self._limited, *map(_fingerprint, arguments))
         earlier = self._calls.setdefault(signature, [])
         for call in earlier:
-            if all(caller.read(name) is value for name, value in call.reads.items()):
+            reads_alike = all(caller.read(name) is value for name, value in call.reads.items())
+            if reads_alike and self.pairing.share(call.loops):
                 return call
         self._limit_depth(caller, function, arguments, span)
         choices = self._choices
@@ -243,7 +246,7 @@ class Executor:
         frame = Frame(self, caller.read, function.span)
         frame.function = function.name
         frame.locals = dict(zip(function.arguments, arguments, strict=True))
-        limited = self._limited
+        limited, loops_before = self._limited, len(self.pairing.met)
         self._pending[function.key] += 1
         if function.recursion_limit is not None:
             self._limited += (function.key,)
@@ -256,7 +259,8 @@ class Executor:
             frame.returns.append(fell_off._replace(locals={}))
         frame.path = any_of(point.path for point in frame.returns)
         end = frame.attempt(lambda: frame.join(frame.returns))
-        return _Call(frame.reads, end, frame.throws, Log(tuple(frame.entries)))
+        loops = frozenset(self.pairing.met[loops_before:])
+        return _Call(frame.reads, end, frame.throws, Log(tuple(frame.entries)), loops)
 
     def _run_body(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
         if (summary := self.settings.summaries.get(function.key)) is not None:

@@ -3,6 +3,10 @@
 The second loop takes the first's pass number and its forgotten values as its own. That is right
 if, from any such state, both go on or both stop, and both leave those values equal. The second
 run gets a gap wherever that fails, so a pairing that does not fit proves nothing.
+
+That gap speaks of all passes, so nothing before it may assume anything of the first loop's pass
+number. The log of a remembered call does: it assumes that each loop in it has ended. So a loop is
+either shared with the second run through such a call or paired with a loop of it, and never both.
 """
 
 from __future__ import annotations
@@ -57,7 +61,26 @@ class Pairing:
     def __init__(self) -> None:
         self.side: Side | None = None
         self.unpaired: list[CutLoop] = []  # of the first run
-        self.was_used = False
+        self.met: list[CutLoop] = []  # the first run's loops, each time that a log takes one in
+        self.is_second_run = False  # even where `side` is None for a while
+        self._paired: set[CutLoop] = set()
+
+    @property
+    def was_used(self) -> bool:
+        return bool(self._paired)
+
+    def add(self, loop: CutLoop) -> None:
+        self.unpaired.append(loop)
+        self.met.append(loop)
+
+    def share(self, loops: frozenset[CutLoop]) -> bool:
+        """Whether a remembered call that holds these loops may be used again. If so, it is."""
+        if loops and self.is_second_run:
+            if not loops.isdisjoint(self._paired):
+                return False
+            self.unpaired = [loop for loop in self.unpaired if loop not in loops]
+        self.met += loops
+        return True
 
     @contextmanager
     def on(self, side: Side | None) -> Iterator[None]:
@@ -80,7 +103,7 @@ class Pairing:
         partner = max(fitting, key=likeness, default=None)
         if partner is not None:
             self.unpaired.remove(partner)
-            self.was_used = True
+            self._paired.add(partner)
         return partner
 
 
