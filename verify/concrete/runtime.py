@@ -89,10 +89,10 @@ def shift_right(site: int, value: int, amount: int) -> int:
 
 
 def limited(site: int, first: int, last: int, step: int, limit: int) -> Iterable[int]:
-    """The indices of a `for` loop, which fails once it has completed one pass too many."""
+    """The indices of a `for` loop, which fails before the first pass that is over its limit."""
     if (last - first) * step < max(limit, 0):
         return range(first, last + step, step)
-    return _then_fail(site, range(first, first + (max(limit, 0) + 1) * step, step), limit)
+    return _then_fail(site, range(first, first + max(limit, 0) * step, step), limit)
 
 
 def _then_fail(site: int, indices: range, limit: int) -> Iterator[int]:

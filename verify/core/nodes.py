@@ -300,7 +300,7 @@ class Fail(Stmt):
 
 @dataclass(slots=True, eq=False)
 class For(Stmt):
-    """The limit is counted after each pass, so a pass that returns is never over it."""
+    """The limit is counted before each pass."""
 
     index: Local
     first: Expr

@@ -32,7 +32,7 @@ class Counted:
         return integers.maximum(integers.add(integers.sub(high, low), integer(1)), integer(0))
 
     def bounds(self) -> tuple[Bound, Bound]:
-        """The least and the most passes that it can start."""
+        """The least and the most passes that it can start, counting one that is over the limit."""
         most = self.trips.high
         if self.limit is not None:
             most = min(most, max(0, self.limit.high) + 1)
@@ -50,8 +50,8 @@ class Counted:
     def run(self, done: Term) -> None:
         low, high = (self.last, self.first) if self.node.descending else (self.first, self.last)
         self.frame.locals[self.node.index] = integers.narrow(self.index(done), low.low, high.high)
-        self.body()
         _check_limit(self, done)
+        self.body()
 
 
 @dataclass
