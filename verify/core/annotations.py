@@ -22,6 +22,7 @@ class Summary:
     modifies: tuple[Place, ...]
     reads: tuple[str, ...]  # the mutable globals on which the outcome can depend
     calls: frozenset[str]  # all that the body can call
+    throws: frozenset[str]  # the exceptions that it can throw, by name
     is_pure: bool  # the same arguments and state always give the same result, and nothing else
     result: Local | None = None
     ensures: Expr | None = None

@@ -80,7 +80,13 @@ class Pinning(Hooks):
         return (self._outcome(node, (), is_pure=False) or (default,))[0]
 
     def replaces(self, key: str) -> bool:
-        return key in self._summaries
+        if key not in self._summaries:
+            return False
+        pins = self._pins[key]
+        if pins and not pins[0].values:
+            pins.popleft()
+            return False
+        return True
 
     def _outcome(
         self, site: Hashable, inputs: object, *, is_pure: bool

@@ -29,7 +29,10 @@ class Move:
 
 @dataclass(frozen=True)
 class Pin:
-    """One outcome of an ARBITRARY or of a summary. Those of one site are used in order."""
+    """One outcome of an ARBITRARY or of a summary. Those of one site are used in order.
+
+    One with no values stands for a call that runs the summarised function's own body.
+    """
 
     site: Hashable
     values: tuple[Value, ...]

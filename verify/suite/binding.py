@@ -101,6 +101,7 @@ def _summary(entry: AbstractEntry, program: Program, analysis: EffectAnalysis) -
         modifies=modifies,
         reads=tuple(sorted(name for name in reads if program.globals[name].mutable)),
         calls=frozenset(effects.calls),
+        throws=frozenset(effects.throws),
         is_pure=not (modifies or effects.writes or effects.chooses),
         result=result,
         ensures=ensures,

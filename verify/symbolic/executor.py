@@ -26,7 +26,7 @@ from verify.symbolic.frame import NOTHING, Frame, Halt, Point, Reader, Thrown
 from verify.symbolic.ghosts import APART, Watch, increase, initial_ghost, is_ghost
 from verify.symbolic.hiding import Hiding, hide
 from verify.symbolic.keys import Fresh, Key, Role
-from verify.symbolic.log import Log
+from verify.symbolic.log import Choice, Log
 from verify.symbolic.natives import Native, native_for
 from verify.symbolic.pairing import CutLoop, Pairing, Side
 from verify.symbolic.statements import run_block
@@ -262,9 +262,16 @@ class Executor:
         loops = frozenset(self.pairing.met[loops_before:])
         return _Call(frame.reads, end, frame.throws, Log(tuple(frame.entries)), loops)
 
+    def _admits_every_run(self, summary: Summary) -> bool:
+        """A summary is held against a call that nothing encloses, and this one may differ."""
+        return summary.calls.isdisjoint(self._limited)
+
     def _run_body(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
         if (summary := self.settings.summaries.get(function.key)) is not None:
-            return stand_in(frame, summary, arguments)
+            if self._admits_every_run(summary):
+                return stand_in(frame, summary, arguments)
+            # A choice with no values tells replay to run the body too.
+            frame.entries.append(Choice(frame.path, function.key, ()))
         hiding = None if function.key in self._asked_for else self.settings.hiding
         if hiding is not None and hiding.covers(function, self._limited):
             outcome = hide(frame, hiding, function, arguments)
