@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from verify.core.annotations import LoopInvariant, Summary
 from verify.core.effects import EffectAnalysis
-from verify.core.nodes import Arbitrary, ErrorKind, Expr, Function, Local, Stmt
+from verify.core.nodes import Arbitrary, ErrorKind, Expr, Function, Local, Stmt, Try
 from verify.core.program import Program
 from verify.core.shapes import Shape
 from verify.core.types import Type
@@ -111,6 +111,7 @@ class Executor:
         self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
         self.is_exact = True  # no loop has been cut or left unfinished
         self.enclosing_passes = 1
+        self.handlers: tuple[Try, ...] = ()  # whose bodies are running, in any pending call
         self._constants = constants
         self._names = count()
         self._choices = 0
@@ -214,7 +215,9 @@ class Executor:
     def _remembered_call(
         self, caller: Frame, function: Function, arguments: Sequence[Sym], span: Span
     ) -> _Call:
-        signature = (function, self._limited, *map(_fingerprint, arguments))
+        # Whether a summary may stand in for a callee depends on what encloses the call.
+        handlers = self.handlers if self.settings.summaries else ()
+        signature = (function, self._limited, handlers, *map(_fingerprint, arguments))
         earlier = self._calls.setdefault(signature, [])
         for call in earlier:
             reads_alike = all(caller.read(name) is value for name, value in call.reads.items())
@@ -264,7 +267,12 @@ class Executor:
 
     def _admits_every_run(self, summary: Summary) -> bool:
         """A summary is held against a call that nothing encloses, and this one may differ."""
-        return summary.calls.isdisjoint(self._limited)
+        may_be_caught = any(
+            handler.otherwise is not None or name in (c.exception.name for c in handler.catchers)
+            for handler in self.handlers
+            for name in summary.throws
+        )
+        return summary.calls.isdisjoint(self._limited) and not may_be_caught
 
     def _run_body(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
         if (summary := self.settings.summaries.get(function.key)) is not None:

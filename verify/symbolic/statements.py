@@ -49,7 +49,12 @@ def _throw(frame: Frame, node: nodes.Throw) -> None:
 
 def _try(frame: Frame, node: nodes.Try) -> None:
     outer_throws, frame.throws = frame.throws, []
-    ends = [frame.attempt(lambda: run_block(frame, node.body))]
+    executor, outer_handlers = frame.executor, frame.executor.handlers
+    executor.handlers += (node,)
+    try:
+        ends = [frame.attempt(lambda: run_block(frame, node.body))]
+    finally:
+        executor.handlers = outer_handlers
     pending, frame.throws = frame.throws, outer_throws
     for catcher in node.catchers:
         caught = [thrown for thrown in pending if thrown.exception == catcher.exception.name]
