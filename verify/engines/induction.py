@@ -51,7 +51,7 @@ class InductionStep:
     def _attempts(self, lemmas: Mapping[str, Claim]) -> Iterator[Task[Never | Open | None]]:
         """With ever stronger hypotheses."""
         unrolling, steps = self._unrolling, self._steps
-        failure = unrolling.formula(steps, self._goal, gaps=True)
+        failure = unrolling.last_step_formula(steps, self._goal)
         formula = and_(all_of(self._not_met(depth) for depth in range(steps)), failure)
         yield self._attempt(formula, ())
         relevant = self._relevant(lemmas)
