@@ -51,8 +51,9 @@ class InductionStep:
     def _attempts(self, lemmas: Mapping[str, Claim]) -> Iterator[Task[Never | Open | None]]:
         """With ever stronger hypotheses."""
         unrolling, steps = self._unrolling, self._steps
-        failure = unrolling.last_step_formula(steps, self._goal)
-        formula = and_(all_of(self._not_met(depth) for depth in range(steps)), failure)
+        failure = unrolling.formula(steps, self._goal, gaps=True)
+        not_met = (unrolling.assumed_at(depth, self._not_met(depth)) for depth in range(steps))
+        formula = and_(all_of(not_met), failure)
         yield self._attempt(formula, ())
         relevant = self._relevant(lemmas)
         claims = list(relevant.values())
@@ -65,7 +66,9 @@ class InductionStep:
             if thorough:
                 yield  # This is costly, and a short counterexample may make it needless.
             facts = all_of(
-                instantiator.assumption(claim, unrolling.state(depth), thorough=thorough)
+                unrolling.assumed_at(
+                    depth, instantiator.assumption(claim, unrolling.state(depth), thorough=thorough)
+                )
                 for claim in claims
                 for depth in range(max(1, steps))
             )

@@ -14,7 +14,7 @@ from verify.engines.replay import Replayer
 from verify.engines.trace import Goal, Move, Pin, Trace
 from verify.results import Kind
 from verify.smt.integers import integer
-from verify.smt.logic import all_of, and_, eq
+from verify.smt.logic import and_, eq, or_
 from verify.smt.model import Model
 from verify.smt.terms import INT, Term
 from verify.source import Span
@@ -157,28 +157,18 @@ class Unrolling:
     def _lead_in(self, depth: int) -> list[Log]:
         return [*self._start_logs, *(step.log for step in self.steps[:depth])]
 
-    @property
-    def _inputs_exist(self) -> Term:
-        return and_(self.arguments.exist, self.bound.exist)
-
     def formula(self, depth: int, goal: Goal, *, gaps: bool) -> Term:
         """Some run of `depth` steps ends in the goal or, with `gaps`, leaves the encoding."""
-        final = and_(self._inputs_exist, self.probe(depth).formula(goal, gaps=gaps))
+        exist = and_(self.arguments.exist, self.bound.exist)
+        final = and_(exist, self.probe(depth).formula(goal, gaps=gaps))
         wanted = selector(failures=False, gaps=gaps)
         return reduce(
             lambda later, log: log.reaches(wanted, later), self._lead_in(depth)[::-1], final
         )
 
-    def last_step_formula(self, depth: int, goal: Goal) -> Term:
-        """A run gets to its last step, and then leaves the encoding or ends in the goal.
-
-        An induction may assume things of every state before that step, as none is past a gap.
-        """
-        if not depth:
-            return self.formula(0, goal, gaps=True)
-        later = and_(self._inputs_exist, self.probe(depth).formula(goal, gaps=True))
-        *earlier, last = self._lead_in(depth)
-        return and_(all_of(log.passes() for log in earlier), last.reaches(is_gap, later))
+    def assumed_at(self, depth: int, hypothesis: Term) -> Term:
+        """A hypothesis about the state after `depth` steps, which means nothing past a gap."""
+        return or_(Log.of(*self._lead_in(depth)).stops(is_gap), hypothesis)
 
     def gap_in(self, model: Model, depth: int) -> Gap | None:
         whole = Log.of(*self._lead_in(depth), *self.probe(depth).parts)
