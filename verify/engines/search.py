@@ -83,6 +83,8 @@ class Search:
 
     def compare(self) -> Never | Witness | None:
         """A short cut for a `same` claim whose two functions have loops that match."""
+        if not (self._claim.from_any or self._replayer.system.stays_well_typed):
+            return None
         return compare_cheaply(self._replayer, self._claim, self._portfolio)
 
     def scout(self) -> Witness | None:
@@ -99,15 +101,18 @@ class Search:
         if self._claim.from_any:
             yield _Question(0, is_induction=False)
             return
+        fewest_steps = 0 if self._replayer.system.stays_well_typed else 1
         lead = 2 if goal is Goal.COMPLETION else 0
         for depth in range(most_depth + 1):
-            if depth == lead:
+            if depth == lead and fewest_steps == 0:
                 yield _Question(0, is_induction=True)
             yield _Question(depth, is_induction=False)
             if 2 <= depth <= _MOST_INDUCTION + 1:
                 yield _Question(depth - 1, is_induction=True)
             if depth == 2 and not self.unrolling(True, None).executor.is_exact:
-                yield from (_Question(steps, True, PRECISIONS[-1]) for steps in (0, 1))
+                yield from (
+                    _Question(steps, True, PRECISIONS[-1]) for steps in range(fewest_steps, 2)
+                )
 
     def _task(self, effort: Effort, goal: Goal, question: _Question) -> Task[Outcome]:
         try:

@@ -79,7 +79,7 @@ class Unrolling:
             settings = replace(settings, summaries={})
         self.executor = Executor(program, lambda n: self._declared.read(n), settings, check_time)
         self._start_logs: list[Log] = []
-        if replayer.declares_arbitrary:
+        if replayer.declares_arbitrary or self._system.may_start_out_of_range:
             self._declare_symbolically()
         self.bound = Inputs.any_of(self.executor, claim.bound, Key.of(Role.BOUND), self._span)
         self.arguments = Inputs.any_of(
@@ -108,7 +108,8 @@ class Unrolling:
                 self._declared = self._declared.after({**outcome.writes, name: outcome.value})
 
     def _initial_state(self) -> State:
-        if (snapshot := self._replayer.initial) is not None:
+        snapshot = self._replayer.initial
+        if snapshot is not None and not self._system.may_start_out_of_range:
             return self._lifted(snapshot)
         if self._system.init is None:
             return self._declared

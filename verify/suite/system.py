@@ -33,6 +33,17 @@ class System:
     def effects(self) -> EffectAnalysis:
         return EffectAnalysis(self.program)
 
+    @cached_property
+    def may_start_out_of_range(self) -> bool:
+        start = [*self.program.globals.values(), *filter(None, [self.init])]
+        return self.effects.of_nodes(start).may_leave_range
+
+    @cached_property
+    def stays_well_typed(self) -> bool:
+        """By its form alone. Only then does "any state" take in every reachable one."""
+        steps = self.effects.of_nodes(action.function for action in self.actions)
+        return not (self.may_start_out_of_range or steps.may_leave_range)
+
 
 @dataclass(frozen=True, eq=False)
 class Claim:
