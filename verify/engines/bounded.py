@@ -80,7 +80,7 @@ class BoundedSearch:
         depth, goal = self._depth, self._goal
         answer = yield from self._solve(and_(facts, unrolling.formula(depth, goal, gaps=True)))
         if isinstance(answer, Unsat):
-            return Never(answer.scripts)
+            return Never(answer.scripts, summaries=unrolling.summaries_used)
         formula = and_(facts, unrolling.formula(depth, goal, gaps=False))
         gap = unrolling.gap_in(answer.model, depth)
         if gap is not None and not answer.model.value(formula):

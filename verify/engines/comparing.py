@@ -44,8 +44,10 @@ def compare_cheaply(
                 return None
             effort = Effort(portfolio)
             answer = effort.finish(solve_by_paths(effort, formula), _MOST_EFFORT)
-            if not isinstance(answer, Sat):
-                return Never(answer.scripts) if isinstance(answer, Unsat) else None
+            if isinstance(answer, Unsat):
+                return Never(answer.scripts, summaries=unrolling.summaries_used)
+            if answer is None:
+                return None
             if claim.from_any and (
                 found := _witness(replayer, claim, portfolio, unrolling, formula, answer)
             ):

@@ -19,7 +19,6 @@ from verify.engines.trace import Goal
 from verify.engines.vacuity import seek_completion
 from verify.results import Kind, Verdict
 from verify.smt.portfolio import FIRST_EFFORT, OutOfTime, Portfolio
-from verify.smt.printer import Script
 from verify.suite.system import Action, Claim
 from verify.symbolic.values import Unsupported
 
@@ -46,13 +45,12 @@ class Facts:
     unseen_actions: list[str] = field(default_factory=list)  # not shown to complete
     summaries: dict[str, SummaryStatus] = field(default_factory=dict)
 
-    def scripts_behind(self, proof: Never) -> tuple[Script, ...]:
-        """The proof's queries, and those of every lemma that it leans on."""
+    def proofs_behind(self, proof: Never) -> list[Never]:
+        """The proof, and those of every lemma that it leans on."""
         names = list(proof.lemmas)
         for name in names:
             names += [used for used in self.lemmas[name].lemmas if used not in names]
-        leaned_on = (script for name in names for script in self.lemmas[name].scripts)
-        return tuple(dict.fromkeys((*proof.scripts, *leaned_on)))
+        return [proof, *(self.lemmas[name] for name in names)]
 
 
 def establish_summaries(
@@ -115,7 +113,7 @@ def _one_step_proof(
             step = effort.finish(induction, _LEMMA_EFFORT)
     except (OutOfTime, Unsupported):
         return None
-    return Never(base.scripts + step.scripts, 1, step.lemmas) if isinstance(step, Never) else None
+    return step.after(base) if isinstance(step, Never) else None
 
 
 def _check_action(

@@ -41,7 +41,7 @@ class InductionStep:
     def _attempt(self, formula: Term, used: tuple[str, ...]) -> Task[Never | Open]:
         answer = yield from self._effort.solve(formula)
         if isinstance(answer, Unsat):
-            return Never(answer.scripts, self._steps, used)
+            return Never(answer.scripts, self._steps, used, self._unrolling.summaries_used)
         if (gap := self._unrolling.gap_in(answer.model, self._steps)) is not None:
             return Open(f"{gap.reason}, at {gap.span}", gap.hint)
         trace = self._unrolling.trace(answer.model, self._steps)

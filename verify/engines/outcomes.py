@@ -14,6 +14,14 @@ class Never:
     scripts: tuple[Script, ...] = ()
     steps: int = 0  # of the induction
     lemmas: tuple[str, ...] = ()
+    summaries: tuple[str, ...] = ()  # that stood in for a call
+
+    def after(self, *base_cases: Never) -> Never:
+        """This step of an induction, as a whole proof."""
+        parts = (*base_cases, self)
+        scripts = tuple(script for part in parts for script in part.scripts)
+        summaries = tuple(sorted({key for part in parts for key in part.summaries}))
+        return Never(scripts, self.steps, self.lemmas, summaries)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 from verify.core.binary64 import uses_library
@@ -184,8 +184,7 @@ class _Progress:
             self._stuck.append(outcome)
         for step in self._steps:
             if step.steps <= self._cleared():
-                base = (script for d in range(step.steps) for script in self._clear[d].scripts)
-                return replace(step, scripts=(*base, *step.scripts))
+                return step.after(*(self._clear[depth] for depth in range(step.steps)))
         return None
 
     def _cleared(self) -> int:

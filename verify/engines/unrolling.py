@@ -171,6 +171,10 @@ class Unrolling:
         """A hypothesis about the state after `depth` steps, which means nothing past a gap."""
         return or_(Log.of(*self._lead_in(depth)).stops(is_gap), hypothesis)
 
+    @property
+    def summaries_used(self) -> tuple[str, ...]:
+        return tuple(sorted(self.executor.summaries_used))
+
     def gap_in(self, model: Model, depth: int) -> Gap | None:
         whole = Log.of(*self._lead_in(depth), *self.probe(depth).parts)
         return next((entry for entry in whole.taken(model) if isinstance(entry, Gap)), None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from verify.core.fingerprint import digest
@@ -29,7 +29,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def used_summaries(unit: Unit, claim: Claim) -> list[str]:
+def reachable_summaries(unit: Unit, claim: Claim) -> list[str]:
     system = unit.system
     if not system.summaries:
         return []
@@ -39,17 +39,25 @@ def used_summaries(unit: Unit, claim: Claim) -> list[str]:
         functions += filter(None, [system.init])
         expressions += filter(None, (action.requires for action in system.actions))
     expressions += filter(None, (summary.ensures for summary in system.summaries.values()))
-    called = system.effects.of_nodes(expressions).calls
-    for function in functions:
-        called |= {function.key, *system.effects.of_function(function.key).calls}
+    called = system.effects.of_nodes([*expressions, *functions, *claim.bound]).calls
+    called |= {function.key for function in functions}
     return [key for key in system.summaries if key in called]
 
 
-def flaw_of(unit: Unit, claim: Claim, facts: Facts) -> Flaw | None:
+def used_summaries(unit: Unit, claim: Claim, facts: Facts, decision: Decision) -> list[str]:
+    """Those within reach, and any other that stood in for a call in the proof or in a lemma's."""
+    proofs = facts.proofs_behind(decision.proof) if decision.proof else []
+    used: set[Hashable] = {key for proof in proofs for key in proof.summaries}
+    used.update(reachable_summaries(unit, claim))
+    used.update(decision.replay.pinned if decision.replay else ())
+    return [key for key in unit.system.summaries if key in used]
+
+
+def flaw_of(claim: Claim, summaries: Iterable[str], facts: Facts) -> Flaw | None:
     """What settles the verdict before the claim itself is looked at."""
     if facts.fatal is not None:
         return facts.fatal
-    for key in used_summaries(unit, claim):
+    for key in summaries:
         if facts.summaries[key].support is Support.UNMEETABLE:
             return Flaw(Verdict.VACUOUS, f"nothing can meet the summary of {key}")
         if facts.summaries[key].support is Support.UNCHECKED:
@@ -67,7 +75,7 @@ def assumptions(
         for name, value in encoding.config
     ]
     found += [Assumption(Basis.STATED, "", text) for text in (*encoding.assumes, *stated.assumes)]
-    for key in used_summaries(unit, claim):
+    for key in used_summaries(unit, claim, facts, decision):
         basis, text = _SUPPORT[facts.summaries[key].support]
         found.append(Assumption(basis, key, text))
     if not claim.from_any:

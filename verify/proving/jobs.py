@@ -16,7 +16,7 @@ from verify.engines.replay import Replayer
 from verify.engines.search import Search
 from verify.engines.trace import Goal
 from verify.engines.verdicts import Decision, decide
-from verify.proving.assumptions import assumptions, flaw_of, used_summaries
+from verify.proving.assumptions import assumptions, flaw_of, reachable_summaries, used_summaries
 from verify.proving.options import Options
 from verify.proving.plan import Unit
 from verify.results import Counterexample, Result, Verdict
@@ -62,7 +62,7 @@ def establish_facts(unit: Unit, options: Options, *, reachability: bool) -> Fact
 def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options) -> Result:
     forget_all()
     started, claim = time.monotonic(), unit.claims[stated]
-    if (flaw := flaw_of(unit, claim, facts)) is not None:
+    if (flaw := flaw_of(claim, reachable_summaries(unit, claim), facts)) is not None:
         return replace(blank_result(unit, stated, flaw.verdict, flaw.reason), hint=flaw.hint)
     lemmas = {} if claim.from_any else {name: unit.invariants[name] for name in facts.lemmas}
     search = Search(unit.replayer, options.portfolio(), claim, lemmas)
@@ -70,6 +70,9 @@ def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options
     if stated.expected is stated.kind.with_trace:
         known = search.scout()
     decision = decide(search, claim, known)
+    summaries = used_summaries(unit, claim, facts, decision)
+    if (flaw := flaw_of(claim, summaries, facts)) is not None:
+        return replace(blank_result(unit, stated, flaw.verdict, flaw.reason), hint=flaw.hint)
     result = replace(
         blank_result(unit, stated, decision.verdict, decision.reason),
         hint=decision.hint,
@@ -83,8 +86,9 @@ def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options
             result, breaks_induction=broken_induction(unit.replayer, claim, trace, watched)
         )
     if (proof := decision.proof) is not None:
-        of_summaries = (facts.summaries[key].scripts for key in used_summaries(unit, claim))
-        behind = dict.fromkeys(chain(facts.scripts_behind(proof), *of_summaries))
+        of_summaries = (facts.summaries[key].scripts for key in summaries)
+        of_proofs = (each.scripts for each in facts.proofs_behind(proof))
+        behind = dict.fromkeys(chain(*of_proofs, *of_summaries))
         scripts = behind if options.keeps_queries else ()
         others = tuple(name for name in proof.lemmas if name != stated.id)
         result = replace(result, lemmas=others, queries=tuple(s.text("unsat") for s in scripts))

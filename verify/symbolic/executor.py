@@ -110,6 +110,7 @@ class Executor:
         self.pairing = Pairing()
         self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
         self.is_exact = True  # no loop has been cut or left unfinished
+        self.summaries_used: set[str] = set()
         self.enclosing_passes = 1
         self.handlers: tuple[Try, ...] = ()  # whose bodies are running, in any pending call
         self._constants = constants
@@ -277,6 +278,7 @@ class Executor:
     def _run_body(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
         if (summary := self.settings.summaries.get(function.key)) is not None:
             if self._admits_every_run(summary):
+                self.summaries_used.add(function.key)
                 return stand_in(frame, summary, arguments)
             # A choice with no values tells replay to run the body too.
             frame.entries.append(Choice(frame.path, function.key, ()))
