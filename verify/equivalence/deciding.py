@@ -53,7 +53,7 @@ def decide_function(
 def _decided(revisions: Revisions, key: str, program: JointProgram, options: Options) -> Result:
     system = System(program)
     claim = Claim(Kind.SAME, True, (program.function(old_key(key)), program.function(key)))
-    touched = set().union(*(system.effects.of_function(f.key).reads for f in claim.functions))
+    touched = system.effects.dependencies(claim.functions).reads
     for name in sorted(map(without_prefix, touched)):
         if (obstacle := revisions.obstacle(name)) is not None:
             return blank_result(revisions, key, Verdict.UNKNOWN, f"it uses {name}, {obstacle}")
