@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from verify.concrete import DynamicError
@@ -22,7 +22,7 @@ from verify.engines.trace import Goal
 from verify.equivalence.joint_program import JointProgram, is_old, old_key, without_prefix
 from verify.equivalence.revisions import Revisions
 from verify.proving.options import Options
-from verify.results import Counterexample, Finding, Kind, Result, Verdict
+from verify.results import Assumption, Basis, Counterexample, Finding, Kind, Result, Verdict
 from verify.smt.terms import forget_all
 from verify.suite.system import Claim, System
 from verify.symbolic.hiding import Hiding
@@ -35,9 +35,15 @@ _MOST_ASSERTED = 4
 
 def blank_result(revisions: Revisions, key: str, verdict: Verdict, reason: str | None) -> Result:
     position = revisions.new.function(key).span.position
-    return Result(
-        ENCODING, key, Kind.SAME, verdict, Verdict.PROVED, position=position, reason=reason
-    )
+    result = Result(ENCODING, key, Kind.SAME, verdict, Verdict.PROVED, position=position)
+    config = (_about_config(*pair) for pair in revisions.config_behind(key).items())
+    return replace(result, reason=reason, assumptions=tuple(config))
+
+
+def _about_config(name: str, values: Sequence[str]) -> Assumption:
+    old, new = values[0], values[-1]
+    text = old if old == new else f"{old} in the old revision, and {new} in the new"
+    return Assumption(Basis.CONFIG, name, f"config {name} = {text}")
 
 
 def decide_function(

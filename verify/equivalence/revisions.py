@@ -10,6 +10,7 @@ from verify.core.effects import EffectAnalysis
 from verify.core.fingerprint import digest, signature_digest, survey_function, survey_global
 from verify.core.nodes import Function
 from verify.core.program import Program
+from verify.equivalence.overloads import with_keys_of
 from verify.equivalence.renaming import Name, mentions, named_in
 
 
@@ -21,7 +22,9 @@ def _own_functions(program: Program) -> dict[str, Function]:
 
 class Revisions:
     def __init__(self, old: Program, new: Program) -> None:
+        old = with_keys_of(old, new)
         self.old, self.new = old, new
+        self._effects = EffectAnalysis(old), EffectAnalysis(new)
         before, after = _own_functions(old), _own_functions(new)
         self.added = [key for key in after if key not in before]
         self.removed = [key for key in before if key not in after]
@@ -58,7 +61,7 @@ class Revisions:
 
     def _constants_from_variables(self) -> list[str]:
         """Their values depend on the whole order of initialisation, which is not compared."""
-        declared, effects = self.old.globals, EffectAnalysis(self.old)
+        declared, effects = self.old.globals, self._effects[0]
         return [
             name
             for name, each in declared.items()
@@ -115,6 +118,15 @@ class Revisions:
         return (
             "whose type differs between the revisions" if name in self.reshaped_variables else None
         )
+
+    def config_behind(self, key: str) -> dict[str, list[str]]:
+        """Each `config` that the function depends on, with its value in the old and the new."""
+        found: dict[str, list[str]] = {}
+        for program, effects in zip((self.old, self.new), self._effects, strict=True):
+            for name in sorted(effects.dependencies([program.function(key)]).reads):
+                if (declared := program.globals[name]).is_config:
+                    found.setdefault(name, []).append(" ".join(declared.initial.span.text.split()))
+        return found
 
     def new_initial_values(self) -> list[str]:
         return [
