@@ -12,6 +12,7 @@ from verify.core.nodes import Expr, Function, Local
 from verify.core.shapes import Shape, fits, shape_of
 from verify.core.types import Type
 from verify.core.values import Value
+from verify.engines.declaring import FailsForSomeChoices, choices_that_declare
 from verify.engines.pinning import Diverged, Path, Pinning
 from verify.engines.trace import Goal, Trace
 from verify.results import Kind
@@ -47,14 +48,27 @@ class Replay:
 
 
 class Replayer:
-    """Raises DynamicError if a global's declared initial value fails."""
+    """Raises DynamicError if a global's declared initial value fails, whatever is chosen."""
 
     def __init__(self, system: System) -> None:
         self.system = system
         self._hooks = Pinning()
-        self.machine = self._hooks.machine = Machine(system.program, hooks=self._hooks)
+        self.machine = self._hooks.machine = self._new_machine()
         self.declared = self.machine.snapshot()
         self.declares_arbitrary = bool(self._hooks.used)
+
+    def _new_machine(self) -> Machine:
+        program = self.system.program
+        try:
+            return Machine(program, hooks=self._hooks)
+        except DynamicError:
+            if not self._hooks.used or (pins := choices_that_declare(program)) is None:
+                raise
+        self._hooks.begin(pins, {})
+        try:
+            return Machine(program, hooks=self._hooks)
+        except DynamicError as error:
+            raise FailsForSomeChoices(error.kind, error.span, error.detail, error.stack) from None
 
     @cached_property
     def initial(self) -> Snapshot | None:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Flag, auto
 
 from verify.core.shapes import Shape
 from verify.core.values import Value
+from verify.smt.model import Model
+from verify.smt.terms import Term
 from verify.suite.system import Action
+from verify.symbolic.conversion import value_in
+from verify.symbolic.log import Choice, Log
 
 
 class Goal(Flag):
@@ -47,3 +51,22 @@ class Trace:
     bound: tuple[Value, ...]
     arguments: tuple[Value, ...]
     pins: tuple[Pin, ...]
+
+
+def _plain_shape(model: Model, shape: Shape[Term]) -> Shape[int]:
+    ranges = tuple((model.value(a), model.value(b)) for a, b in shape.ranges or ())
+    parts = {key: _plain_shape(model, part) for key, part in shape.parts.items()}
+    return Shape(shape.type, tuple(map(model.value, shape.sizes)), ranges or None, parts)
+
+
+def pins_in(model: Model, logs: Iterable[Log]) -> tuple[Pin, ...]:
+    """Each log stops making choices where it fails, as the concrete engine will."""
+    pins = []
+    for log in logs:
+        for entry in log.taken(model):
+            if not isinstance(entry, Choice):
+                break
+            values = tuple(value_in(model, value, shape) for value, shape in entry.values)
+            shapes = tuple(_plain_shape(model, shape) for _, shape in entry.values)
+            pins.append(Pin(entry.site, values, shapes))
+    return tuple(pins)

@@ -9,9 +9,10 @@ from functools import reduce
 from verify.concrete import Snapshot
 from verify.core.nodes import Local
 from verify.core.shapes import Shape
+from verify.engines.declaring import Declaration
 from verify.engines.probes import Condition, Inputs, Probe, selector
 from verify.engines.replay import Replayer
-from verify.engines.trace import Goal, Move, Pin, Trace
+from verify.engines.trace import Goal, Move, Trace, pins_in
 from verify.results import Kind
 from verify.smt.integers import integer
 from verify.smt.logic import and_, eq, or_
@@ -24,7 +25,7 @@ from verify.symbolic.executor import Executor, Settings, State
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.hiding import Hiding
 from verify.symbolic.keys import Key, Role
-from verify.symbolic.log import Choice, Gap, Log, Nested, is_gap
+from verify.symbolic.log import Gap, Log, Nested, is_gap
 from verify.symbolic.unknowns import leaf, unknown
 from verify.symbolic.values import Sym, merge
 
@@ -46,12 +47,6 @@ def settings_for(system: System, claim: Claim, passes: int | None) -> Settings:
     return Settings(passes, system.summaries, loops, contracts, claim.kind is Kind.SAME)
 
 
-def _plain_shape(model: Model, shape: Shape[Term]) -> Shape[int]:
-    ranges = tuple((model.value(a), model.value(b)) for a, b in shape.ranges or ())
-    parts = {key: _plain_shape(model, part) for key, part in shape.parts.items()}
-    return Shape(shape.type, tuple(map(model.value, shape.sizes)), ranges or None, parts)
-
-
 class Unrolling:
     """Raises Unsupported if a state or an input has no encoding."""
 
@@ -71,16 +66,16 @@ class Unrolling:
         self._from_any = from_any
         program = self._system.program
         self._span: Span = claim.functions[0].span if claim.functions else claim.expressions[0].span
-        self._declared = self._lifted(replayer.declared)
+        declaration = Declaration(self._lifted(replayer.declared).read)
         settings = replace(
             settings_for(self._system, claim, passes), hiding=hiding, pairs_loops=pairs_loops
         )
         if not summarised:
             settings = replace(settings, summaries={})
-        self.executor = Executor(program, lambda n: self._declared.read(n), settings, check_time)
-        self._start_logs: list[Log] = []
+        self.executor = Executor(program, declaration.read, settings, check_time)
         if replayer.declares_arbitrary or self._system.may_start_out_of_range:
-            self._declare_symbolically()
+            declaration.run(self.executor)
+        self._declared, self._start_logs = declaration.state, declaration.logs
         self.bound = Inputs.any_of(self.executor, claim.bound, Key.of(Role.BOUND), self._span)
         self.arguments = Inputs.any_of(
             self.executor, claim.parameters, Key.of(Role.ARGUMENT), self._span
@@ -99,13 +94,6 @@ class Unrolling:
 
     def _lifted(self, snapshot: Snapshot) -> State:
         return State(lambda n: lift(self._replayer.read(snapshot, n), self.global_shape(n)))
-
-    def _declare_symbolically(self) -> None:
-        for name, declared in self._system.program.globals.items():
-            outcome = self.executor.evaluate(declared.initial, {}, self._declared.apart())
-            self._start_logs.append(outcome.log)
-            if outcome.value is not None:
-                self._declared = self._declared.after({**outcome.writes, name: outcome.value})
 
     def _initial_state(self) -> State:
         snapshot = self._replayer.initial
@@ -184,14 +172,7 @@ class Unrolling:
         for step in self.steps[:depth]:
             number = model.value(step.action)
             moves.append(Move(self._system.actions[number], step.inputs[number].plain(model)))
-        pins = tuple(
-            Pin(
-                choice.site,
-                tuple(value_in(model, value, shape) for value, shape in choice.values),
-                tuple(_plain_shape(model, shape) for _, shape in choice.values),
-            )
-            for choice in self._choices(model, depth)
-        )
+        pins = pins_in(model, [*self._lead_in(depth), *self.probe(depth).parts])
         trace = Trace(
             None, tuple(moves), self.bound.plain(model), self.arguments.plain(model), pins
         )
@@ -200,13 +181,3 @@ class Unrolling:
         seen = self.states[0].seen().items()
         start = {name: value_in(model, value, self.global_shape(name)) for name, value in seen}
         return replace(trace, start=start)
-
-    def _choices(self, model: Model, depth: int) -> list[Choice]:
-        """Each part stops making choices where it fails, as the concrete engine will."""
-        choices = []
-        for log in (*self._lead_in(depth), *self.probe(depth).parts):
-            for entry in log.taken(model):
-                if not isinstance(entry, Choice):
-                    break
-                choices.append(entry)
-        return choices

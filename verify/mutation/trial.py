@@ -21,7 +21,7 @@ from verify.errors import InputError
 from verify.mutation.mutants import Mutant
 from verify.mutation.reach import entry_keys, keys_in_contracts
 from verify.mutation.runs import KeptRun
-from verify.proving.assumptions import flaw_of
+from verify.proving.assumptions import flaw_of, reachable_summaries
 from verify.proving.jobs import establish_facts
 from verify.proving.options import Options
 from verify.proving.plan import Inputs, Plan, Unit, bind_plan
@@ -166,7 +166,7 @@ class Trial:
     def _verdict(self, stated: Property) -> tuple[Verdict, str | None]:
         unit = self._unit(stated.encoding)
         claim, facts = unit.claims[stated], self._facts(stated.encoding, not stated.from_any)
-        if (flaw := flaw_of(unit, claim, facts)) is not None:
+        if (flaw := flaw_of(claim, reachable_summaries(unit, claim), facts)) is not None:
             return flaw.verdict, flaw.reason
         forget_all()
         lemmas = {name: unit.invariants[name] for name in facts.lemmas}

@@ -10,6 +10,7 @@ from itertools import chain
 from verify.concrete import DynamicError
 from verify.counterexample.presenting import Presenter, Setting, broken_induction
 from verify.counterexample.pto_convention import Subject, in_pto_form
+from verify.engines.declaring import FailsForSomeChoices
 from verify.engines.facts import Facts, Flaw, establish_reachability, establish_summaries
 from verify.engines.outcomes import Never, Witness
 from verify.engines.replay import Replayer
@@ -50,7 +51,8 @@ def establish_facts(unit: Unit, options: Options, *, reachability: bool) -> Fact
         replayer = unit.replayer
     except DynamicError as error:
         reason = f"a global's initial value fails: {error.message}, at {error.span}"
-        return Facts(fatal=Flaw(Verdict.VACUOUS, reason))
+        is_certain = not isinstance(error, FailsForSomeChoices)
+        return Facts(fatal=Flaw(Verdict.VACUOUS if is_certain else Verdict.UNKNOWN, reason))
     facts = Facts()
     if reachability:
         facts = establish_reachability(replayer, unit.invariants, options.portfolio)

@@ -10,6 +10,7 @@ from verify.core.annotations import LoopInvariant, Summary
 from verify.core.effects import EffectAnalysis
 from verify.core.nodes import Expr, Function, Local, Stmt
 from verify.core.program import Program
+from verify.core.walk import Node
 from verify.results import Kind
 
 LoopInvariants = Mapping[Stmt, tuple[LoopInvariant, ...]]
@@ -35,7 +36,7 @@ class System:
 
     @cached_property
     def may_start_out_of_range(self) -> bool:
-        start = [*self.program.globals.values(), *filter(None, [self.init])]
+        start: list[Node] = [*self.program.globals.values(), *filter(None, [self.init])]
         return self.effects.of_nodes(start).may_leave_range
 
     @cached_property
