@@ -96,6 +96,13 @@ DEEP = {
             "return -1;"
         ),
     ),
+    "constant in a bound, from a constant from a variable": (
+        *(
+            f"var V: integer = {value}; let K: integer = V; let L: integer = K + 1;"
+            + function("return n as integer{0..L};")
+            for value in (1, 2)
+        ),
+    ),
     "constant from a variable": (
         "var V: integer = 1; let K: integer = V;" + function("return K;"),
         "var V: integer = 2; let K: integer = V;" + function("return K;"),
@@ -163,3 +170,33 @@ def test_an_unknown_function_is_bad_input(tmp_path, capsys):
     code, _ = equiv(tmp_path, *ALIKE["arithmetic"], "--function", "f")
     assert code == 2
     assert "did you mean `F`?" in capsys.readouterr().err
+
+
+OVERLOAD = function("return TRUE;", "(b: boolean) => boolean", name="G")
+
+
+@pytest.mark.parametrize(("old_extra", "new_extra"), [("", OVERLOAD), (OVERLOAD, "")])
+@pytest.mark.parametrize(("edited", "verdict"), [("n + n", "proved"), ("n + 1", "refuted")])
+def test_an_overload_that_comes_or_goes_hides_no_edit(
+    old_extra, new_extra, edited, verdict, tmp_path
+):
+    old = CALLER + function("return n * 2;", name="G") + old_extra
+    new = CALLER + function(f"return {edited};", name="G") + new_extra
+    _, results = equiv(tmp_path, old, new)
+    key = "G(integer)" if new_extra else "G"
+    assert {name: result["verdict"] for name, result in results.items()} == {
+        key: verdict,
+        "F": verdict,
+    }
+
+
+def test_each_config_that_either_revision_uses_is_listed(tmp_path):
+    def revision(size, scale):
+        constants = f"config SIZE: integer = {size}; let DOUBLE = SIZE * {scale};"
+        return f"{constants} config UNUSED: integer = 0;" + function("return DOUBLE;")
+
+    _, results = equiv(tmp_path, revision(2, 3), revision(3, 2))
+    assert results["F"]["verdict"] == "proved"
+    assert [each["text"] for each in results["F"]["assumptions"]] == [
+        "config SIZE = 2 in the old revision, and 3 in the new"
+    ]

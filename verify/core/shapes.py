@@ -61,6 +61,21 @@ def shape_of(type_: Type, evaluate: Callable[[Expr], Number]) -> Shape[Number]:
     return Shape(type_, sizes, None, {key: shape_of(part, evaluate) for key, part in parts.items()})
 
 
+def loose_shape_of(
+    type_: Type, size: Callable[[Expr], Number], bound: Callable[[Expr], Number | None]
+) -> Shape[Number]:
+    """For a value that exists already. An integer with a bound that has no value is unbounded."""
+
+    def loosened(whole: Shape[Expr]) -> Shape[Number]:
+        ends = [(bound(low), bound(high)) for low, high in whole.ranges or ()]
+        known = tuple((low, high) for low, high in ends if low is not None and high is not None)
+        ranges = known if whole.ranges is not None and len(known) == len(ends) else None
+        parts = {key: loosened(part) for key, part in whole.parts.items()}
+        return Shape(whole.type, tuple(map(size, whole.sizes)), ranges, parts)
+
+    return loosened(shape_of(type_, lambda expression: expression))
+
+
 def type_expressions(type_: Type) -> list[Expr]:
     """Every width, length and bound in the type."""
     found: list[Expr] = []

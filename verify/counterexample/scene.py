@@ -52,7 +52,7 @@ class Scene:
 
     def shape(self, expression: Expr) -> Shape[int]:
         if isinstance(expression.type, IntType):
-            return Shape(expression.type)  # Inferred bounds need not evaluate, and are not shown.
+            return Shape(expression.type)  # Inferred bounds are not shown.
         return self.replayer.shape(expression.type, self.replay.bindings)
 
     def result_shape(self, run: Run) -> Shape[int]:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from verify.concrete import DynamicError, Machine, OutOfFuel, Snapshot
 from verify.core.nodes import Expr, Function, Local
-from verify.core.shapes import Shape, fits, shape_of
+from verify.core.shapes import Shape, fits, loose_shape_of, shape_of
 from verify.core.types import Type
 from verify.core.values import Value
 from verify.engines.declaring import FailsForSomeChoices, choices_that_declare
@@ -94,14 +94,23 @@ class Replayer:
         finally:
             self.machine.restore(now)
 
-    def shape(self, type_: Type, bindings: Mapping[Local, Value]) -> Shape[int]:
-        def evaluate(node: Expr) -> int:
-            literal = getattr(node, "value", None)
-            value = literal if isinstance(literal, int) else self.machine.evaluate(node, bindings)
-            assert isinstance(value, int)
-            return value
+    def _integer(self, node: Expr, bindings: Mapping[Local, Value]) -> int:
+        literal = getattr(node, "value", None)
+        value = literal if isinstance(literal, int) else self.machine.evaluate(node, bindings)
+        assert isinstance(value, int)
+        return value
 
-        return shape_of(type_, evaluate)
+    def exact_shape(self, type_: Type, bindings: Mapping[Local, Value]) -> Shape[int]:
+        """For making up a value. Raises DynamicError if a bound has none."""
+        return shape_of(type_, lambda node: self._integer(node, bindings))
+
+    def shape(self, type_: Type, bindings: Mapping[Local, Value]) -> Shape[int]:
+        def bound(node: Expr) -> int | None:
+            with suppress(DynamicError, Diverged):
+                return self._integer(node, bindings)
+            return None
+
+        return loose_shape_of(type_, lambda node: self._integer(node, bindings), bound)
 
     def replay(
         self,
@@ -143,7 +152,7 @@ class Replayer:
     def _bind(self, names: Sequence[Local], values: Sequence[Value]) -> dict[Local, Value]:
         bindings: dict[Local, Value] = {}
         for local, value in zip(names, values, strict=True):
-            if not fits(value, self.shape(local.type, bindings)):
+            if not fits(value, self.exact_shape(local.type, bindings)):
                 raise Diverged(f"`{local.name}` does not fit its type")
             bindings[local] = value
         return bindings

@@ -50,7 +50,7 @@ def fitting_arguments(
     values: dict[Local, Value] = {}
     with suppress(DynamicError, OutOfFuel):
         for local in function.arguments:
-            shape = replayer.shape(local.type, values)
+            shape = replayer.exact_shape(local.type, values)
             if not _has_sizes(shape):
                 return None
             is_given = local in wanted and fits(wanted[local], shape)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import reduce
 from itertools import combinations
 from typing import Any
 
 from verify.core import nodes
 from verify.core.nodes import BinaryOp, ErrorKind, Expr
-from verify.core.shapes import Shape, shape_of
+from verify.core.shapes import Shape, loose_shape_of, shape_of
 from verify.core.types import BitsType, Type
 from verify.smt import integers
 from verify.smt.integers import integer
@@ -43,23 +42,18 @@ def shape(frame: Frame, type_: Type) -> Shape[Term]:
 
 def loose_shape(frame: Frame, type_: Type) -> Shape[Term]:
     """The shape of a value that exists already. A bound that may fail to evaluate is left out."""
-    doubtful: set[Term] = set()
 
-    def quietly(node: Expr) -> Term:
+    def quietly(node: Expr) -> tuple[Term, bool]:
+        """Its value, and whether it always has one."""
         inner = frame.subframe(node.span)
         end = inner.attempt(lambda: evaluate(inner, node))
-        value = integer(0) if end is None else as_term(end.value)
-        if end is None or inner.entries:
-            doubtful.add(value)
-        return value
+        return (integer(0), False) if end is None else (as_term(end.value), not inner.entries)
 
-    def loosened(whole: Shape[Term]) -> Shape[Term]:
-        if any(bound in doubtful for bounds in whole.ranges or () for bound in bounds):
-            return Shape(whole.type)
-        return replace(whole, parts={key: loosened(part) for key, part in whole.parts.items()})
+    def bound(node: Expr) -> Term | None:
+        value, is_defined = quietly(node)
+        return value if is_defined else None
 
-    exact = shape_of(type_, quietly)
-    return loosened(exact) if doubtful else exact
+    return loose_shape_of(type_, lambda node: quietly(node)[0], bound)
 
 
 def _literal(frame: Frame, node: nodes.Literal) -> Sym:
