@@ -19,6 +19,7 @@ fuzz: $(VENV)/.development
 	$(if $(ASLREF),$(FUZZ) aslref 2000,@echo "ASLREF is not set, so nothing is compared with it")
 	$(FUZZ) verdicts 500
 	$(FUZZ) revisions 1000
+	$(FUZZ) claims 8000
 	$(FUZZ) suites 50000
 	FUZZ_CASES=50000 $(BIN)/python -m pytest -q tests/asl/test_fuzz.py
 

@@ -1,0 +1,15 @@
+"""A few hundred false claims. `make fuzz` states 50,000."""
+
+from collections import Counter
+
+from tests.fuzz.claims.campaign import count, try_claims
+
+KINDS = ("invariant", "ensures", "safe", "same", "reachable", "equiv", "sweep", "cache")
+
+
+def test_no_false_claim_is_proved_and_true_ones_are():
+    tally = sum(map(try_claims, range(100)), Counter())
+    assert count(tally, "false") > 500
+    assert all(count(tally, "false", kind) for kind in KINDS)
+    assert sum(tally["true", kind, "proved"] for kind in KINDS) > count(tally, "true") / 2
+    assert all(tally["method", each] for each in ("cuts", "hiding", "induction", "summaries"))
