@@ -56,3 +56,14 @@ def test_a_constant_that_fails(refusal, expression, reason):
     error = refusal(f"{HELPERS} constant C = {expression};")
     assert reason in error.message
     assert error.span.text == expression
+
+
+def test_a_for_loop_fails_before_the_pass_that_is_past_its_limit(refusal):
+    error = refusal("""
+        pure func Third() => integer begin
+            for i = 1 to 5 looplimit 2 do if i == 3 then return i; end; end;
+            return 0;
+        end;
+        constant third = Third();
+    """)
+    assert "limit" in error.message

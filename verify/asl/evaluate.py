@@ -267,10 +267,10 @@ class Evaluator:
             for index in range(
                 self._value(loop.first, frame), self._value(loop.last, frame) + step, step
             ):
-                frame[loop.index] = index
-                self._run(loop.body, frame)
                 passes += 1
                 self._require(passes <= limit, ErrorKind.LOOP_LIMIT, loop.span)
+                frame[loop.index] = index
+                self._run(loop.body, frame)
             return
         while not (passes or loop.test_first) or self._value(loop.condition, frame):
             passes += 1
