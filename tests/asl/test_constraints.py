@@ -45,6 +45,8 @@ def value_of(expr, values, operations=OPERATIONS):
             return expr.value
         case nodes.LocalRef():
             return values[expr.local.name]
+        case nodes.Unproved():  # Nothing is claimed of it.
+            return None
         case nodes.Unary():
             operand = value_of(expr.operand, values, operations)
             return None if operand is None else -operand

@@ -20,7 +20,7 @@ from verify.asl.check_types import (
     require_no_collection,
     require_precise,
 )
-from verify.asl.context import IMMUTABLE, IMPURE, VARIES, require
+from verify.asl.context import IMMUTABLE, IMPURE, VARIES, require, stored
 from verify.asl.describe import show
 from verify.asl.polynomials import known_int, normal_form, simplified
 from verify.asl.syntax import Role
@@ -48,7 +48,7 @@ class AssignmentChecker(ExpressionChecker):
             value = base_value(declared, node.type.span)
         else:
             value, effects = self.with_effects(node.value)
-            declared = self.storage_type(node, value)
+            declared, value = self.initialised(node, value)
         mutable = node.keyword == "var"
         if isinstance(node.target, syntax.Name):
             require_no_collection(declared, node.span)
@@ -64,17 +64,17 @@ class AssignmentChecker(ExpressionChecker):
                 local = self.declare(name, Local(name.text, items[position], mutable))
                 out.append(Declare(node.span, local, _item(whole, position)))
 
-    def storage_type(self, node: syntax.Storage, value: Expr) -> Type:
+    def initialised(self, node: syntax.Storage, value: Expr) -> tuple[Type, Expr]:
+        """A declaration's type, and the value that it stores."""
         if node.type is None:
             require_precise(value.type, node.span)
-            return value.type
+            return value.type, value
         declared = (
             self.type(node.type)
             if node.keyword == "config"
             else self.type_for(node.type, value.type)
         )
-        require(value.type, declared, value.span)
-        return declared
+        return declared, stored(value, declared)
 
     def assignment(self, node: syntax.Assign, out: list[Stmt]) -> None:
         root = node.target
@@ -107,7 +107,7 @@ class AssignmentChecker(ExpressionChecker):
         else:
             outer, self.effects = self.effects, 0
             place = self._place(target, got)
-            require(value.type, place.type, value.span)
+            value = stored(value, place.type)
             if self.effects & IMPURE:
                 self._store_in_steps(place, self.hold(value, out, span), out, span)
             else:

@@ -8,9 +8,11 @@ from verify.asl import syntax
 from verify.asl.build import NOTHING, literal_int
 from verify.asl.check_types import TypeChecker
 from verify.asl.constraints import declared_integers
-from verify.asl.context import IMPURE, READS_GLOBAL, VARIES, Signature, require, unknown
+from verify.asl.context import IMPURE, READS_GLOBAL, VARIES, Signature, require, stored, unknown
 from verify.asl.describe import show, spelled
+from verify.asl.flows import converted
 from verify.asl.limits import VECTOR_WIDTH
+from verify.asl.ranges import with_evaluated_bounds
 from verify.asl.relations import all_clash, instantiated
 from verify.asl.syntax import Qualifier, Role
 from verify.core.nodes import Call, Expr, LocalRef
@@ -44,8 +46,7 @@ class CallChecker(TypeChecker):
         self.uses[callee] = None
         parameters = self._parameters(node, callee, arguments)
         wanted, result = _instance(callee, parameters)
-        for argument, declared in zip(arguments, wanted, strict=True):
-            require(argument.type, declared, argument.span)
+        arguments = list(map(stored, arguments, wanted))
         if parameters and isinstance(result, BitsType):
             VECTOR_WIDTH.enforce(literal_int(result.width) or 0, node.span)
         return Call(result or NOTHING, node.span, callee.key, (*parameters, *arguments)), callee
@@ -99,11 +100,14 @@ class CallChecker(TypeChecker):
             message = f"`{node.name.text}` takes {count}, not {len(node.parameters)}"
             hint = f"write `{node.name.text}{{{names}}}(...)`" if names else None
             raise InputError(message, node.span, hint)
+        checked = []
         for parameter, value, held in zip(callee.parameters, given, found, strict=True):
             assert isinstance(parameter.type, IntType)
             if parameter.type.parameter is None:
                 require(held, parameter.type, value.span)
-        return given
+                value = converted(value, parameter.type, held)
+            checked.append(value)
+        return checked
 
 
 def _may_omit_last_parameter(callee: Signature) -> bool:
@@ -124,6 +128,8 @@ def _instance(callee: Signature, parameters: list[Expr]) -> tuple[list[Type], Ty
         if parameters:
             values = dict(zip(callee.parameters, parameters, strict=True))
             result = callee.result and instantiated(callee.result, values)
+            if callee.is_library and isinstance(result, IntType):
+                result = with_evaluated_bounds(result)  # They hold no more than 2^N, for a width N.
             instance = [instantiated(declared, values) for declared in instance[0]], result
         if None not in constants:
             callee.instances[constants] = instance

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from verify.asl import bitfields, operators, relations, syntax
+from verify.asl import bitfields, flows, operators, relations, syntax
 from verify.asl.build import BOOLEAN, REAL, STRING, bits, exactly
 from verify.asl.check_calls import CallChecker
 from verify.asl.check_types import joined_vector
@@ -37,7 +38,7 @@ _LITERAL_TYPES = {bool: BOOLEAN, Fraction: REAL, str: STRING}
 _ITEM = re.compile(r"item([0-9]{1,9})")
 _ATOMS = (Literal, LocalRef, nodes.GlobalRef)
 # What these do depends on their own type, so a cast cannot just relabel them.
-_TYPE_DRIVEN = (nodes.Arbitrary, nodes.Cast, nodes.MakeArray, nodes.Call)
+_TYPE_DRIVEN = (nodes.Arbitrary, nodes.Cast, nodes.Unproved, nodes.MakeArray, nodes.Call)
 
 Bindings = list[tuple[nodes.Local, Expr]]
 
@@ -95,6 +96,7 @@ class ExpressionChecker(CallChecker):
                 f"the branches have different types: {show(then.type)} and {show(otherwise.type)}"
             )
             raise InputError(message, node.span)
+        result = flows.either(result, then.type, otherwise.type)
         return nodes.Conditional(result, node.span, condition, then, otherwise)
 
     def _call(self, node: syntax.Call) -> Expr:
@@ -145,7 +147,7 @@ class ExpressionChecker(CallChecker):
         if not relations.cast_cannot_fail(subject.type, target):
             return nodes.Cast(target, node.span, subject)
         self.effects = before
-        return _retyped(subject, target, node.span)
+        return _retyped(flows.converted(subject, target), target, node.span)
 
     def _arbitrary(self, node: syntax.Arbitrary) -> Expr:
         self.effects |= READS_GLOBAL | VARIES
@@ -167,8 +169,9 @@ class ExpressionChecker(CallChecker):
         for name, tree in node.fields:
             if name.text not in record.fields:
                 raise no_field(record, name, record.fields)
-            fields[name.text] = value = self.expression(tree)
+            value = self.expression(tree)
             require(value.type, record.fields[name.text], tree.span)
+            fields[name.text] = flows.converted(value, record.fields[name.text])
         if missing := [f"`{name}`" for name in record.fields if name not in fields]:
             raise InputError(f"no value is given for the field {', '.join(missing)}", node.span)
         return nodes.MakeRecord(record, node.span, tuple(fields.items()))
@@ -238,7 +241,11 @@ def _bound(bindings: Bindings, body: Expr) -> Expr:
 
 def _retyped(subject: Expr, target: Type, span: Span) -> Expr:
     if isinstance(subject, _TYPE_DRIVEN):
-        return nodes.Cast(target, span, subject)
+        if type(subject) is nodes.Unproved and subject.type is target:
+            return replace(subject, span=span)
+        # ASL makes no check here, so neither the value nor a bound may make this one fail.
+        may_fail = type(subject) is nodes.Unproved or flows.has_failing_bound(target)
+        return (nodes.Unproved if may_fail else nodes.Cast)(target, span, subject)
     result = copy(subject)
     result.type, result.span = target, span
     return result

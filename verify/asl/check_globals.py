@@ -12,6 +12,7 @@ from verify.asl.context import IMMUTABLE, PURE, READS_GLOBAL, NamedType, require
 from verify.asl.describe import show
 from verify.asl.parse_statements import Parser
 from verify.asl.polynomials import normal_form
+from verify.asl.ranges import holding
 from verify.asl.relations import is_singular, may_cast
 from verify.core.nodes import Cast, Expr, Global, Literal
 from verify.core.types import IntType, Type
@@ -40,7 +41,7 @@ class GlobalChecker(AssignmentChecker):
                 False,
             )
         value, effects = self.with_effects(node.value)
-        declared = self.storage_type(node, value)
+        declared, value = self.initialised(node, value)
         require_no_collection(declared, node.span)
         if node.keyword in ("constant", "config"):
             if self.effects & PURE.forbidden:
@@ -49,7 +50,10 @@ class GlobalChecker(AssignmentChecker):
                 message = f"a `{node.keyword}` must be a single value, not {show(declared)}"
                 raise InputError(message, node.span, "declare it with `let`")
         if node.keyword == "constant":
-            return Literal(declared, node.span, self.scope.evaluate(value).value)
+            known = self.scope.evaluate(value).value
+            if isinstance(declared, IntType) and isinstance(known, int):
+                declared = holding(declared, ((known, known),))
+            return Literal(declared, node.span, known)
         if override is not None:
             value = self._override(override, declared)
         result = Global(

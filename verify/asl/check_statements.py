@@ -9,9 +9,10 @@ from verify.asl import syntax
 from verify.asl.build import BOOLEAN, INTEGER
 from verify.asl.check_assignments import AssignmentChecker
 from verify.asl.constraints import declared_integers, is_constrained
-from verify.asl.context import IMMUTABLE, IMPURE, READONLY, Scope, require
+from verify.asl.context import IMMUTABLE, IMPURE, READONLY, Scope, stored
 from verify.asl.describe import show
 from verify.asl.polynomials import simplified
+from verify.asl.ranges import with_evaluated_bounds
 from verify.asl.relations import is_singular
 from verify.core import nodes
 from verify.core.nodes import Block, ErrorKind, Expr, Local, Stmt
@@ -90,9 +91,7 @@ class StatementChecker(AssignmentChecker):
             return None
         if not node.operands:
             raise InputError(f"`return` needs a value of {show(self.result)}", node.span)
-        value = self.expression(node.operands[0])
-        require(value.type, self.result, value.span)
-        return value
+        return stored(self.expression(node.operands[0]), self.result)
 
     def _printable(self, node: syntax.Node) -> Expr:
         value = self.expression(node)
@@ -161,6 +160,7 @@ class StatementChecker(AssignmentChecker):
             # The index's type names the bounds, so they must not change while the loop runs.
             first, last = [self.hold(end, out, end.span) if varies else end for end, varies in ends]
             counted = declared_integers([(last, first) if node.descending else (first, last)])
+            counted = with_evaluated_bounds(counted)
         limit = self._limit(node.limit)
         index = Local(node.index.text, counted)
         body, _ = self._alternative(node.body, (node.index, index))

@@ -1,4 +1,7 @@
-"""Constrained integer types: what operators make of them, and when one lies within another."""
+"""ASL's rules for what operators make of constrained integers, and when one lies within another.
+
+They decide what is accepted. They are not all sound; `ranges` says which of their results hold.
+"""
 
 from __future__ import annotations
 
@@ -17,11 +20,11 @@ from verify.asl.build import (
     number,
 )
 from verify.asl.intsets import IntSet
-from verify.asl.polynomials import equal, known_int, polynomial, reference, simplified
+from verify.asl.polynomials import equal, polynomial, reference, simplified
 from verify.core import nodes
 from verify.core.nodes import BinaryOp as Op
 from verify.core.nodes import Expr
-from verify.core.types import IntType
+from verify.core.types import IntType, Type
 
 # The two ends are one object in a constraint of a single value.
 Range = tuple[Expr, Expr]
@@ -32,14 +35,14 @@ _MOST_BOUND_NODES = 400
 
 
 def is_constrained(integers: IntType) -> bool:
-    return integers.ranges is not None or integers.parameter is not None or integers.bounds_dropped
+    return ranges_of(integers) is not None or integers.bounds_dropped
 
 
 def ranges_of(integers: IntType) -> tuple[Range, ...] | None:
     if integers.parameter is not None:
         value = reference(integers.parameter, NOWHERE)
         return ((value, value),)
-    return integers.ranges
+    return integers.claimed or integers.ranges
 
 
 def _split(ranges: Iterable[Range]) -> tuple[IntSet, list[Range]]:
@@ -68,9 +71,12 @@ def _simplified(ranges: Iterable[Range]) -> Iterator[Range]:
 
 
 def declared_integers(ranges: Iterable[Range]) -> IntType:
-    simple = tuple(_simplified(ranges))
-    values, symbolic = _split(simple)
-    return IntType(simple, values=None if symbolic else values)
+    return with_ranges(tuple(_simplified(ranges)))
+
+
+def with_ranges(ranges: tuple[Range, ...]) -> IntType:
+    values, symbolic = _split(ranges)
+    return IntType(ranges, values=None if symbolic else values)
 
 
 def _inferred(ranges: Iterable[Range], lost: bool) -> IntType:
@@ -177,7 +183,7 @@ def result_type(op: Op, left: IntType, right: IntType) -> IntType | None:
 
 def _as_written(integers: IntType) -> tuple[int, bool]:
     """Adjacent ranges may each be small enough to list when their union is not."""
-    written = [part for ends in integers.ranges or () for part in _split([ends])[0]]
+    written = [part for ends in ranges_of(integers) or () for part in _split([ends])[0]]
     return intsets.listing(max(integers.values or (), tuple(written), key=len))
 
 
@@ -208,7 +214,7 @@ def _operand_ranges(op: Op, parts: tuple[IntSet, list[Range]]) -> list[Range]:
 
 
 def _is_natural(bound: Expr) -> bool:
-    values = _possible(bound)
+    values = values_of_bound(bound)
     return values is not None and (not values or values[0][0] >= 0)
 
 
@@ -253,10 +259,11 @@ def _rounded(bound: Expr, *, up: bool) -> Expr:
 
 def possible_values(integers: IntType) -> IntSet | None:
     """A set that holds the type's values, whatever the variables in its bounds are."""
-    if integers.values is not None or integers.ranges is None:
+    ranges = integers.claimed or integers.ranges
+    if integers.values is not None or ranges is None:
         return integers.values
     found: list[intsets.Interval] = []
-    for ends in integers.ranges:
+    for ends in ranges:
         values = _possible_in(ends)
         if values is None:
             return None
@@ -265,34 +272,42 @@ def possible_values(integers: IntType) -> IntSet | None:
 
 
 def _possible_in(ends: Range) -> IntSet | None:
-    lows = _possible(ends[0])
+    lows = values_of_bound(ends[0])
     if ends[0] is ends[1] or lows is None:
         return lows
-    highs = _possible(ends[1])
+    highs = values_of_bound(ends[1])
     return intsets.union([(lows[0][0], highs[-1][1])]) if lows and highs else None
 
 
-def _possible(expr: Expr) -> IntSet | None:
+def values_of_bound(expr: Expr) -> IntSet | None:
+    if isinstance(expr, nodes.Unproved):
+        return values_of_bound(expr.subject)
     if isinstance(expr, nodes.Literal):
         value = literal_int(expr)
         return None if value is None else ((value, value),)
-    if isinstance(expr, nodes.LocalRef | nodes.GlobalRef):
-        variable = expr.local if isinstance(expr, nodes.LocalRef) else expr.declaration or expr
-        return _remembered_values(variable.type) if isinstance(variable.type, IntType) else None
+    if isinstance(declared := type_of_variable(expr), IntType):
+        return _remembered_values(declared)
     if isinstance(expr, nodes.Unary):
-        operand = _possible(expr.operand)
+        operand = values_of_bound(expr.operand)
         return None if operand is None else intsets.negated(operand)
     if isinstance(expr, nodes.Binary) and expr.op in intsets.ARITHMETIC:
-        left = _possible(expr.left)
-        right = None if left is None else _possible(expr.right)
+        left = values_of_bound(expr.left)
+        right = None if left is None else values_of_bound(expr.right)
         if left is None or right is None:
             return None
         # A bound such as `N DIV 2` bounds values even when N is odd.
         return intsets.apply(Op.DIVRM if expr.op is Op.DIV else expr.op, left, right)[0]
     if isinstance(expr, nodes.Conditional):
-        then, otherwise = _possible(expr.then), _possible(expr.otherwise)
+        then, otherwise = values_of_bound(expr.then), values_of_bound(expr.otherwise)
         return None if then is None or otherwise is None else intsets.union(then + otherwise)
     return None
+
+
+def type_of_variable(expr: Expr) -> Type | None:
+    """As it was declared, since a cast may have relabelled the reference."""
+    if isinstance(expr, nodes.LocalRef):
+        return expr.local.type
+    return (expr.declaration or expr).type if isinstance(expr, nodes.GlobalRef) else None
 
 
 _remembered_values = lru_cache(maxsize=1 << 12)(possible_values)
@@ -302,11 +317,12 @@ def _certain_in(ends: Range) -> IntSet:
     """Values that the range holds, whatever the variables in it are."""
     if ends[0] is ends[1]:
         return ()
-    lows, highs = _possible(ends[0]), _possible(ends[1])
+    lows, highs = values_of_bound(ends[0]), values_of_bound(ends[1])
     return intsets.union([(lows[-1][1], highs[0][0])]) if lows and highs else ()
 
 
-def is_within(inner: IntType, outer: IntType) -> bool:
+def is_within(inner: IntType, outer: IntType, *, use_variables: bool = True) -> bool:
+    """`use_variables` lets the types of the variables in the bounds count."""
     if inner.values is not None and outer.values is not None:
         return intsets.is_subset(inner.values, outer.values)
     outer_parts = _parts(outer)
@@ -315,14 +331,14 @@ def is_within(inner: IntType, outer: IntType) -> bool:
     inner_parts = _parts(inner)
     if inner_parts is None:
         return False
-    certain = [outer_parts[0], *map(_certain_in, outer_parts[1])]
+    certain = [outer_parts[0], *map(_certain_in, outer_parts[1] if use_variables else ())]
 
     def fits(values: IntSet | None) -> bool:
         return values is not None and any(intsets.is_subset(values, part) for part in certain)
 
     return fits(inner_parts[0]) and all(
         any(equal(low, first) and equal(high, last) for first, last in outer_parts[1])
-        or fits(_possible_in((low, high)))
+        or (use_variables and fits(_possible_in((low, high))))
         for low, high in inner_parts[1]
     )
 
@@ -333,10 +349,3 @@ def same_values(one: IntType, other: IntType) -> bool:
         and is_within(one, other)
         and is_within(other, one)
     )
-
-
-def width_fits(width: Expr, wanted: Expr) -> bool:
-    if equal(width, wanted):
-        return True
-    value = known_int(wanted)
-    return value is not None and _possible(width) == ((value, value),)

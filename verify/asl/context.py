@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from verify.asl import syntax
 from verify.asl.constraints import is_constrained
 from verify.asl.describe import show
+from verify.asl.flows import converted
 from verify.asl.relations import satisfies
 from verify.core.nodes import Expr, Global, Literal, Local
 from verify.core.types import BoolType, IntType, Type
@@ -156,6 +157,12 @@ def require(found: Type, wanted: Type, span: Span) -> None:
         elif isinstance(found, IntType) and isinstance(wanted, IntType):
             hint = "`as` narrows an integer, with a check at run time"
         raise InputError(f"expected {show(wanted)}, found {show(found)}", span, hint)
+
+
+def stored(value: Expr, wanted: Type) -> Expr:
+    """`value` as it goes into a place of type `wanted`."""
+    require(value.type, wanted, value.span)
+    return converted(value, wanted)
 
 
 def unknown(kind: str, name: syntax.Name, known: Iterable[str]) -> InputError:

@@ -153,6 +153,8 @@ class Evaluator:
                 self._require(count >= 0, ErrorKind.INDEX, expr.span)
                 self._spend(count >> 8)
                 return (self._value(expr.element, frame),) * count
+            case nodes.Unproved():
+                return self._value(expr.subject, frame)
             case nodes.Cast():
                 subject = self._value(expr.subject, frame)
                 self._require(self._fits(subject, expr.type, frame), ErrorKind.CAST, expr.span)

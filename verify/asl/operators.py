@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.asl import constraints, intsets
+from verify.asl import intsets, ranges
 from verify.asl.build import (
     BOOLEAN,
     REAL,
@@ -39,7 +39,7 @@ def unary(symbol: str, operand: Expr, span: Span) -> Expr:
     if symbol == "-" and isinstance(found, RealType):
         return Unary(found, span, UnaryOp.NEGATE, operand)
     if symbol == "-" and isinstance(found, IntType):
-        result, value = constraints.negated(found), literal_int(operand)
+        result, value = ranges.negated(found), literal_int(operand)
         if value is not None:
             return Literal(result, span, -value)
         return Unary(result, span, UnaryOp.NEGATE, operand)
@@ -69,7 +69,7 @@ def _on_integers(op: Op, left: Expr, right: Expr, span: Span) -> Expr:
         value = fold(op, left, right)
         if value is not None and op is not Op.MOD and one is exactly(a) and other is exactly(b):
             return Literal(exactly(value), span, value)
-    result = constraints.result_type(op, one, other)
+    result = ranges.result_type(op, one, other)
     if result is None:
         message = f"`{op.value}` fails on every value of {show(one)} and {show(other)}"
         hint = "`DIV` must divide exactly; `DIVRM` rounds down" if op is Op.DIV else None

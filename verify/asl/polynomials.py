@@ -18,6 +18,7 @@ from verify.asl.build import (
     number,
 )
 from verify.core import nodes
+from verify.core.fingerprint import digest
 from verify.core.nodes import BinaryOp as Op
 from verify.core.nodes import Expr, Global, Local
 from verify.core.types import BoolType, IntType
@@ -44,7 +45,7 @@ def polynomial(expr: Expr) -> Polynomial | None:
         return _of_binary(expr)
     if isinstance(expr, nodes.GlobalRef):
         return None if expr.declaration is None else _of_variable(expr.declaration)
-    if isinstance(expr, nodes.Cast):
+    if isinstance(expr, nodes.Cast | nodes.Unproved):
         return polynomial(expr.subject)
     if isinstance(expr, nodes.Unary) and expr.op is nodes.UnaryOp.NEGATE:
         operand = polynomial(expr.operand)
@@ -58,7 +59,7 @@ def _of_variable(variable: Local | Global) -> Polynomial | None:
     declared = variable.type
     if not isinstance(declared, IntType):
         return None
-    if declared.parameter is not None:
+    if declared.parameter is not None and declared.claimed is None:
         variable = declared.parameter
     elif declared.ranges is not None and len(declared.ranges) == 1:
         low, high = declared.ranges[0]
@@ -170,6 +171,10 @@ def equal(one: Expr, other: Expr) -> bool:
     """True only if the two have the same value wherever both have one."""
     if one is other:
         return True
+    if isinstance(one, nodes.Unproved):
+        return equal(one.subject, other)
+    if isinstance(other, nodes.Unproved):
+        return equal(one, other.subject)
     if type(one) is nodes.Literal and type(other) is nodes.Literal:
         return one.value == other.value and _same_width(one, other)
     terms = polynomial(one)
@@ -181,6 +186,21 @@ def equal(one: Expr, other: Expr) -> bool:
         renamed = _replaced(other.body, {other.local: reference(one.local, one.span)})
         return equal(one.value, other.value) and equal(one.body, renamed)
     return _equal_parts(one, other)
+
+
+def identical(one: Expr, other: Expr) -> bool:
+    """True only if the two also fail alike."""
+    if isinstance(one, nodes.Binary) and isinstance(other, nodes.Binary) and one is not other:
+        same_left = one.op is other.op and identical(one.left, other.left)
+        return same_left and identical(one.right, other.right)
+    if isinstance(one, nodes.LocalRef) and isinstance(other, nodes.LocalRef):
+        return one.local is other.local
+    return one is other or (digest(one) == digest(other) and _locals(one) == _locals(other))
+
+
+def _locals(expr: Expr) -> list[Local]:
+    """A digest leaves out which they are."""
+    return [part.local for part in walk([expr]) if isinstance(part, nodes.LocalRef)]
 
 
 def _same_width(one: Expr, other: Expr) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from verify.asl import constraints
+from verify.asl import constraints, ranges
 from verify.asl.build import bits_of
 from verify.asl.polynomials import equal, simplified, substituted
 from verify.core.nodes import Expr, Local
@@ -84,9 +84,7 @@ def satisfies(found: Type, wanted: Type) -> bool:
     if isinstance(found, IntType):
         return isinstance(wanted, IntType) and constraints.is_within(found, wanted)
     if isinstance(found, BitsType):
-        if not isinstance(wanted, BitsType) or not constraints.width_fits(
-            found.width, wanted.width
-        ):
+        if not isinstance(wanted, BitsType) or not ranges.width_fits(found.width, wanted.width):
             return False
         is_plain = found.name is None and not found.bitfields
         return is_plain or _has_bitfields(found, wanted.bitfields)
@@ -122,7 +120,7 @@ def cast_cannot_fail(found: Type, wanted: Type) -> bool:
     if isinstance(found, IntType) and isinstance(wanted, IntType):
         return constraints.is_within(found, wanted)
     if isinstance(found, BitsType) and isinstance(wanted, BitsType):
-        return constraints.width_fits(found.width, wanted.width)
+        return ranges.width_fits(found.width, wanted.width)
     return True
 
 
@@ -176,9 +174,8 @@ def instantiated(declared: Type, values: Mapping[Local, Expr]) -> Type:
         return bits_of(simplified(substituted(declared.width, values)))
     if isinstance(declared, IntType) and declared.values is None and declared.ranges is not None:
         ends = {end: substituted(end, values) for pair in declared.ranges for end in pair}
-        return constraints.declared_integers(
-            (ends[low], ends[high]) for low, high in declared.ranges
-        )
+        put_in = tuple((ends[low], ends[high]) for low, high in declared.ranges)
+        return ranges.instance(declared, put_in)
     if isinstance(declared, TupleType):
         return TupleType(tuple(instantiated(item, values) for item in declared.items))
     if isinstance(declared, ArrayType):

@@ -2,7 +2,8 @@
 
 Widths, lengths and bounds are expressions without side effects, over literals, immutable
 globals and the immutable locals in scope. An engine may evaluate them wherever the type is used.
-An inferred bound may fail to evaluate, as `N DIV 2` does for an odd N; it then says nothing.
+Every value lies in the `ranges` of its type, unless it did not fit an `Unproved` on its way.
+A bound may fail to evaluate, as `N DIV 2` does for an odd N; the type's ranges then say nothing.
 
 Fields below a "For the checker" comment mean nothing to an engine.
 """
@@ -31,6 +32,10 @@ class IntType(Type):
     # The union of these inclusive ranges; None is every integer.
     ranges: tuple[tuple[Expr, Expr], ...] | None = None
     # For the checker.
+    # The ranges by ASL's rules, where those may be false. `values` then lists these.
+    claimed: tuple[tuple[Expr, Expr], ...] | None = field(default=None, kw_only=True, repr=False)
+    # The bounds have been worked out before any value of this type is, so they cannot fail.
+    bounds_evaluated: bool = field(default=False, kw_only=True, repr=False)
     values: tuple[tuple[int, int], ...] | None = field(default=None, kw_only=True, repr=False)
     parameter: Local | None = field(default=None, kw_only=True, repr=False)
     bounds_dropped: bool = field(default=False, kw_only=True, repr=False)
