@@ -98,7 +98,7 @@ DEEP = {
     ),
     "constant in a bound, from a constant from a variable": (
         *(
-            f"var V: integer = {value}; let K: integer = V; let L: integer = K + 1;"
+            f"var V: integer{{0..9}} = {value}; let K = V; let L = K + 1;"
             + function("return n as integer{0..L};")
             for value in (1, 2)
         ),

@@ -58,7 +58,9 @@ def test_emitted_queries_are_the_same_bytes_under_any_hash_seed(sums, tmp_path):
         f"small/{name}" for name, verdict in EXPECTED.items() if verdict == "proved"
     }
     assert set(index["small/a-is-even"]) < set(index["small/b-is-even"])
-    assert any("call.n" in files[path] for path in index["small/a-is-even"])  # the summary's proof
+    assert any(
+        "argument.n" in files[path] for path in index["small/a-is-even"]
+    )  # the summary's proof
     for text in files.values():
         assert "(set-info :status unsat)" in text
         assert Cvc5().check(Script.from_text(text), 60, 60).status is Status.UNSAT
