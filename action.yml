@@ -12,7 +12,7 @@ inputs:
     description: A folder of shards' JSON reports, to merge instead of proving.
     default: ""
   baseline:
-    description: An earlier JSON report. Whatever was proved in it must still be.
+    description: An earlier JSON report, whose statements must still hold. Give it to shards too.
     default: ""
   reports:
     description: The folder for the reports and the counterexamples.

@@ -21,6 +21,7 @@ jobs:
       - uses: OWNER/pto-verify@main
         with:
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
+          baseline: proof-baseline.json
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

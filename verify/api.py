@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,8 +34,8 @@ def _limits_lifted() -> Iterator[None]:
 def prove(
     suite: Suite | str | Path,
     *,
-    only: str | Sequence[str] = (),
-    patches: Sequence[str | Path] = (),
+    only: str | Iterable[str] = (),
+    patches: str | Path | Iterable[str | Path] = (),
     timeout: float = DEFAULT_TIMEOUT,
     jobs: int = 1,
     cache: bool = True,
@@ -48,8 +48,9 @@ def prove(
         raise ValueError("`timeout` and `jobs` must be positive")
     with _limits_lifted():
         loaded = suite if isinstance(suite, Suite) else load_suite(suite)
-        selected = select(loaded, [only] if isinstance(only, str) else only)
-        inputs = read_inputs(loaded, selected, read_sources(patches))
+        selected = select(loaded, [only] if isinstance(only, str) else list(only))
+        files = [patches] if isinstance(patches, str | Path) else patches
+        inputs = read_inputs(loaded, selected, read_sources(files))
         options = Options(timeout=timeout, jobs=jobs)
         run = decide_suite(loaded, selected, inputs, options, cache_folder() if cache else None)
     if run.was_interrupted:

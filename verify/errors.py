@@ -29,7 +29,7 @@ class InputError(VerifyError):
             lines = [f"{self.span}: {lines[0]}", *excerpt(self.span)]
         if self.hint:
             lines.append(f"  hint: {self.hint}")
-        return "\n".join(lines)
+        return "\n".join([*lines, *getattr(self, "__notes__", ())])
 
 
 def excerpt(span: Span) -> list[str]:

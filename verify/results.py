@@ -10,6 +10,8 @@ from typing import NamedTuple, TypeAlias
 from verify.source import Position
 
 Json: TypeAlias = "bool | int | str | dict[str, Json]"
+# What a suite file gives for a key. Every value is text, and a blank one is None.
+Written: TypeAlias = "str | list[Written] | dict[str, Written] | None"
 
 
 class Verdict(Enum):
@@ -225,6 +227,30 @@ class CrossCheck:
 
 
 @dataclass(frozen=True)
+class Statement:
+    """What a property claims. In `helpers` and `shared`, a function's name ends in `()`."""
+
+    property: dict[str, Written]
+    encoding: dict[str, Written]
+    folder: str  # of the encoding's file, from the suite's folder
+    config: dict[str, str]  # the values that were in force, defaults included
+    helpers: dict[str, str]  # the declarations that its expressions reach and its subject does not
+    shared: dict[str, str]  # those of the subject's that the expressions or the helpers name
+    assumed: dict[str, str] = field(default_factory=dict)  # the unproved summaries, by function
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A baseline's statement that has changed or no longer holds, and what became of it."""
+
+    statement: Statement
+    holds: bool
+    changes: tuple[str, ...] = ()
+    account: tuple[str, ...] = ()
+    verdict: Verdict | None = None  # if it was decided apart from the new statement
+
+
+@dataclass(frozen=True)
 class Result:
     encoding: str
     id: str
@@ -252,6 +278,8 @@ class Result:
     has_checks: bool | None = None  # whether a swept function has anything that could fail
     cached: bool = False
     regressed_from: Verdict | None = None  # it held in the baseline, and does not now
+    statement: Statement | None = None
+    baseline: Earlier | None = None
 
     @property
     def name(self) -> str:

@@ -12,11 +12,11 @@ from pathlib import Path
 from verify.asl import cache_folder, read_sources
 from verify.cli import reporting
 from verify.cli.exits import Exit
+from verify.cli.outputs import named_files, writes_reports
 from verify.cli.progress import progress
 from verify.errors import InputError, did_you_mean
 from verify.proving.deciding import decide_suite
 from verify.proving.plan import read_inputs
-from verify.report.files import write_text
 from verify.report.terminal import Terminal
 from verify.results import Result, Standing
 from verify.suite.clauses import Clause, ClauseStatus, Coverage, coverage, find_clauses
@@ -68,8 +68,10 @@ def _chosen(
     return {name: clauses[name] for name in names}
 
 
+@writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     suite = load_suite(bundled_folder() if arguments.bundled else arguments.suite or Path())
+    arguments.outputs.protect(named_files(suite))
     patches = read_sources(arguments.patch)
     sources = (s for encoding in suite.encodings.values() for s in encoding_sources(encoding))
     known = find_clauses([*sources, *patches])
@@ -80,8 +82,6 @@ def execute(arguments: argparse.Namespace) -> int:
         for stated in suite.properties
         if stated.clause and (stated.clause.text in clauses or stated.clause.text not in known)
     ]
-    if arguments.json:
-        write_text(arguments.json, "")
     inputs = read_inputs(suite, selected, patches)
     options = reporting.solving_options(arguments)
     cache = None if arguments.no_cache else cache_folder()
@@ -91,7 +91,7 @@ def execute(arguments: argparse.Namespace) -> int:
     unmet = [c for c in covered if c.clause.id in arguments.require and not c.has_proof]
     _show(covered, unmet)
     if arguments.json:
-        write_text(arguments.json, _json_text(covered))
+        arguments.outputs.write("json", _json_text(covered))
     if run.was_interrupted:
         return Exit.INTERRUPTED
     if any(result.standing is Standing.FAULT for result in run.results):

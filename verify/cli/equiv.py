@@ -11,6 +11,7 @@ from verify.asl import load_program, read_sources
 from verify.asl.program import collector_paused
 from verify.cli import reporting
 from verify.cli.exits import Exit
+from verify.cli.outputs import writes_reports
 from verify.cli.progress import progress
 from verify.core.program import Program
 from verify.equivalence.revisions import Revisions
@@ -63,6 +64,7 @@ def _listings(revisions: Revisions) -> dict[str, list[str]]:
     }
 
 
+@writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
     with collector_paused():
@@ -70,14 +72,16 @@ def execute(arguments: argparse.Namespace) -> int:
     named = list(
         dict.fromkeys(k for name in arguments.function for k in _named_keys(revisions, name))
     )
-    reporting.claim_outputs(arguments)
+    read = (source.path for side in (revisions.old, revisions.new) for source in side.sources)
+    arguments.outputs.protect(read, (("equiv", key) for key in named or comparable(revisions)))
+    baseline = reporting.read_baseline(arguments)
     with progress("comparing", len(named or comparable(revisions))) as done:
         options = reporting.solving_options(arguments)
         run = compare(revisions, options, named, lambda result: done(result.id))
     run = reporting.with_cross_check(arguments, run)
     terminal, results = Terminal(), run.results
     try:
-        results = reporting.write_outputs(arguments, results)
+        results = reporting.write_outputs(arguments, results, baseline, lambda _: bool(named))
     finally:
         terminal.results(results)
         for heading, names in _listings(revisions).items():

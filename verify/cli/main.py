@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from verify.cli.exits import Exit
 from verify.errors import InputError
@@ -28,15 +29,24 @@ COMMANDS = {
     "test": "load a spec once and run each test file against it",
     "library": "print the path of an ASL library that ships with pto-verify",
 }
+_WRITE_REPORTS = ("prove", "equiv", "sweep", "test", "merge", "clauses", "mutate")
 
 # Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
 RECURSION_LIMIT = 200_000
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="pto-verify", description="Prove contracts of ASL1 specifications."
-    )
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
+    chosen = words[0] if words else None
+
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            if chosen in _WRITE_REPORTS:
+                from verify.cli.outputs import after_bad_usage
+
+                message = "\n".join([message, *after_bad_usage(words, message)])
+            super().error(message)
+
+    parser = Parser(prog="pto-verify", description="Prove contracts of ASL1 specifications.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         sentence = f"{summary[0].upper()}{summary[1:]}."
@@ -53,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     sys.set_int_max_str_digits(0)
     try:
-        arguments = _parser(words[0] if words else None).parse_args(words)
+        arguments = _parser(words).parse_args(words)
         return int(arguments.execute(arguments))
     except InputError as error:
         print(error, file=sys.stderr)

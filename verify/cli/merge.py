@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from verify.cli import reporting
-from verify.errors import InputError
+from verify.cli.outputs import writes_reports
 from verify.report.json_reading import read_report
 from verify.report.merging import merge
 from verify.report.terminal import Terminal
@@ -19,12 +19,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reporting.add_report_arguments(parser)
 
 
+@writes_reports
 def execute(arguments: argparse.Namespace) -> int:
-    merged = merge([read_report(path) for path in arguments.reports])
-    if not merged:
-        raise InputError("these reports hold no result")
-    reporting.claim_outputs(arguments)
-    results = reporting.write_outputs(arguments, merged)
+    reports = [read_report(path) for path in arguments.reports]
+    merged, baseline = merge(reports), reporting.read_baseline(arguments)
+    if old := [str(each.path) for each in reports if each.shard and not each.shard.sources]:
+        reporting.note(f"old shards record no sources, so those may differ: {', '.join(old)}")
+    reporting.note_old_baseline(arguments, baseline)
+    traced = [(each.encoding, each.id) for each in merged if each.counterexample]
+    arguments.outputs.protect((each.position.path for each in merged if each.position), traced)
+    results = reporting.write_outputs(arguments, merged, baseline)
     terminal = Terminal()
     terminal.results([result for result in results if result.verdict is not Verdict.PASSED])
     terminal.summary(results, sum(result.seconds for result in results))

@@ -12,6 +12,7 @@ from pathlib import Path
 from verify.asl import cache_folder, read_sources
 from verify.cli import reporting, values
 from verify.cli.exits import Exit
+from verify.cli.outputs import named_files, writes_reports
 from verify.cli.progress import progress
 from verify.errors import InputError
 from verify.mutation.mutants import Mutant
@@ -20,7 +21,6 @@ from verify.mutation.running import judge_mutants
 from verify.mutation.trial import Baseline, Fate, Judgement
 from verify.proving.deciding import decide_suite
 from verify.proving.plan import Plan, bind_plan, read_inputs, select
-from verify.report.files import write_text
 from verify.report.mutation_text import mutation_report, score, show_mutants
 from verify.report.terminal import Terminal
 from verify.suite.loading import bundled_folder, load_suite
@@ -68,15 +68,19 @@ def _exit_code(judgements: Mapping[Mutant, Judgement], least: int) -> Exit:
     noticed, total = score(judgements)
     if Fate.ERROR in fates:
         return Exit.FAULT
+    if all(fate is Fate.INVALID for fate in fates):  # Nothing was tried, so nothing is known.
+        return Exit.UNDECIDED
     if 100 * noticed >= least * total:
         return Exit.OK
     could_do = 100 * (noticed + fates.count(Fate.UNDECIDED)) >= least * total
     return Exit.UNDECIDED if could_do else Exit.DIFFERS
 
 
+@writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     started, terminal = time.monotonic(), Terminal()
     suite = load_suite(bundled_folder() if arguments.bundled else arguments.suite or ".")
+    arguments.outputs.protect(named_files(suite))
     selected = select(suite, arguments.only)
     inputs = read_inputs(suite, selected, read_sources(arguments.patch))
     plan, options = bind_plan(suite, selected, inputs), reporting.solving_options(arguments)
@@ -85,8 +89,6 @@ def execute(arguments: argparse.Namespace) -> int:
     selected = [s for s in selected if sites & depended_on(plan.units[s.encoding], s)]
     if not selected:
         raise InputError("no selected property depends on the selected functions")
-    if arguments.json:
-        write_text(arguments.json, "")
     cache = None if arguments.no_cache else cache_folder()
     with progress("proving", len(selected)) as done:
         run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
@@ -100,7 +102,7 @@ def execute(arguments: argparse.Namespace) -> int:
         judgements = judge_mutants(baseline, mutants, seconds, lambda each: done(each.function))
     show_mutants(terminal, judgements, time.monotonic() - started)
     if arguments.json:
-        write_text(arguments.json, mutation_report(judgements))
+        arguments.outputs.write("json", mutation_report(judgements))
     if len(judgements) < len(mutants):
         return Exit.INTERRUPTED
     return _exit_code(judgements, arguments.at_least)

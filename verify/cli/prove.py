@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import argparse
 import time
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from verify.asl import cache_folder, read_sources
 from verify.cli import reporting, values
 from verify.cli.exits import Exit
+from verify.cli.outputs import named_files, writes_reports
 from verify.cli.progress import progress
 from verify.cli.watching import watch
 from verify.errors import InputError
+from verify.gate.deciding import with_old_statements_decided
+from verify.gate.recording import with_statements
 from verify.proving.deciding import decide_suite
-from verify.proving.plan import read_inputs, select
+from verify.proving.plan import Inputs, read_inputs, select
 from verify.report.terminal import Terminal
 from verify.results import Verdict
-from verify.suite.declarations import is_selected
+from verify.suite.declarations import Suite, is_selected
 from verify.suite.loading import bundled_folder, load_suite
 from verify.suite.programs import expanded_path, reference_files
 
@@ -62,29 +67,47 @@ def _watched(arguments: argparse.Namespace) -> list[Path]:
     return paths
 
 
+def _texts(suite: Suite, inputs: Mapping[str, Inputs]) -> Iterator[str]:
+    """Of every file that the verdicts depend on."""
+    spans = [encoding.sources[0].span for encoding in suite.encodings.values()]
+    spans += [stated.span for stated in suite.properties]
+    yield from (source.text for source in dict.fromkeys(span.source for span in spans))
+    for each in inputs.values():
+        yield from (source.text for source in (*each.sources, *each.patches))
+
+
+@writes_reports
 def _prove(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
     suite = load_suite(_folder(arguments))
+    arguments.outputs.protect(named_files(suite))
     wanted = select(suite, arguments.only)
     selected = wanted[arguments.shard]
     if not selected:
         raise InputError("this shard has no property", hint="use fewer shards")
     # Which encodings a patch applies to must not depend on the shard.
     inputs = read_inputs(suite, wanted, read_sources(arguments.patch))
-    reporting.claim_outputs(arguments)
+    read = (source.path for each in inputs.values() for source in (*each.sources, *each.patches))
+    arguments.outputs.protect(read, [(stated.encoding, stated.id) for stated in selected])
+    baseline = reporting.read_baseline(arguments)
     options = reporting.solving_options(arguments)
     cache = None if arguments.no_cache else cache_folder()
     with progress("proving", len(selected)) as done:
         run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
     run = reporting.with_cross_check(arguments, run)
+    if arguments.json or baseline:
+        run = replace(run, results=with_statements(run.results, suite, inputs, cache))
+        run = with_old_statements_decided(run, baseline, suite, inputs, options, cache)
+    reporting.note_old_baseline(arguments, baseline)
     names = {stated.name for stated in suite.properties}
     terminal, results = Terminal(), run.results
     try:
         results = reporting.write_outputs(
             arguments,
             results,
-            among=[stated.name for stated in wanted],
-            was_left_out=lambda name: name in names or not is_selected(name, arguments.only),
+            baseline,
+            lambda name: name in names or not is_selected(name, arguments.only),
+            reporting.shard_of(arguments, (each.name for each in wanted), _texts(suite, inputs)),
         )
     finally:
         # Even if a file cannot be written, the verdicts are not lost.

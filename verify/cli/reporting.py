@@ -4,38 +4,32 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.cli import values
 from verify.cli.exits import Exit
+from verify.cli.outputs import DEFAULT_OUT, REPORTS, Outputs, formatted
 from verify.cli.progress import progress
 from verify.core.fingerprint import digest
 from verify.errors import InputError
+from verify.gate.baseline import against_baseline, held_results
 from verify.proving.options import DEFAULT_TIMEOUT, Options
 from verify.report import github
-from verify.report.baseline import against_baseline
 from verify.report.files import write_counterexample, write_itf, write_queries, write_text
 from verify.report.json_reading import read_report
 from verify.report.json_report import Shard, report_text
-from verify.report.junit import junit_text
 from verify.report.places import repository_root
-from verify.report.sarif import sarif_text
+from verify.report.wording import printable
 from verify.results import Result, Standing
 from verify.smt.selection import require_second_solver, require_solver
 from verify.workers import DEFAULT_MEMORY
 
 if TYPE_CHECKING:
     from verify.proving.running import Run
-
-_REPORTS = {
-    "json": "all the results, for other programs and for merge",
-    "junit": "JUnit XML",
-    "sarif": "SARIF 2.1.0, for code scanning",
-    "html": "one page, with each trace step by step",
-}
 
 
 def add_solving_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,13 +53,13 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_trace_arguments(parser: argparse.ArgumentParser) -> None:
     add = partial(parser.add_argument, type=Path, metavar="DIR")
-    add("--out", default=Path("out"), help="for counterexamples; default out")
+    add("--out", default=DEFAULT_OUT, help="for counterexamples; default out")
     add("--itf", help="write each trace in the Informal Trace Format")
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     add = partial(parser.add_argument_group("reports").add_argument, type=Path, metavar="FILE")
-    for name, purpose in _REPORTS.items():
+    for name, purpose in REPORTS.items():
         add(f"--{name}", help=purpose)
     add("--baseline", metavar="REPORT", help="fail if what held in this JSON report does not now")
 
@@ -92,68 +86,65 @@ def with_cross_check(arguments: argparse.Namespace, run: Run) -> Run:
         return cross_checked(run.results, solving_options(arguments), lambda: done(""))
 
 
-def claim_outputs(arguments: argparse.Namespace) -> None:
-    """Fail now, not after the run, and leave no older report that could pass for this one's."""
-    baseline = arguments.baseline
-    arguments.baseline_results = read_report(baseline).results if baseline else ()
-    claimed: dict[str, str] = {}
-    for name in _REPORTS:
-        if path := getattr(arguments, name):
-            if (other := claimed.setdefault(os.path.realpath(path), name)) != name:
-                raise InputError(f"--{other} and --{name} both name {path}")
-            is_baseline = baseline and os.path.realpath(path) == os.path.realpath(baseline)
-            write_text(path, "", "a" if is_baseline else "w")
+def read_baseline(arguments: argparse.Namespace) -> tuple[Result, ...]:
+    if arguments.baseline is None:
+        return ()
+    if not (results := read_report(arguments.baseline).results):
+        raise InputError(f"the baseline {arguments.baseline} holds no result")
+    return results
+
+
+def note(text: str) -> None:
+    print(printable(f"note: {text}"), file=sys.stderr)
+
+
+def note_old_baseline(arguments: argparse.Namespace, baseline: Sequence[Result]) -> None:
+    """Tests, sweeps and comparisons have no statements, so this is for properties."""
+    own = [each for each in baseline if each.encoding not in ("", "equiv")]
+    lacking = any(each.statement is None for each in held_results(own).values())
+    if lacking or (own and not any(each.statement or each.baseline for each in own)):
+        note(
+            f"{arguments.baseline} is an old baseline that records no statements, so a weakened "
+            "property goes unnoticed; write it again with --json"
+        )
+
+
+def shard_of(
+    arguments: argparse.Namespace, among: Iterable[str], texts: Iterable[str]
+) -> Shard | None:
+    """`among` names all that the shards share out, and `texts` are the files that they read."""
+    if (part := arguments.shard).step is None:
+        return None
+    return Shard(part.start + 1, part.step, digest(list(among))[:16], digest(list(texts))[:32])
 
 
 def write_outputs(
     arguments: argparse.Namespace,
     results: Sequence[Result],
-    among: Sequence[str] = (),
-    was_left_out: Callable[[str], bool] | None = None,
+    baseline: Sequence[Result] = (),
+    was_left_out: Callable[[str], bool] = lambda name: False,
+    shard: Shard | None = None,
 ) -> list[Result]:
     """The results, held against the baseline and with the paths of their counterexamples.
 
-    `among` names all that the shards share out. `was_left_out` tells whether a name with no
-    result was passed over by the options, rather than being gone.
+    `was_left_out` tells whether a name with no result was passed over by the options, rather
+    than being gone.
     """
-    shard = _shard(arguments, among)
-    is_partial = bool(getattr(arguments, "only", None) or getattr(arguments, "function", None))
-    elsewhere = set(among)
-    written = against_baseline(
-        results,
-        getattr(arguments, "baseline_results", ()),
-        was_left_out or (lambda name: is_partial or name in elsewhere),
-    )
+    outputs: Outputs = arguments.outputs
+    written = against_baseline(results, baseline, was_left_out)
     if folder := getattr(arguments, "out", None):
-        written = [write_counterexample(result, folder) for result in written]
+        written = [write_counterexample(result, folder, outputs.write_file) for result in written]
     if folder := getattr(arguments, "itf", None):
-        write_itf(written, folder)
+        write_itf(written, folder, outputs.write_file)
     if folder := getattr(arguments, "emit_smt", None):
-        write_queries(written, folder)
-    _write_reports(arguments, written, shard)
+        write_queries(written, folder, outputs.write_file)
     if os.environ.get("GITHUB_ACTIONS") == "true":
         _tell_github(written)
+    # The JSON comes last, so that it is as it was if anything else cannot be written.
+    for name in reversed(outputs.reports):
+        text = report_text(written, shard) if name == "json" else formatted(name, written)
+        outputs.write(name, text)
     return written
-
-
-def _shard(arguments: argparse.Namespace, among: Sequence[str]) -> Shard | None:
-    part = getattr(arguments, "shard", slice(None))
-    return part.step and Shard(part.start + 1, part.step, digest(list(among))[:16])
-
-
-def _write_reports(
-    arguments: argparse.Namespace, results: Sequence[Result], shard: Shard | None
-) -> None:
-    if arguments.json:
-        write_text(arguments.json, report_text(results, shard))
-    if arguments.junit:
-        write_text(arguments.junit, junit_text(results))
-    if arguments.sarif:
-        write_text(arguments.sarif, sarif_text(results, repository_root()))
-    if arguments.html:
-        from verify.report.html_report import html_text  # Jinja is slow to import.
-
-        write_text(arguments.html, html_text(results))
 
 
 def _tell_github(results: Sequence[Result]) -> None:

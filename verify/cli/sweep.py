@@ -8,6 +8,7 @@ import time
 from verify.asl import load_program, read_sources
 from verify.cli import reporting, values
 from verify.cli.exits import Exit
+from verify.cli.outputs import writes_reports
 from verify.cli.progress import progress
 from verify.concrete import DynamicError
 from verify.errors import InputError
@@ -41,13 +42,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _baseline(arguments: argparse.Namespace) -> Baseline:
-    """Taken from the shared options, since what counts here is a new error, not a lost proof."""
-    earlier, arguments.baseline_results = arguments.baseline_results, ()
+    """What counts here is a new error, not a lost proof."""
+    earlier = reporting.read_baseline(arguments)
     if any(result.has_checks is None for result in earlier):
         raise InputError(f"{arguments.baseline} is not the report of a sweep")
     return Baseline(earlier)
 
 
+@writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
     program = load_program(read_sources(arguments.sources), patches=read_sources(arguments.patch))
@@ -62,7 +64,8 @@ def execute(arguments: argparse.Namespace) -> int:
         examiner = Examiner(program, graph, options, arguments.effort)
     except DynamicError as error:
         raise InputError(f"a global's initial value fails: {error.message}", error.span) from None
-    reporting.claim_outputs(arguments)
+    arguments.outputs.protect((s.path for s in program.sources), (("", key) for key in selected))
+    shard = reporting.shard_of(arguments, among, (source.text for source in program.sources))
     baseline = _baseline(arguments)
     needed = graph.closure(selected)
     with progress("sweeping", len(needed)) as done:
@@ -73,7 +76,7 @@ def execute(arguments: argparse.Namespace) -> int:
     run = reporting.with_cross_check(arguments, Run(results, sweep.was_interrupted))
     results = run.results
     try:
-        results = reporting.write_outputs(arguments, results, among=among)
+        results = reporting.write_outputs(arguments, results, shard=shard)
     finally:
         # Even if a file cannot be written, the verdicts are not lost.
         show_sweep(Terminal(), results, time.monotonic() - started)

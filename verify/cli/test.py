@@ -6,10 +6,12 @@ import argparse
 import sys
 import time
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
-from verify.asl import read_sources
+from verify.asl import read_source, read_sources
 from verify.cli import reporting, values
+from verify.cli.outputs import writes_reports
 from verify.cli.progress import progress
 from verify.errors import InputError
 from verify.report.wording import printable, reasons, remark
@@ -47,6 +49,14 @@ def _without_tests(sources: Sequence[Source], cases: Sequence[Case]) -> list[Sou
     return [source for source in sources if Path(source.path).resolve() not in tests]
 
 
+def _text(case: Case) -> str:
+    try:
+        return read_source(case.path).text
+    except InputError:  # The test fails for it.
+        return ""
+
+
+@writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
     found = discover(arguments.tests)
@@ -55,8 +65,11 @@ def execute(arguments: argparse.Namespace) -> int:
     if not cases:
         raise InputError("this shard has no test", hint="use fewer shards")
     sources = _without_tests(read_sources(arguments.sources), found)
-    runner = Runner(sources, read_sources(arguments.patch))
-    reporting.claim_outputs(arguments)
+    patches = read_sources(arguments.patch)
+    arguments.outputs.protect(each.path for each in (*sources, *patches, *found))
+    runner, baseline = Runner(sources, patches), reporting.read_baseline(arguments)
+    texts = chain((source.text for source in (*sources, *patches)), map(_text, wanted))
+    shard = reporting.shard_of(arguments, (case.id for case in wanted), texts)
 
     by_case: dict[Case, Result] = {}
     with progress("testing", len(cases)) as done:
@@ -70,8 +83,9 @@ def execute(arguments: argparse.Namespace) -> int:
     results = reporting.write_outputs(
         arguments,
         [by_case[case] for case in cases],
-        among=[case.id for case in wanted],
-        was_left_out=lambda name: name in ids or not is_selected(name, arguments.only),
+        baseline,
+        lambda name: name in ids or not is_selected(name, arguments.only),
+        shard,
     )
     for result in results[len(cases) :]:
         print(printable(f"MISSING {result.id} ({remark(result)})"))

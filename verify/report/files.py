@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
 import re
-from collections.abc import Sequence
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -13,14 +16,65 @@ from verify.errors import InputError
 from verify.report.itf import itf_text
 from verify.results import Result
 
+Write = Callable[[Path, str], None]
+
+
+def is_stream(path: Path) -> bool:
+    """A device, a pipe, or a file that the shell has opened for us. None can be replaced."""
+    if os.path.abspath(path).startswith(("/dev/fd/", "/proc/")):
+        return True
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(os.stat(path), os.fstat(descriptor)):
+                return True
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+
+
+def require_writable(path: Path, *, is_folder: bool = False) -> None:
+    """Without making or opening anything."""
+    whole = path if os.path.exists(path) else Path(os.path.realpath(path))
+    for nearest in (whole, *whole.parents):
+        try:
+            nearest.stat()
+            break
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if nearest.is_dir() != (is_folder or nearest != whole):
+        raise InputError(f"cannot write {path}: it is {'not ' if is_folder else ''}a folder")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"cannot write {path}: Permission denied")
+
 
 def write_text(path: Path, text: str, mode: str = "w") -> None:
+    """A file is replaced in one step, so that no reader and no crash leaves half of one."""
+    data = text.encode(errors="backslashreplace")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open(mode, encoding="utf-8", errors="backslashreplace") as file:
-            file.write(text)
+        if mode != "w" or is_stream(path) or not _replace(Path(os.path.realpath(path)), data):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open(f"{mode}b") as file:
+                file.write(data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace(path: Path, data: bytes) -> bool:
+    """False where a file can only be written in place, as in a folder that is closed to us."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not os.access(path.parent, os.W_OK):
+        return False
+    temporary = path.with_name(f".pto-verify-{os.urandom(8).hex()}")
+    try:
+        temporary.write_bytes(data)
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, temporary)
+        with suppress(OSError):  # A file that is mounted by itself cannot be renamed over.
+            temporary.replace(path)
+            return True
+        return False
+    finally:
+        temporary.unlink(missing_ok=True)
 
 
 def safe_name(name: str) -> str:
@@ -31,8 +85,12 @@ def safe_name(name: str) -> str:
     return f"{plain}-{sha256(name.encode(errors='replace')).hexdigest()[:8]}"
 
 
+def result_stem(encoding: str, identifier: str) -> Path:
+    return Path(safe_name(encoding), safe_name(identifier))
+
+
 def _stem(result: Result) -> Path:
-    return Path(safe_name(result.encoding), safe_name(result.id))
+    return result_stem(result.encoding, result.id)
 
 
 def _safe_suffix(suffix: str) -> str:
@@ -44,7 +102,7 @@ def _safe_part(part: str) -> str:
     return _safe_suffix(part).lstrip(".") or "_"
 
 
-def write_counterexample(result: Result, folder: Path) -> Result:
+def write_counterexample(result: Result, folder: Path, write: Write = write_text) -> Result:
     """The result, with the paths that its files now have."""
     if result.counterexample is None:
         return result
@@ -53,24 +111,24 @@ def write_counterexample(result: Result, folder: Path) -> Result:
         paths[suffix] = f"{folder / _stem(result)}{_safe_suffix(suffix)}"
         if place := result.counterexample.places.get(suffix):
             paths[suffix] = str(folder.joinpath(*map(_safe_part, place.split("/"))))
-        write_text(Path(paths[suffix]), text)
+        write(Path(paths[suffix]), text)
     return replace(result, counterexample=replace(result.counterexample, paths=paths))
 
 
-def write_itf(results: Sequence[Result], folder: Path) -> None:
+def write_itf(results: Sequence[Result], folder: Path, write: Write = write_text) -> None:
     for result in results:
         if result.counterexample is not None:
             text = itf_text(result.name, result.counterexample)
-            write_text(folder / f"{_stem(result)}.itf.json", text)
+            write(folder / f"{_stem(result)}.itf.json", text)
 
 
-def write_queries(results: Sequence[Result], folder: Path) -> None:
+def write_queries(results: Sequence[Result], folder: Path, write: Write = write_text) -> None:
     """Each query once, and `index.json`, which lists those that each verdict rests on."""
     paths: dict[str, str] = {}
     for result in results:
         for number, query in enumerate(result.queries, 1):
             if query not in paths:
                 paths[query] = f"{_stem(result).as_posix()}.{number}.smt2"
-                write_text(folder / paths[query], query)
+                write(folder / paths[query], query)
     index = {result.name: [paths[query] for query in result.queries] for result in results}
-    write_text(folder / "index.json", json.dumps(index, indent=2) + "\n")
+    write(folder / "index.json", json.dumps(index, indent=2) + "\n")

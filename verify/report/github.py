@@ -10,7 +10,7 @@ from verify.report.places import in_repository
 from verify.report.wording import (
     blamed,
     explanation,
-    is_known_defect,
+    is_notable,
     notes,
     outcome,
     printable,
@@ -53,10 +53,10 @@ def _summary_parts(results: Sequence[Result]) -> Iterator[str]:
     unexpected = [result for result in results if result.standing is not Standing.AS_EXPECTED]
     yield f"## pto-verify: {tally(results)}\n"
     yield f"Not as expected: {len(unexpected)}.\n" if unexpected else "All as expected.\n"
-    for result in [*unexpected, *filter(is_known_defect, results)]:
+    for result in [*unexpected, *filter(is_notable, results)]:
         told = printable("\n".join(explanation(result)))
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", told))])
-        opened = "" if is_known_defect(result) else " open"
+        opened = "" if is_notable(result) else " open"
         title = f"<summary>{_inert(result.name)}: {outcome(result)}</summary>"
         yield f"<details{opened}>{title}\n\n{fence}text\n{told}\n{fence}\n\n</details>\n"
     yield "| Name | Verdict | Clause | Rests on |\n|---|---|---|---|"

@@ -16,6 +16,7 @@ from verify.source import Source, Span
 
 _HINT = "a report is what --json writes"
 _LARGEST_BYTES = 1 << 30
+_KEYED_BY_USER = ("arguments", "statement")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ def read_report(path: Path) -> Report:
         raise InputError(f"{path} is not a report: it has no list of `results`", hint=_HINT)
     if document.get("format") != FORMAT:
         raise InputError(f"{path} is not a report of format {FORMAT}", hint=_HINT)
+    if "stopped" in document:
+        raise InputError(f"{path} is from a run that stopped:\n{document['stopped']}")
     try:
         results = tuple(from_plain(Result, _result(each)) for each in document["results"])
         shard = from_plain(Shard, document["shard"]) if "shard" in document else None
@@ -88,5 +91,5 @@ def _with_positions(data: Any) -> Any:
         return [_with_positions(item) for item in data]
     if not isinstance(data, dict):
         return data
-    inner = {k: v if k == "arguments" else _with_positions(v) for k, v in data.items()}
+    inner = {k: v if k in _KEYED_BY_USER else _with_positions(v) for k, v in data.items()}
     return inner | {k: _position(data[k]) for k in ("position", "location") if data.get(k)}

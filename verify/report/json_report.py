@@ -21,6 +21,7 @@ class Shard:
     index: int  # from 1
     count: int
     selection: str  # a digest of all the names that were shared out
+    sources: str | None = None  # a digest of the contents of all the files that were read
 
 
 def _given(**values: object) -> dict[str, Any]:
@@ -132,6 +133,8 @@ def result_as_json(result: Result) -> dict[str, Any]:
         cross_check=to_plain(result.cross_check),
         cached=result.cached or None,
         regressed_from=to_plain(result.regressed_from),
+        statement=to_plain(result.statement),
+        baseline=to_plain(result.baseline),
     )
 
 
@@ -139,4 +142,11 @@ def report_text(results: Sequence[Result], shard: Shard | None = None) -> str:
     listed = [result_as_json(result) for result in results]
     report = {"format": FORMAT, **_given(shard=to_plain(shard)), "results": listed}
     report |= _given(errors=[_error_group(group) for group in error_groups(results)])
+    return json.dumps(report, indent=2) + "\n"
+
+
+def stopped_shard_text(index: int, count: int, error: str) -> str:
+    """Even a `merge` that does not know `stopped` refuses it, for its selection or as empty."""
+    shard = {"index": index, "count": count, "selection": "stopped"}
+    report = {"format": FORMAT, "shard": shard, "stopped": error, "results": []}
     return json.dumps(report, indent=2) + "\n"

@@ -15,6 +15,9 @@ _MOST_NAMED = 20
 def merge(reports: Sequence[Report]) -> list[Result]:
     """What one run would have given, in its order. Every shard must be there, once."""
     shards = _in_order(reports)
+    for shard in shards:
+        if not shard.results:
+            raise InputError(f"{shard.path} holds no result")
     present = [[r for r in shard.results if r.verdict is not Verdict.MISSING] for shard in shards]
     dealt = [result for result in chain(*zip_longest(*present)) if result is not None]
     # Each shard that was given a baseline reports all that has gone from the suite.
@@ -39,6 +42,11 @@ def _in_order(reports: Sequence[Report]) -> list[Report]:
             raise InputError(f"{first.path} and {report.path} are from different runs", hint=hint)
         if (other := by_index.setdefault(report.shard.index, report)) is not report:
             raise InputError(f"{other.path} and {report.path} are both shard {report.shard.index}")
+    by_sources = {r.shard.sources: r for r in reports if r.shard and r.shard.sources}
+    if len(by_sources) > 1:
+        one, another, *_ = by_sources.values()
+        hint = "run every shard on the same sources, patches, tests and suite files"
+        raise InputError(f"{one.path} and {another.path} are from different sources", hint=hint)
     assert first.shard is not None
     count = first.shard.count
     if len(by_index) < count:

@@ -1,4 +1,4 @@
-"""SARIF 2.1.0, for code scanning: an alert for each unexpected verdict and each known defect."""
+"""SARIF 2.1.0, for code scanning: an alert for each unexpected or notable verdict."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from verify.report.places import in_repository, is_file_name
 from verify.report.trace_text import change_text, step_text
-from verify.report.wording import blamed, explanation, is_known_defect, notes, outcome, printable
+from verify.report.wording import blamed, explanation, is_notable, notes, outcome, printable
 from verify.results import Result, Standing
 from verify.source import Position
 from verify.version import VERSION
@@ -24,7 +24,7 @@ _LINK = re.compile(r"\[([^\[\]]*)\](?=\()")
 
 
 def sarif_text(results: Sequence[Result], root: Path) -> str:
-    alerts = [r for r in results if r.standing is not Standing.AS_EXPECTED or is_known_defect(r)]
+    alerts = [r for r in results if r.standing is not Standing.AS_EXPECTED or is_notable(r)]
     rules = {result.name: _rule(result) for result in alerts}
     run = {
         "tool": {"driver": {"name": "pto-verify", "version": VERSION, "rules": [*rules.values()]}},
@@ -53,7 +53,7 @@ def _alert(result: Result, root: Path) -> dict[str, Any]:
     fingerprint = sha256(result.name.encode(errors="replace")).hexdigest()[:32]
     alert: dict[str, Any] = {
         "ruleId": result.name,
-        "level": "note" if is_known_defect(result) else "error",
+        "level": "note" if is_notable(result) else "error",
         "message": _message("\n".join(told)),
         "partialFingerprints": {"property/v1": fingerprint},
         "properties": {"verdict": result.verdict.value, "assumptions": notes(result)},

@@ -56,7 +56,7 @@ class Terminal:
                 self._result(
                     result, [numbers.setdefault(n, len(numbers) + 1) for n in notes(result)]
                 )
-                is_routine = result.standing is Standing.AS_EXPECTED
+                is_routine = result.standing is Standing.AS_EXPECTED and not result.baseline
                 if witnesses or not (is_routine and result.verdict is Verdict.REACHED):
                     clause = result.clause, result.clause_text
                     if lines := list(explanation(result, clause_text=clause not in quoted)):

@@ -53,12 +53,16 @@ def is_known_defect(result: Result) -> bool:
 def remark(result: Result) -> str:
     """What to say in brackets after the verdict, if anything."""
     if result.regressed_from is not None:
+        if result.baseline and (result.baseline.changes or result.baseline.account):
+            return "not as in the baseline"
         return f"{result.regressed_from.value} in the baseline"
     if result.standing is not Standing.AS_EXPECTED:
         return f"expected {result.expected.value}"
     if result.cross_check is not None and not result.cross_check.is_complete:
         return f"unconfirmed: {result.cross_check.obstacle}".partition("\n")[0]
-    return "known" if is_known_defect(result) else ""
+    if is_known_defect(result):
+        return "known"
+    return "restated" if result.baseline else ""
 
 
 def outcome(result: Result) -> str:
@@ -89,6 +93,7 @@ def blamed(result: Result) -> Position | None:
 def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
     """All that there is to say about a result, beyond its verdict."""
     if result.standing is Standing.AS_EXPECTED and result.counterexample is None:
+        yield from baseline_lines(result)
         return
     if result.clause:
         text = f"{result.clause}: {result.clause_text}"
@@ -105,7 +110,23 @@ def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
         yield from wrapped(f"hint: {result.hint}", "  ")
 
 
+def baseline_lines(result: Result) -> Iterator[str]:
+    """How the statement has changed since the baseline, and what became of the old one."""
+    if result.baseline is not None:
+        yield from ["changed since the baseline:"] if result.baseline.changes else []
+        yield from (f"  {line}" for line in result.baseline.changes)
+        yield from result.baseline.account
+
+
+def is_notable(result: Result) -> bool:
+    """As expected, and still worth a reviewer's attention."""
+    return result.standing is Standing.AS_EXPECTED and bool(
+        result.baseline or is_known_defect(result)
+    )
+
+
 def reasons(result: Result) -> Iterator[str]:
+    yield from baseline_lines(result)
     if result.verdict is Verdict.BOUNDED:
         verb = "reaches" if result.kind.is_reachability else "breaks"
         yield f"no run of up to {result.depth} steps {verb} it"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from verify.results import Kind, Verdict
+from verify.results import Kind, Verdict, Written
 from verify.source import Span
 from verify.suite.yaml_tree import Scalar
 
@@ -51,6 +51,7 @@ class Property:
     says: str | None
     finding: str | None
     assumes: tuple[str, ...]
+    written: dict[str, Written] = field(default_factory=dict)  # every key that its entry has
 
     @property
     def name(self) -> str:
@@ -69,6 +70,7 @@ class Encoding:
     loops: tuple[LoopEntry, ...]
     reference: Scalar | None
     assumes: tuple[str, ...]
+    written: dict[str, Written] = field(default_factory=dict)  # every key that its file has
 
 
 @dataclass(frozen=True)

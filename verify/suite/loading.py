@@ -8,6 +8,7 @@ from pathlib import Path
 from verify.asl import read_source
 from verify.errors import InputError, did_you_mean
 from verify.results import Kind, Verdict
+from verify.source import Source
 from verify.suite.declarations import (
     AbstractEntry,
     ActionEntry,
@@ -55,7 +56,7 @@ def load_suite(folder: str | Path) -> Suite:
     for path in suite_files(root / "encodings", _FILE_KEYS):
         if path.stem in encodings:
             raise InputError(f"{path} and {encodings[path.stem].path} name the same encoding")
-        encodings[path.stem] = _encoding(path)
+        encodings[path.stem] = read_encoding(path, read_source(path))
     properties: dict[str, Property] = {}
     for path in suite_files(root / "properties", _FILE_KEYS):
         for stated in _properties(path, encodings):
@@ -74,8 +75,8 @@ def _assumes(fields: Fields) -> tuple[str, ...]:
     return tuple(scalar.text.strip() for scalar in fields.scalars("assumes"))
 
 
-def _encoding(path: Path) -> Encoding:
-    fields = Fields(read_tree(read_source(path)), "an encoding", ENCODING_KEYS)
+def read_encoding(path: Path, source: Source) -> Encoding:
+    fields = Fields(read_tree(source), "an encoding", ENCODING_KEYS)
     if not fields.scalars("sources"):
         raise InputError("an encoding needs `sources`", fields.span)
     return Encoding(
@@ -89,6 +90,7 @@ def _encoding(path: Path) -> Encoding:
         loops=tuple(map(_loop, fields.nodes("loops"))),
         reference=fields.optional("reference"),
         assumes=_assumes(fields),
+        written=fields.written(),
     )
 
 
@@ -121,10 +123,10 @@ def _properties(path: Path, encodings: Mapping[str, Encoding]) -> list[Property]
         raise InputError(f"there is no file encodings/{name.text}.yaml", name.span, hint)
     if "properties" not in fields:
         raise InputError("a file of properties needs `properties`", fields.span)
-    return [_property(node, encodings[name.text]) for node in fields.nodes("properties")]
+    return [read_property(node, encodings[name.text]) for node in fields.nodes("properties")]
 
 
-def _property(node: Node, encoding: Encoding) -> Property:
+def read_property(node: Node, encoding: Encoding) -> Property:
     fields = Fields(node, "a property", PROPERTY_KEYS)
     identifier = fields.required("id")
     kind = _kind(fields)
@@ -155,6 +157,7 @@ def _property(node: Node, encoding: Encoding) -> Property:
         says=_prose(fields.optional("says")),
         finding=_prose(fields.optional("finding")),
         assumes=_assumes(fields),
+        written=fields.written(),
     )
 
 

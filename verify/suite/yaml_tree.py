@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import yaml
 
 from verify.errors import InputError, did_you_mean
+from verify.results import Written
 from verify.source import Source, Span
 
 DEEPEST_NESTING = 32
@@ -228,6 +229,14 @@ def as_list(node: Node) -> tuple[Node, ...]:
     return node.nodes if isinstance(node, Items) else () if _is_blank(node) else (node,)
 
 
+def _written(node: Node) -> Written:
+    if isinstance(node, Scalar):
+        return None if _is_blank(node) else node.text
+    if isinstance(node, Items):
+        return [_written(item) for item in node.nodes]
+    return {name: _written(value) for name, (_, value) in node.pairs.items()}
+
+
 class Fields:
     """A mapping with a fixed set of keys."""
 
@@ -241,6 +250,9 @@ class Fields:
 
     def __contains__(self, key: str) -> bool:
         return key in self._pairs
+
+    def written(self) -> dict[str, Written]:
+        return {name: _written(value) for name, (_, value) in self._pairs.items()}
 
     def key_span(self, key: str) -> Span:
         return self._pairs[key][0].span

@@ -1,0 +1,1 @@
+"""Holding a run against a baseline, so that no proof is lost or weakened unseen."""
