@@ -21,6 +21,7 @@ jobs:
       - uses: OWNER/pto-verify@main
         with:
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
+          # Only a shard can decide whether a changed property still gives what the baseline had.
           baseline: proof-baseline.json
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

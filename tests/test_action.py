@@ -49,3 +49,9 @@ def test_the_action_proves_and_merges_and_keeps_its_cache_out_of_the_checkout(wo
     assert len(json.loads(Path("pto-verify-reports/report.json").read_text())["results"]) == 2
     assert (tmp_path / "pto-verify-cache/proofs").is_dir()
     assert not Path("in-the-checkout").exists()
+
+
+def test_the_workflow_gives_the_baseline_to_the_shards_and_to_the_merge():
+    jobs = yaml.safe_load((ROOT / "examples/workflow.yml").read_text())["jobs"].values()
+    steps = [step for job in jobs for step in job["steps"] if "pto-verify@" in step["uses"]]
+    assert [step["with"]["baseline"] for step in steps] == ["proof-baseline.json"] * 2

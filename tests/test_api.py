@@ -26,6 +26,13 @@ def test_prove_gives_typed_results(workspace):
         verify.prove(".", only="other")
 
 
+def test_a_generator_selects_as_a_list_does(workspace):
+    results = verify.prove(".", only=(each for each in ["*/refusal"]))
+    assert [result.id for result in results] == ["refusal"]
+    with pytest.raises(verify.InputError, match="selects no property"):
+        verify.prove(".", only=(each for each in ["other"]))
+
+
 def run_pytest(*words):
     command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
     ran = subprocess.run([*command, "-p", "verify.pytest_plugin", *words], capture_output=True)

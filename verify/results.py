@@ -235,7 +235,7 @@ class Statement:
     folder: str  # of the encoding's file, from the suite's folder
     config: dict[str, str]  # the values that were in force, defaults included
     helpers: dict[str, str]  # the declarations that its expressions reach and its subject does not
-    shared: dict[str, str]  # those of the subject's that the expressions or the helpers name
+    shared: dict[str, str]  # those that both reach, apart from the state
     assumed: dict[str, str] = field(default_factory=dict)  # the unproved summaries, by function
 
 

@@ -117,3 +117,12 @@ def test_the_suite_must_pass_first(mutate, workspace):
 def test_an_unknown_function(mutate):
     ran, _ = mutate("--function", "Fil")
     assert ran.code == 2 and "did you mean `Fill`?" in ran.err
+
+
+def test_a_run_whose_mutants_are_all_invalid_does_not_pass(mutate, monkeypatch):
+    def only_invalid(baseline, mutants, *_):
+        return {each: trial.Judgement(trial.Fate.INVALID) for each in mutants}
+
+    monkeypatch.setattr("verify.cli.mutate.judge_mutants", only_invalid)
+    ran, mutants = mutate("--function=Room")
+    assert (ran.code, {each["fate"] for each in mutants}) == (3, {"invalid"})

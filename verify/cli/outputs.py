@@ -156,6 +156,9 @@ class Outputs:
         for name, path in self.reports.items():
             if only_stale and not _OPENS_REPORT.match(_opening(path)):
                 continue
+            # The run may not have got far enough to know that it would be read as an input.
+            if path.name.lower().endswith(_SOURCE_SUFFIXES) and not os.path.exists(path):
+                continue
             with suppress(InputError):
                 self._require_no_input(path, may_be_read=False)
                 if name == "json" and is_shard:

@@ -96,7 +96,7 @@ def _prove(arguments: argparse.Namespace) -> int:
         run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
     run = reporting.with_cross_check(arguments, run)
     if arguments.json or baseline:
-        run = replace(run, results=with_statements(run.results, suite, inputs, cache))
+        run = replace(run, results=with_statements(run.results, suite, inputs))
         run = with_old_statements_decided(run, baseline, suite, inputs, options, cache)
     reporting.note_old_baseline(arguments, baseline)
     names = {stated.name for stated in suite.properties}

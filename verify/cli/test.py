@@ -66,7 +66,9 @@ def execute(arguments: argparse.Namespace) -> int:
         raise InputError("this shard has no test", hint="use fewer shards")
     sources = _without_tests(read_sources(arguments.sources), found)
     patches = read_sources(arguments.patch)
-    arguments.outputs.protect(each.path for each in (*sources, *patches, *found))
+    arguments.outputs.protect(
+        [*(each.path for each in (*sources, *patches)), *(case.path for case in found)]
+    )
     runner, baseline = Runner(sources, patches), reporting.read_baseline(arguments)
     texts = chain((source.text for source in (*sources, *patches)), map(_text, wanted))
     shard = reporting.shard_of(arguments, (case.id for case in wanted), texts)

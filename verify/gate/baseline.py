@@ -16,7 +16,7 @@ def held_results(baseline: Sequence[Result]) -> dict[str, Result]:
     held = {}
     for old in baseline:
         if old.regressed_from:  # A run that failed against its own baseline excuses no later one.
-            statement = old.baseline and old.baseline.statement
+            statement = old.baseline.statement if old.baseline else None
             held[old.name] = replace(old, verdict=old.regressed_from, statement=statement)
         elif old.verdict.holds or (
             old.statement and old.verdict is old.expected is Verdict.REACHED
@@ -87,5 +87,5 @@ def _missing(old: Result) -> Result:
         clause_text=old.clause_text,
         hint="restore it or, if it was removed or renamed on purpose, renew the baseline",
         regressed_from=old.verdict,
-        baseline=old.statement and Earlier(old.statement, False),
+        baseline=Earlier(old.statement, False) if old.statement else None,
     )

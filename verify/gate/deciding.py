@@ -13,7 +13,7 @@ from verify.errors import InputError
 from verify.gate.baseline import held_results, keeps_verdict, newly_assumed
 from verify.gate.changes import what_changed
 from verify.gate.keys import REMARKS, listed, without
-from verify.gate.names import Declared, declarations, function_name
+from verify.gate.names import Declared, declarations, function_name, subject_of, within_reach
 from verify.gate.restoring import PLACE, OldHelpers, old_sources, recorded_encoding, yaml_text
 from verify.proving.deciding import decide_suite
 from verify.proving.options import Options
@@ -129,7 +129,8 @@ class _Decider:
         ]
         texts = {name: text for each in lemmas for name, text in each.helpers.items()}
         # What the subject had a share in is the new sources' to define, while it has that share.
-        lost = {n: t for n, t in old.shared.items() if n in new.helpers or n not in declared}
+        theirs = {each.name for each in within_reach(declared, subject_of(stated, recorded))}
+        lost = without(old.shared, *(theirs | new.shared.keys()) - new.helpers.keys())
         helpers = OldHelpers.over(declared, without(texts, *old.shared) | lost | old.helpers)
 
         encoding, claim = helpers.entry(old.encoding), helpers.entry(old.property)

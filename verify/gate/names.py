@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from verify.asl import syntax
 from verify.asl.lexer import Tokens, is_name
@@ -15,6 +16,8 @@ from verify.asl.outline import Subprogram
 from verify.asl.overrides import declared_name, overridden, patched
 from verify.errors import InputError
 from verify.source import Source
+from verify.suite.declarations import Encoding, Property
+from verify.suite.yaml_tree import Scalar
 
 _OVERRIDING = re.compile(r"^(\w+\s+)?(?:impdef|implementation)\s+")
 
@@ -35,8 +38,9 @@ def tokens(text: str) -> list[str]:
 def _uses(text: str) -> Iterator[tuple[str, int]]:
     """Each name that is not a field's, with the offset at which it ends."""
     cursor = _cursor(text)
+    names = set(filter(is_name, set(cursor.tokens)))
     for at, token in enumerate(cursor.tokens):
-        if is_name(token) and cursor.tokens[at - 1] != ".":
+        if token in names and cursor.tokens[at - 1] != ".":
             following = cursor.tokens[at + 1]
             if following != "(":
                 yield token, cursor.ends[at]
@@ -44,8 +48,9 @@ def _uses(text: str) -> Iterator[tuple[str, int]]:
                 yield f"{token}()", cursor.ends[at]
 
 
-def names_in(text: str) -> set[str]:
-    return {name for name, _ in _uses(text)}
+@lru_cache(maxsize=1 << 14)  # Most properties reach the same declarations.
+def names_in(text: str) -> frozenset[str]:
+    return frozenset(name for name, _ in _uses(text))
 
 
 def with_suffix(text: str, names: Collection[str], suffix: str) -> str:
@@ -64,14 +69,15 @@ def argument_types(function: Subprogram) -> str:
     return repr(syntax.shape([type_ for _, type_ in function.headers[0].arguments]))
 
 
-class Declaration(NamedTuple):
+@dataclass(eq=False)
+class Declaration:
     name: str
     node: Subprogram | syntax.Node
 
-    @property
+    @cached_property
     def text(self) -> str:
         """Without the word by which one function overrides another."""
-        return _OVERRIDING.sub(r"\1", self.node.span.text, count=1)
+        return _OVERRIDING.sub(r"\1", self.node.span.text, count=1).removesuffix(";") + ";"
 
     @property
     def keyword(self) -> str | None:
@@ -87,31 +93,47 @@ def declarations(sources: Sequence[Source], patches: Sequence[Source] = ()) -> D
     namesakes: dict[str, list[Subprogram]] = {}
     for function in whole.subprograms:
         namesakes.setdefault(f"{function.name}()", []).append(function)
-    found = {
+    found: dict[str, Sequence[Declaration]] = {
         name: [Declaration(name, each) for each in group if each not in overridden(group)]
         for name, group in namesakes.items()
     }
     for node in whole.others:
         if name := declared_name(node):
-            found |= {each: [Declaration(name.text, node)] for each in (name.text, *labels(node))}
+            found |= dict.fromkeys((name.text, *_labels(node)), (Declaration(name.text, node),))
     return found
 
 
-def labels(node: syntax.Node) -> list[str]:
+def _labels(node: syntax.Node) -> list[str]:
     if isinstance(node, syntax.TypeDeclaration) and isinstance(node.type, syntax.EnumType):
         return [label.text for label in node.type.labels]
     return []
 
 
 def closure(
-    declared: Declared, names: Iterable[str], follows: Callable[[Declaration], bool]
+    declared: Declared, names: Iterable[str], follows: Callable[[Declaration], bool] = bool
 ) -> set[Declaration]:
     """What the names stand for and, for each that `follows` accepts, what it uses in turn."""
     found: set[Declaration] = set()
-    pending = list(names)
-    while pending:
-        for each in declared.get(pending.pop(), ()):
-            if each not in found:
-                found.add(each)
-                pending += names_in(each.text) if follows(each) else ()
+    pending = set(names)
+    while fresh := {each for name in pending for each in declared.get(name, ())} - found:
+        found |= fresh
+        pending = used_by(filter(follows, fresh))
     return found
+
+
+def used_by(users: Iterable[Declaration]) -> set[str]:
+    return set().union(*(names_in(each.text) for each in users))
+
+
+def subject_of(stated: Property, encoding: Encoding) -> Sequence[Scalar]:
+    """The functions that a claim is about."""
+    return stated.functions[:1] or steps_of(encoding)
+
+
+def steps_of(encoding: Encoding) -> list[Scalar]:
+    return [*filter(None, [encoding.init]), *(action.call for action in encoding.actions)]
+
+
+def within_reach(declared: Declared, functions: Iterable[Scalar]) -> set[Declaration]:
+    """By name alone, so with every overload."""
+    return closure(declared, (function_name(each.text) for each in functions))

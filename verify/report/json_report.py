@@ -140,7 +140,11 @@ def result_as_json(result: Result) -> dict[str, Any]:
 
 def report_text(results: Sequence[Result], shard: Shard | None = None) -> str:
     listed = [result_as_json(result) for result in results]
-    report = {"format": FORMAT, **_given(shard=to_plain(shard)), "results": listed}
+    report = {
+        "format": FORMAT,
+        **_given(shard=shard and _given(**to_plain(shard))),
+        "results": listed,
+    }
     report |= _given(errors=[_error_group(group) for group in error_groups(results)])
     return json.dumps(report, indent=2) + "\n"
 
