@@ -32,7 +32,9 @@ from verify.sweeping.evidence import Evidence
 from verify.sweeping.examination import Examiner
 from verify.sweeping.findings import Error, Input
 from verify.sweeping.running import run_sweep
+from verify.symbolic.keys import Role
 
+SYMBOL_WORDS = tuple(map(str, Role))
 _OPTIONS = Options(timeout=0.4, solver_name="z3")
 
 # The values from which each seed draws. The last of each is the product's own.
