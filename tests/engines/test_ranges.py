@@ -1,4 +1,6 @@
-"""A proof relies on a range only where every value is shown to lie in it."""
+"""A proof relies on a range or a size only where every value is shown to have it."""
+
+import pytest
 
 MODEL = """
 func F(n: integer{1..3}, m: integer)
@@ -21,3 +23,35 @@ def test_a_declared_range_is_relied_on_only_where_the_value_fits(expect):
         refuted="safe: F",
         proved="{safe: F, requires: n < 3}",
     )
+
+
+# Each is the same width as the second, and fails for n = 3.
+@pytest.mark.parametrize(
+    ("width", "real"),
+    [
+        ("(n DIV 2) * 2", "n"),
+        ("2 ^ ((n DIV 2) * 2)", "2 ^ n"),
+        ("n as integer{1..2}", "n"),
+    ],
+)
+def test_a_value_has_its_real_width_where_the_written_one_fails(expect, width, real):
+    model = f"""
+        func F(n: integer{{1..3}}, m: integer) => boolean
+        begin
+            var x: bits({width}) = Zeros{{{real}}};
+            for i = 1 to m do x = NOT x; end;
+            return n == 3 && x[({real}) - 1] == '1';
+        end;
+    """
+    expect(model, refuted="{call: F, from: any, ensures: '!result'}", proved="safe: F")
+
+
+def test_an_argument_has_its_real_width_where_the_written_one_fails(expect):
+    model = "func F{N: integer{2..3}}(x: bits((N DIV 2) * 2)) begin assert UInt{N}(x) < 7; end;"
+    expect(model, refuted="safe: F")
+
+
+@pytest.mark.parametrize("value", ["ARBITRARY: bits(WIDTH)", "'111' as bits(WIDTH)"])
+def test_a_width_that_is_worked_out_still_fails(expect, value):
+    model = f"func F(n: integer{{2..3}}) begin if n == 3 then - = {value}; end; end;"
+    expect(model.replace("WIDTH", "(n DIV 2) * 2"), refuted="safe: F")

@@ -65,11 +65,6 @@ def bits(width: int) -> BitsType:
     return BitsType(number(width))
 
 
-def bits_of(width: Expr) -> BitsType:
-    known = literal_int(width)
-    return BitsType(width) if known is None else bits(known)
-
-
 def fold(op: BinaryOp, left: Expr, right: Expr) -> int | None:
     """The result of arithmetic on two integer literals, unless it fails or is too large."""
     a, b = literal_int(left), literal_int(right)

@@ -14,9 +14,9 @@ from verify.asl.limits import ARRAY_LENGTH, bounded
 from verify.asl.operators import vector
 from verify.asl.polynomials import known_int, simplified
 from verify.asl.relations import anonymous
+from verify.asl.sizes import array_of
 from verify.core.nodes import BinaryOp, BitRange, Expr
 from verify.core.types import (
-    ArrayType,
     Bitfield,
     BitsType,
     EnumType,
@@ -49,7 +49,7 @@ class TypeChecker(Context):
         if isinstance(node, syntax.ArrayType):
             length = simplified(self.static_integer(node.length, "an array's length"))
             ARRAY_LENGTH.enforce(literal_int(length) or 0, node.length.span)
-            return bounded(ArrayType(length, self.type(node.element)), node.span)
+            return bounded(array_of(length, self.type(node.element)), node.span)
         if isinstance(node, syntax.EnumType):
             return EnumType(tuple([label.text for label in node.labels]))
         assert isinstance(node, syntax.RecordType)

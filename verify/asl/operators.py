@@ -8,7 +8,6 @@ from verify.asl.build import (
     REAL,
     STRING,
     arithmetic,
-    bits_of,
     exactly,
     fold,
     literal_int,
@@ -17,6 +16,7 @@ from verify.asl.describe import show
 from verify.asl.limits import CONSTANT_SIZE, VECTOR_WIDTH
 from verify.asl.polynomials import equal, simplified
 from verify.asl.relations import clashes, is_singular
+from verify.asl.sizes import bits_of
 from verify.core.nodes import Binary, Expr, Literal, Unary, UnaryOp
 from verify.core.nodes import BinaryOp as Op
 from verify.core.types import BitsType, BoolType, IntType, RealType, Type

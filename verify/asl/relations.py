@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from verify.asl import constraints, ranges
-from verify.asl.build import bits_of
 from verify.asl.polynomials import equal, simplified, substituted
+from verify.asl.sizes import array_of, bits_of
 from verify.core.nodes import Expr, Local
 from verify.core.types import (
     ArrayType,
@@ -158,7 +158,7 @@ def common_ancestor(one: Type, other: Type) -> Type | None:
     if isinstance(one, ArrayType) and isinstance(other, ArrayType):
         element = common_ancestor(one.element, other.element)
         return (
-            ArrayType(one.length, element) if element and equal(one.length, other.length) else None
+            array_of(one.length, element) if element and equal(one.length, other.length) else None
         )
     if isinstance(one, TupleType) and isinstance(other, TupleType):
         items = [item for item in map(common_ancestor, one.items, other.items) if item is not None]
@@ -180,5 +180,5 @@ def instantiated(declared: Type, values: Mapping[Local, Expr]) -> Type:
         return TupleType(tuple(instantiated(item, values) for item in declared.items))
     if isinstance(declared, ArrayType):
         length = simplified(substituted(declared.length, values))
-        return ArrayType(length, instantiated(declared.element, values))
+        return array_of(length, instantiated(declared.element, values))
     return declared

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from verify.concrete.code import Known, value_of
 from verify.core.nodes import Cast, Index, Slice
+from verify.core.shapes import size_of_value
 from verify.core.types import ArrayType, BitsType, IntType, TupleType, Type
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def array_length(compiler: Expressions, node: Index) -> str:
     assert isinstance(node.subject.type, ArrayType)
-    return compiler.code(node.subject.type.length)
+    return compiler.code(size_of_value(node.subject.type))
 
 
 def checked_index(compiler: Expressions, node: Index, length: str) -> str:
@@ -78,7 +79,7 @@ def _fits(compiler: Expressions, value: str, actual: Type, wanted: Type, like: s
     """`like` is the expression that `value` names, whose bounds may be known."""
     apply, known = compiler.space.apply, compiler.space.known
     if isinstance(wanted, BitsType):
-        return apply("({} == {})", compiler.width(actual), compiler.width(wanted))
+        return apply("({} == {})", compiler.width(actual), compiler.code(wanted.width))
     if isinstance(wanted, TupleType) and isinstance(actual, TupleType):
         tests = [
             _fits(compiler, apply("{}[{}]", value, known(position)), *types)

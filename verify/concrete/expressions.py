@@ -13,6 +13,7 @@ from verify.concrete.errors import Fault
 from verify.concrete.operators import strict_binary
 from verify.core import nodes, types
 from verify.core.nodes import BinaryOp, Expr, UnaryOp
+from verify.core.shapes import size_of_value
 from verify.source import Span
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Expressions:
 
     def width(self, type_: types.Type) -> str:
         if isinstance(type_, types.BitsType):
-            return self.code(type_.width)
+            return self.code(size_of_value(type_))
         return self.space.known(None)
 
     def mask(self, type_: types.Type) -> str:
@@ -70,7 +71,7 @@ class Expressions:
     def may_be_wide(self, type_: types.Type) -> bool:
         if not isinstance(type_, types.BitsType):
             return False
-        width = self.code(type_.width)
+        width = self.code(size_of_value(type_))
         return not isinstance(width, Known) or width.value > NARROW
 
     def number(self, node: Expr) -> str:
@@ -222,8 +223,8 @@ class Expressions:
             case types.IntType(ranges) if ranges is not None:
                 pairs = [self.tuple_of([self.code(low), self.code(high)]) for low, high in ranges]
                 return apply("first_member({}, {})", self.site(span), self.tuple_of(pairs))
-            case types.BitsType():
-                return apply("({} & 0)", self.mask(type_))
+            case types.BitsType(width):
+                return apply("(ones({}) & 0)", self.code(width))
             case types.EnumType(labels):
                 return known(labels[0])
             case types.TupleType(items):

@@ -61,6 +61,12 @@ def shape_of(type_: Type, evaluate: Callable[[Expr], Number]) -> Shape[Number]:
     return Shape(type_, sizes, None, {key: shape_of(part, evaluate) for key, part in parts.items()})
 
 
+def size_of_value(type_: Type) -> Expr:
+    """The width or length of a value that exists already."""
+    assert isinstance(type_, BitsType | ArrayType)
+    return type_.normal_size or (type_.width if isinstance(type_, BitsType) else type_.length)
+
+
 def loose_shape_of(
     type_: Type, size: Callable[[Expr], Number], bound: Callable[[Expr], Number | None]
 ) -> Shape[Number]:
@@ -71,7 +77,9 @@ def loose_shape_of(
         known = tuple((low, high) for low, high in ends if low is not None and high is not None)
         ranges = known if whole.ranges is not None and len(known) == len(ends) else None
         parts = {key: loosened(part) for key, part in whole.parts.items()}
-        return Shape(whole.type, tuple(map(size, whole.sizes)), ranges, parts)
+        is_sized = isinstance(whole.type, BitsType | ArrayType)
+        sizes = (size(size_of_value(whole.type)),) if is_sized else ()
+        return Shape(whole.type, sizes, ranges, parts)
 
     return loosened(shape_of(type_, lambda expression: expression))
 

@@ -58,7 +58,13 @@ class EnumType(Type):
 
 
 @dataclass(slots=True, eq=False)
-class BitsType(Type):
+class SizedType(Type):
+    # Where the width or length as written can fail though a value exists, the same without that.
+    normal_size: Expr | None = field(default=None, kw_only=True, repr=False)
+
+
+@dataclass(slots=True, eq=False)
+class BitsType(SizedType):
     width: Expr
     # For the checker.
     bitfields: tuple[Bitfield, ...] = field(default=(), kw_only=True, repr=False)
@@ -77,7 +83,7 @@ class TupleType(Type):
 
 
 @dataclass(slots=True, eq=False)
-class ArrayType(Type):
+class ArrayType(SizedType):
     length: Expr
     element: Type
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from verify.concrete import DynamicError, Machine, OutOfFuel, Snapshot
 from verify.core.nodes import Expr, Function, Local
-from verify.core.shapes import Shape, fits, loose_shape_of, shape_of
+from verify.core.shapes import Shape, fits, loose_shape_of
 from verify.core.types import Type
 from verify.core.values import Value
 from verify.engines.declaring import FailsForSomeChoices, choices_that_declare
@@ -101,8 +101,9 @@ class Replayer:
         return value
 
     def exact_shape(self, type_: Type, bindings: Mapping[Local, Value]) -> Shape[int]:
-        """For making up a value. Raises DynamicError if a bound has none."""
-        return shape_of(type_, lambda node: self._integer(node, bindings))
+        """For an argument. Raises DynamicError if a bound has no value."""
+        integer = partial(self._integer, bindings=bindings)
+        return loose_shape_of(type_, integer, integer)
 
     def shape(self, type_: Type, bindings: Mapping[Local, Value]) -> Shape[int]:
         def bound(node: Expr) -> int | None:
