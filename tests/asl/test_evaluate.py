@@ -49,6 +49,7 @@ def test_constants(checked, expression, value):
         ("Counted(1)", "reached `unreachable`"),
         ("Factorial(3) as {0..5}", "value does not fit the type"),
         ("Edited()[Factorial(4)]", "slice out of range"),
+        ("Factorial(3) as {6, 7 DIV (Factorial(2) as {1..2})}", "outside the operator's domain"),
         ("1.0 / 0.0", "outside the operator's domain"),
     ],
 )

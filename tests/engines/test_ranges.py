@@ -32,6 +32,7 @@ def test_a_declared_range_is_relied_on_only_where_the_value_fits(expect):
         ("(n DIV 2) * 2", "n"),
         ("2 ^ ((n DIV 2) * 2)", "2 ^ n"),
         ("n as integer{1..2}", "n"),
+        ("(n DIV 2) * 0 + 3", "3"),
     ],
 )
 def test_a_value_has_its_real_width_where_the_written_one_fails(expect, width, real):
@@ -55,3 +56,36 @@ def test_an_argument_has_its_real_width_where_the_written_one_fails(expect):
 def test_a_width_that_is_worked_out_still_fails(expect, value):
     model = f"func F(n: integer{{2..3}}) begin if n == 3 then - = {value}; end; end;"
     expect(model.replace("WIDTH", "(n DIV 2) * 2"), refuted="safe: F")
+
+
+@pytest.mark.parametrize("width", ["(n DIV 2) * 0 + 3", "THREE as integer{1, 2}"])
+@pytest.mark.parametrize(
+    "body", ["- = ARBITRARY: bits(WIDTH);", "var x: bits(WIDTH); - = UInt(x);"]
+)
+def test_a_constant_width_still_fails(expect, width, body):
+    model = f"constant THREE = 3; func F(n: integer{{2..3}}) begin {body} end;"
+    expect(model.replace("WIDTH", width), refuted="safe: F")
+
+
+def test_a_result_has_its_real_width_whatever_the_parameter_is(expect):
+    model = """
+        func G{N}() => bits((N DIV 2) * 2) begin return Zeros{N}; end;
+        func F(n: integer{1..3}, m: integer) => boolean
+        begin
+            var x = G{n DIVRM 1}();
+            for i = 1 to m do x = NOT x; end;
+            return n == 3 && x[2] == '1';
+        end;
+    """
+    expect(model, refuted="{call: F, from: any, ensures: '!result'}", proved="safe: F")
+
+
+def test_a_width_is_not_taken_for_the_only_value_that_it_has_as_written(expect):
+    model = """
+        func F(n: integer{2..3})
+        begin
+            let x: bits(((n DIV 2) * 2) DIVRM 1) = Ones{n DIVRM 1};
+            - = x as bits(2);
+        end;
+    """
+    expect(model, refuted="safe: F", proved="{safe: F, requires: n == 2}")

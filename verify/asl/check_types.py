@@ -13,6 +13,7 @@ from verify.asl.describe import show
 from verify.asl.limits import ARRAY_LENGTH, bounded
 from verify.asl.operators import vector
 from verify.asl.polynomials import known_int, simplified
+from verify.asl.ranges import cannot_fail
 from verify.asl.relations import anonymous
 from verify.asl.sizes import array_of
 from verify.core.nodes import BinaryOp, BitRange, Expr
@@ -101,7 +102,7 @@ class TypeChecker(Context):
 
         if not node.bitfields:
             expr = width(node.width)
-            known = known_int(expr)
+            known = known_int(expr) if cannot_fail(expr) else None
             return vector(expr if known is None else number(known), node.width.span)
         size = self._constant(self.restricted(PURE, "a width with bitfields", node.width, width))
         vector(number(size), node.width.span)

@@ -14,6 +14,7 @@ from verify.asl.limits import CONSTANT_SIZE, CONSTANT_STEPS, NESTING
 from verify.core import nodes
 from verify.core.nodes import BinaryOp as Op
 from verify.core.nodes import ErrorKind, Expr, Function, Local
+from verify.core.shapes import size_of_value
 from verify.core.types import ArrayType, BitsType, IntType, TupleType, Type
 from verify.errors import InputError
 from verify.source import Span
@@ -104,8 +105,8 @@ class Evaluator:
     def _value(self, expr: Expr, frame: Frame) -> Any:
         self._spend(1)
         match expr:
-            case nodes.Literal(type=BitsType(width=width), value=int(value)):
-                return Vector(value, self._value(width, frame))
+            case nodes.Literal(type=BitsType(), value=int(value)):
+                return Vector(value, self._value(size_of_value(expr.type), frame))
             case nodes.Literal():
                 return expr.value
             case nodes.LocalRef() if expr.local in frame:
@@ -202,10 +203,8 @@ class Evaluator:
 
     def _fits(self, value: Any, wanted: Type, frame: Frame) -> bool:
         if isinstance(wanted, IntType) and wanted.ranges is not None:
-            return any(
-                self._value(low, frame) <= value <= self._value(high, frame)
-                for low, high in wanted.ranges
-            )
+            ends = [[self._value(end, frame) for end in pair] for pair in wanted.ranges]
+            return any(low <= value <= high for low, high in ends)
         if isinstance(wanted, BitsType):
             return bool(value.width == self._value(wanted.width, frame))
         items = wanted.items if isinstance(wanted, TupleType) else ()

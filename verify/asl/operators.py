@@ -14,7 +14,7 @@ from verify.asl.build import (
 )
 from verify.asl.describe import show
 from verify.asl.limits import CONSTANT_SIZE, VECTOR_WIDTH
-from verify.asl.polynomials import equal, simplified
+from verify.asl.polynomials import equal, known_int, simplified
 from verify.asl.relations import clashes, is_singular
 from verify.asl.sizes import bits_of
 from verify.core.nodes import Binary, Expr, Literal, Unary, UnaryOp
@@ -89,7 +89,7 @@ def ordered(one: Type, other: Type) -> bool:
 
 
 def vector(width: Expr, span: Span) -> BitsType:
-    VECTOR_WIDTH.enforce(literal_int(width) or 0, span)
+    VECTOR_WIDTH.enforce(known_int(width) or 0, span)
     return bits_of(width)
 
 

@@ -21,7 +21,8 @@ from verify.asl.polynomials import equal, identical, known_int, polynomial, simp
 from verify.core import nodes
 from verify.core.nodes import BinaryOp as Op
 from verify.core.nodes import Expr
-from verify.core.types import IntType
+from verify.core.shapes import size_of_value
+from verify.core.types import BitsType, IntType
 
 # These fail on some operands, so a bound that is built with one may fail though the value exists.
 _PARTIAL = intsets.LEAST_RIGHT_OPERAND
@@ -271,9 +272,10 @@ def to_be_shown(integers: IntType) -> IntType:
     return integers if real.parameter is None else IntType(ranges_of(real))
 
 
-def width_fits(width: Expr, wanted: Expr) -> bool:
-    if equal(width, wanted):
+def width_fits(found: BitsType, wanted: BitsType) -> bool:
+    if equal(found.width, wanted.width):
         return True
-    value, width = known_int(wanted), simplified(width)
-    is_only_value = value is not None and values_of_bound(width) == ((value, value),)
-    return is_only_value and _variables_fit([width])
+    value = known_int(wanted.width)
+    widths = [simplified(found.width), simplified(size_of_value(found))]
+    is_only_value = all(values_of_bound(width) == ((value, value),) for width in widths)
+    return is_only_value and _variables_fit(widths)

@@ -84,7 +84,7 @@ def satisfies(found: Type, wanted: Type) -> bool:
     if isinstance(found, IntType):
         return isinstance(wanted, IntType) and constraints.is_within(found, wanted)
     if isinstance(found, BitsType):
-        if not isinstance(wanted, BitsType) or not ranges.width_fits(found.width, wanted.width):
+        if not isinstance(wanted, BitsType) or not ranges.width_fits(found, wanted):
             return False
         is_plain = found.name is None and not found.bitfields
         return is_plain or _has_bitfields(found, wanted.bitfields)
@@ -120,7 +120,7 @@ def cast_cannot_fail(found: Type, wanted: Type) -> bool:
     if isinstance(found, IntType) and isinstance(wanted, IntType):
         return constraints.is_within(found, wanted)
     if isinstance(found, BitsType) and isinstance(wanted, BitsType):
-        return ranges.width_fits(found.width, wanted.width)
+        return ranges.width_fits(found, wanted)
     return True
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from verify.core import nodes
 from verify.core.nodes import BinaryOp, ErrorKind, Expr
-from verify.core.shapes import Shape, loose_shape_of, shape_of
+from verify.core.shapes import Shape, loose_shape_of, shape_of, size_of_value
 from verify.core.types import BitsType, Type
 from verify.smt import integers
 from verify.smt.integers import integer
@@ -58,7 +58,7 @@ def loose_shape(frame: Frame, type_: Type) -> Shape[Term]:
 
 def _literal(frame: Frame, node: nodes.Literal) -> Sym:
     if isinstance(node.type, BitsType):
-        width = _width(frame, scalar(frame, node.type.width), node.span)
+        width = _width(frame, scalar(frame, size_of_value(node.type)), node.span)
         assert isinstance(node.value, int)
         return operators.low_bits(integer(node.value), width)
     return lift(node.value, Shape(node.type))
