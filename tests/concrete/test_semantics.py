@@ -59,6 +59,7 @@ OUTPUTS = [
     ("for i = 1 to 0 looplimit 0 do print i; end;", ""),
     ("while Tick() < 3 looplimit 2 do print ticks; end;", "12"),
     ("repeat print ticks; until Tick() == 2 looplimit 2;", "01"),
+    ("__debug__(Tick(), ticks); print ticks;", "1"),
     ("print Down(2), Down(2);", "00"),
     ("if ticks > 0 then print 1 DIV ticks, Id(2) ^ (2 ^ 40); end;", ""),
     (
@@ -93,6 +94,9 @@ ERRORS = [
     ("var x = '00'; let i = Id(0); x[i, 0] = '11';", ErrorKind.SLICE, "x[i, 0]"),
     ("print Id(3) as integer{1, 2, 4..8};", ErrorKind.CAST, "as integer{1, 2, 4..8}"),
     ("let pair = (Id(3), 1) as (integer{0..2}, integer);", ErrorKind.CAST, "integer)"),
+    ("let n = Id(3) as {0..3}; print Id(0) as {0, n DIV 2};", ErrorKind.ARITHMETIC, "n DIV 2"),
+    ("let n = Id(3) as {0..3}; print Id(0) as {n..n DIV 2};", ErrorKind.ARITHMETIC, "n DIV 2"),
+    ("__debug__(Id(3) DIV 2);", ErrorKind.ARITHMETIC, "Id(3) DIV 2"),
     ("print Id(3) DIV 2;", ErrorKind.ARITHMETIC, "Id(3) DIV 2"),
     ("print 4 DIVRM Id(-2);", ErrorKind.ARITHMETIC, "4 DIVRM Id(-2)"),
     ("print 4 MOD ticks;", ErrorKind.ARITHMETIC, "4 MOD ticks"),

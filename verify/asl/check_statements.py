@@ -76,6 +76,8 @@ class StatementChecker(AssignmentChecker):
             values = tuple([self._printable(operand) for operand in operands])
             out.append(nodes.Print(span, values, keyword == "println"))
             self.effects |= IMPURE
+        elif keyword == "debug":
+            out += [nodes.Evaluate(span, self._printable(operand)) for operand in operands]
         else:
             for operand in operands:
                 self.expression(operand)

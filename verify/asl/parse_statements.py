@@ -55,7 +55,7 @@ class Parser(ExpressionParser):
     def _debug(self, first: int) -> Node:
         self.at += 1
         operands = self.enclosed("(", self.expression, ")", 0)
-        return syntax.Simple(self.since(first), "pragma", operands)
+        return syntax.Simple(self.since(first), "debug", operands)
 
     def _if(self, first: int) -> Node:
         branches: list[syntax.Branch] = []

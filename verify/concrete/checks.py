@@ -88,15 +88,17 @@ def _fits(compiler: Expressions, value: str, actual: Type, wanted: Type, like: s
         return compiler.joined("and", tests)
     if not isinstance(wanted, IntType) or wanted.ranges is None:
         return known(True)
-    singles, tests = set(), []
+    constant, computed = [], []
     for low, high in [(compiler.code(low), compiler.code(high)) for low, high in wanted.ranges]:
         if isinstance(low, Known) and isinstance(high, Known):
-            if compiler.is_within(like or value, low.value, high.value):
-                return known(True)
-            if low.value == high.value:
-                singles.add(low.value)
-                continue
-        tests.append(apply("({} <= {} <= {})", low, value, high))
-    if singles:
-        tests.insert(0, f"({value} in {{{', '.join(map(known, sorted(singles)))}}})")
+            constant.append((low, high))
+        else:  # Every bound is worked out, and may fail, even if another range holds the value.
+            computed.append(f"({low} <= {value}) & ({value} <= {high})")
+    tests = [f"({' | '.join(computed)})"] if computed else []
+    if any(compiler.is_within(like or value, low.value, high.value) for low, high in constant):
+        return f"({tests[0]} or True)" if tests else known(True)
+    if singles := {low.value for low, high in constant if low.value == high.value}:
+        tests.append(f"({value} in {{{', '.join(map(known, sorted(singles)))}}})")
+    wide = [(low, high) for low, high in constant if low.value != high.value]
+    tests += [apply("({} <= {} <= {})", low, value, high) for low, high in wide]
     return compiler.joined("or", tests)

@@ -63,7 +63,8 @@ def _nodes_in(value: object) -> Iterator[syntax.Node]:
 
 
 def _within(node: syntax.Node, parent: syntax.Node | None, is_statement: bool) -> Iterator[_Edit]:
-    if isinstance(node, syntax.Simple) and node.keyword in ("pass", "pragma", "print", "println"):
+    silent = ("pass", "pragma", "debug", "print", "println")
+    if isinstance(node, syntax.Simple) and node.keyword in silent:
         return
     if is_statement and isinstance(node, syntax.Assign | syntax.Call | syntax.Simple):
         yield Change.OMISSION, node.span, "pass;"
