@@ -135,3 +135,18 @@ def test_a_state_in_which_the_call_fails_does_not_leave_the_induction(expect):
     end;
     """
     expect(asl, "actions: [Step]", refuted={"call": "F", "ensures": "result"})
+
+
+# Each can be worked out for the constant that `x` starts with, but not for every `x`.
+@pytest.mark.parametrize(("first", "invariant"), [(20, "Depth(x) >= 0"), (5000, "(1 << x) > 0")])
+def test_an_invariant_is_not_taken_for_false_where_it_has_no_encoding(expect, first, invariant):
+    asl = f"""
+    pure func Depth(n: integer) => integer
+    begin return if n <= 0 then 0 else 1 + Depth(n - 1); end;
+    func F(n: integer)
+    begin
+        var x: integer = {first};
+        for i = 1 to n do assert x != {first} || n != 7; x = 1; end;
+    end;
+    """
+    expect(asl, refuted={"safe": "F", "loops": [{"function": "F", "invariant": invariant}]})

@@ -6,20 +6,21 @@ Invariants are checked on entry and after the pass, and only then assumed.
 
 from __future__ import annotations
 
+from verify.core.annotations import LoopInvariant
 from verify.core.effects import root_of
-from verify.core.nodes import Assign, Expr, Local, LocalRef
+from verify.core.nodes import Assign, Local, LocalRef
 from verify.core.shapes import Shape
 from verify.core.walk import walk
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
-from verify.smt.logic import and_, eq, implies, not_
+from verify.smt.logic import and_, eq, implies, not_, or_
 from verify.smt.terms import FALSE, INT, TRUE, Op, Term, postorder
 from verify.symbolic.changes import Change, changed, forget, union
 from verify.symbolic.expressions import evaluate, loose_shape
 from verify.symbolic.frame import Frame, Halt, Mark, Point
 from verify.symbolic.ghosts import is_ghost, later_ghost
 from verify.symbolic.keys import Key, Role
-from verify.symbolic.log import Assumption, Gap, Log, Nested, is_stop
+from verify.symbolic.log import Assumption, Gap, Log, Nested, is_gap, is_stop
 from verify.symbolic.pairing import CutLoop, Forgotten, Side, agree, counterparts
 from verify.symbolic.passes import Counted, Passes
 from verify.symbolic.unknowns import leaf
@@ -178,8 +179,10 @@ class Cut:
                 frame.locals[variable] = value
             else:
                 frame.write(variable, value)
-        for holds in self._invariants(done):
-            frame.assume(holds)
+        for invariant in self._declared:
+            # It was checked on other terms, such as constants, which may have met no gap.
+            log, holds = self._evaluated(invariant, done)
+            frame.assume(or_(log.stops(is_gap), holds))
         return frame.point()
 
     def _is_in(self, point: Point, variable: Variable) -> bool:
@@ -213,21 +216,22 @@ class Cut:
             later = forget(initial, self._changes[variable], whole, self._symbol(variable), args)
         return merge(eq(done, integer(self._start)), initial, later)
 
-    def _invariants(self, done: Term) -> list[Term]:
-        return [self._holds(each.expression, each.index, done) for each in self._declared]
-
-    def _holds(self, expression: Expr, index: Local | None, done: Term) -> Term:
+    def _evaluated(self, invariant: LoopInvariant, done: Term) -> tuple[Log, Term]:
+        """The log of its evaluation, and whether that ends in TRUE."""
+        expression, index = invariant.expression, invariant.index
         inner = self._frame.subframe(expression.span)
         inner.locals.update(inner.executor.bound_names)
         if index is not None and isinstance(self._passes, Counted):
             inner.locals[index] = self._passes.index(done)
         end = inner.attempt(lambda: evaluate(inner, expression))
         is_false = TRUE if end is None else not_(as_term(end.value))
-        return not_(inner.finished_log().reaches(is_stop, is_false))
+        log = inner.finished_log()
+        return log, not_(log.reaches(is_stop, is_false))
 
     def _check_invariants(self, done: Term, when: str) -> None:
         reason = f"a loop invariant is not shown to hold {when}"
-        for invariant, holds in zip(self._declared, self._invariants(done), strict=True):
+        for invariant in self._declared:
+            holds = self._evaluated(invariant, done)[1]
             self._frame.rely_on(holds, reason, invariant.expression.span, _HINT)
 
     def _one_pass(self, done: Term) -> None:
