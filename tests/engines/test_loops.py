@@ -150,3 +150,15 @@ def test_an_invariant_is_not_taken_for_false_where_it_has_no_encoding(expect, fi
     end;
     """
     expect(asl, refuted={"safe": "F", "loops": [{"function": "F", "invariant": invariant}]})
+
+
+def test_a_loop_inside_an_invariant_is_not_run_in_step_with_another(expect):
+    counting = "var k: integer = 0; while k < m do k = k + 1; end;"
+    loop = "var x: integer{0..2} = 2; for i = 1 to n do x = 1; end;"
+    asl = f"""
+    pure func Count(m: integer) => integer begin {counting} return k; end;
+    func F(n: integer, m: integer) begin {counting} {counting.replace("k", "j")} {loop} end;
+    func G(n: integer, m: integer) begin {loop} assert m != 20; end;
+    """
+    loops = [{"function": "G", "invariant": "i <= n || Count(x) <= 2"}]
+    expect(asl, refuted={"same": ["F", "G"], "loops": loops})

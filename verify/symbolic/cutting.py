@@ -223,7 +223,8 @@ class Cut:
         inner.locals.update(inner.executor.bound_names)
         if index is not None and isinstance(self._passes, Counted):
             inner.locals[index] = self._passes.index(done)
-        end = inner.attempt(lambda: evaluate(inner, expression))
+        with inner.executor.pairing.suspended():
+            end = inner.attempt(lambda: evaluate(inner, expression))
         is_false = TRUE if end is None else not_(as_term(end.value))
         log = inner.finished_log()
         return log, not_(log.reaches(is_stop, is_false))

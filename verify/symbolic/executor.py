@@ -218,7 +218,8 @@ class Executor:
     ) -> _Call:
         # Whether a summary may stand in for a callee depends on what encloses the call.
         handlers = self.handlers if self.settings.summaries else ()
-        signature = (function, self._limited, handlers, *map(_fingerprint, arguments))
+        may_pair = self.settings.pairs_loops and not self.pairing.is_suspended
+        signature = (function, self._limited, handlers, may_pair, *map(_fingerprint, arguments))
         earlier = self._calls.setdefault(signature, [])
         for call in earlier:
             reads_alike = all(caller.read(name) is value for name, value in call.reads.items())

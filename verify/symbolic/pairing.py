@@ -7,6 +7,8 @@ run gets a gap wherever that fails, so a pairing that does not fit proves nothin
 That gap speaks of all passes, so nothing before it may assume anything of the first loop's pass
 number. The log of a remembered call does: it assumes that each loop in it has ended. So a loop is
 either shared with the second run through such a call or paired with a loop of it, and never both.
+
+No proof looks at the gaps of a loop invariant that is assumed, so loops inside one are not paired.
 """
 
 from __future__ import annotations
@@ -63,6 +65,7 @@ class Pairing:
         self.unpaired: list[CutLoop] = []  # of the first run
         self.met: list[CutLoop] = []  # the first run's loops, each time that a log takes one in
         self.is_second_run = False  # even where `side` is None for a while
+        self.is_suspended = False
         self._paired: set[CutLoop] = set()
 
     @property
@@ -89,6 +92,16 @@ class Pairing:
             yield
         finally:
             self.side = outer
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Nothing is paired, and no remembered call brings in a loop that was."""
+        outer, self.is_suspended = self.is_suspended, True
+        try:
+            with self.on(None):
+                yield
+        finally:
+            self.is_suspended = outer
 
     def partner_for(self, node: For | While, function: str, start: int) -> CutLoop | None:
         """The earliest of those that look most alike. Any choice is sound."""
