@@ -89,3 +89,21 @@ def test_a_width_is_not_taken_for_the_only_value_that_it_has_as_written(expect):
         end;
     """
     expect(model, refuted="safe: F", proved="{safe: F, requires: n == 2}")
+
+
+def test_a_range_is_checked_wherever_its_bounds_have_values(expect):
+    model = """
+        pure func Low{N: integer{1..3}}() => integer{N..20, 20 DIVRM (N - 1)}
+        begin var x: integer{N DIV 2..10} = 10; x = 1; return x * 2; end;
+        func F() begin assert Low{3}() >= 3; end;
+    """
+    (note,) = expect(model, "abstract: {Low: {}}", proved="safe: F")["proved"].assumptions
+    assert note.text == "summary, assumed, and assumed not to fail"
+
+
+def test_an_argument_whose_width_has_no_encoding_proves_nothing(expect):
+    model = """
+        func F{N: integer{0..3000}}(x: bits((1 << N) MOD 7)) => boolean
+        begin return N != 2051 || x[2] == '0'; end;
+    """
+    expect(model, unknown="{call: F, ensures: result}")

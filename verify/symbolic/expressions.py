@@ -13,17 +13,17 @@ from verify.core.shapes import Shape, loose_shape_of, shape_of, size_of_value
 from verify.core.types import BitsType, Type
 from verify.smt import integers
 from verify.smt.integers import integer
-from verify.smt.logic import all_of, and_, eq, not_, or_
+from verify.smt.logic import all_of, and_, any_of, eq, not_, or_
 from verify.smt.terms import FALSE, INT, TRUE, Term
 from verify.source import Span
 from verify.symbolic import bits, operators
 from verify.symbolic.conversion import lift
 from verify.symbolic.frame import Frame, Halt
 from verify.symbolic.ghosts import is_ghost
-from verify.symbolic.log import Choice, Gap, Log, Nested
+from verify.symbolic.log import Choice, Gap, Log, Nested, is_gap
 from verify.symbolic.products import wrapped
 from verify.symbolic.unknowns import constant_length, in_ranges, is_inhabited, leaf
-from verify.symbolic.values import Array, Ragged, Sym, as_array, as_term, filled
+from verify.symbolic.values import Array, Ragged, Sym, Unsupported, as_array, as_term, filled
 
 _Range = tuple[Term, Term]  # the lowest bit, and the length
 
@@ -43,17 +43,26 @@ def shape(frame: Frame, type_: Type) -> Shape[Term]:
 def loose_shape(frame: Frame, type_: Type) -> Shape[Term]:
     """The shape of a value that exists already. A bound that may fail to evaluate is left out."""
 
-    def quietly(node: Expr) -> tuple[Term, bool]:
-        """Its value, and whether it always has one."""
-        inner = frame.subframe(node.span)
-        end = inner.attempt(lambda: evaluate(inner, node))
-        return (integer(0), False) if end is None else (as_term(end.value), not inner.entries)
+    def size(node: Expr) -> Term:
+        value, log = _on_its_own(frame, node)
+        if log.stops(is_gap) is not FALSE:
+            raise Unsupported("a width or a length that cannot always be worked out")
+        return value
 
     def bound(node: Expr) -> Term | None:
-        value, is_defined = quietly(node)
-        return value if is_defined else None
+        value, log = _on_its_own(frame, node)
+        return None if log.entries else value
 
-    return loose_shape_of(type_, lambda node: quietly(node)[0], bound)
+    return loose_shape_of(type_, size, bound)
+
+
+def _on_its_own(frame: Frame, node: Expr) -> tuple[Term, Log]:
+    """An integer in a type, and the log that has to pass for it to have that value."""
+    inner = frame.subframe(node.span)
+    end = inner.attempt(lambda: evaluate(inner, node))
+    if end is None:
+        return integer(0), Log.of(inner.finished_log(), FALSE)
+    return as_term(end.value), inner.finished_log()
 
 
 def _literal(frame: Frame, node: nodes.Literal) -> Sym:
@@ -188,23 +197,26 @@ def _converted(frame: Frame, value: Sym, target: Shape[Term], span: Span) -> Sym
 def _unproved(frame: Frame, node: nodes.Unproved) -> Sym:
     """A proof must show that it fits, and a search goes on with the real value either way."""
     value = evaluate(frame, node.subject)
-    fits = _fits(frame, value, loose_shape(frame, node.type))
-    if (misfit := and_(frame.path, not_(fits))) is not FALSE:
+    misfit = and_(frame.path, _misfits(frame, value, shape_of(node.type, lambda bound: bound)))
+    if misfit is not FALSE:
         gap = Gap(misfit, "a value is not shown to lie in its declared range", node.span)
         frame.entries.append(Nested(TRUE, Log((gap,)), aside=True))
     return value
 
 
-def _fits(frame: Frame, value: Sym, target: Shape[Term]) -> Term:
+def _misfits(frame: Frame, value: Sym, target: Shape[Expr]) -> Term:
     """A long array is judged by one element, which the solver picks."""
     if target.ranges is not None:
-        return in_ranges(as_term(value), target.ranges)
+        # Bounds that may fail here can be constants to a caller, which then relies on them.
+        ends = [(_on_its_own(frame, low), _on_its_own(frame, high)) for low, high in target.ranges]
+        fits = in_ranges(as_term(value), tuple((low, high) for (low, _), (high, _) in ends))
+        return Log.of(*(log for pair in ends for _, log in pair)).reaches(is_gap, not_(fits))
     if isinstance(value, dict):
-        return all_of(_fits(frame, value[key], part) for key, part in target.parts.items())
+        return any_of(_misfits(frame, value[key], part) for key, part in target.parts.items())
     if isinstance(value, Array) and target.parts and value.length:
         index = leaf(frame.executor.fresh("at"), INT, (), 0, value.length - 1)
-        return _fits(frame, value.get(index), target.element)
-    return TRUE
+        return _misfits(frame, value.get(index), target.element)
+    return FALSE
 
 
 def _arbitrary(frame: Frame, node: nodes.Arbitrary) -> Sym:
