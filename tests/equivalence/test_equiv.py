@@ -80,6 +80,14 @@ DIFFERENT = {
         "config K: integer = 2;" + function("return K;"),
     ),
     "callee": (CALLER + function("return n;", name="G"), CALLER + function("return 0;", name="G")),
+    "callee that is given a value outside its range": tuple(
+        function(
+            "var x: integer{n DIV 2..10} = 10; x = 1; return G{n}(x * 2);",
+            "(n: integer{1..3}) => boolean",
+        )
+        + function(f"return {result};", "{N}(y: integer{N..20}) => boolean", name="G")
+        for result in ("TRUE", "y >= N")
+    ),
     "exception of a callee": (
         CATCHER + function("throw Oops {code = 1};", name="G"),
         CATCHER + function("throw Other {code = 1};", name="G"),

@@ -57,6 +57,9 @@ class _Comparison:
         return old | new
 
     def leaned_on(self, key: str) -> list[str]:
+        """Callees are proved alike for values of their types, so others must not reach them."""
+        if any(effects.of_function(key).may_leave_range for effects in self._effects):
+            return []
         return sorted(self._alike & self._callees(key))
 
     def work(self, job: _Job) -> Result:
