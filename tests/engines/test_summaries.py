@@ -86,3 +86,17 @@ def test_a_summary_that_cannot_be_evaluated_proves_nothing(expect):
 def test_a_refutation_says_which_answers_it_rests_on(expect):
     result = expect(MODEL, "abstract: {Double: {}}", refuted=on("Use", "result != 1"))["refuted"]
     assert any("Double" in text for text in result.counterexample.pinned)
+
+
+def test_an_action_that_a_summary_keeps_from_completing_lists_it(expect):
+    asl = MODEL + "func Step() begin let four = Double(2); assert four == 4; end;"
+    encoding = "{actions: [Step], abstract: {Double: {ensures: result == 5}}}"
+    results = expect(asl, encoding, vacuous="invariant: total == 0")
+    assert listed(results["vacuous"]) == {"Double": Basis.SUMMARY_ASSUMED}
+
+
+def test_a_start_that_fails_lists_the_config_behind_it(expect):
+    asl = MODEL + "config D: integer = 1; let SHARE = 8 DIV D;"
+    encoding = "{config: {D: 3}, abstract: {Double: {}}}"
+    results = expect(asl, encoding, vacuous="safe: Use")
+    assert listed(results["vacuous"]) == {"D": Basis.CONFIG}

@@ -34,6 +34,7 @@ class Flaw:
     verdict: Verdict
     reason: str
     hint: str | None = None
+    proof: Never | None = None
 
 
 @dataclass
@@ -140,7 +141,7 @@ def _check_action(
             return Flaw(Verdict.UNKNOWN, reason, failure.hint)
     completion = seek_completion(search)
     if isinstance(completion, Never):
-        return Flaw(Verdict.VACUOUS, f"the action {name} can never complete")
+        return Flaw(Verdict.VACUOUS, f"the action {name} can never complete", proof=completion)
     if isinstance(completion, Open):
         if not completion.is_conceivable:
             reason = f"it is not known whether the action {name} can complete: {completion.reason}"

@@ -76,8 +76,10 @@ def assumptions(
     ]
     found += [Assumption(Basis.STATED, "", text) for text in (*encoding.assumes, *stated.assumes)]
     for key in used_summaries(unit, claim, facts, decision):
-        basis, text = _SUPPORT[facts.summaries[key].support]
-        found.append(Assumption(basis, key, text))
+        # Any other is a flaw, or was never looked at because of one.
+        if (status := facts.summaries.get(key)) and status.support in _SUPPORT:
+            basis, text = _SUPPORT[status.support]
+            found.append(Assumption(basis, key, text))
     if not claim.from_any:
         for action in encoding.actions:
             if action.requires is not None:

@@ -65,7 +65,7 @@ def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options
     forget_all()
     started, claim = time.monotonic(), unit.claims[stated]
     if (flaw := flaw_of(claim, reachable_summaries(unit, claim), facts)) is not None:
-        return replace(blank_result(unit, stated, flaw.verdict, flaw.reason), hint=flaw.hint)
+        return _flawed(unit, stated, facts, flaw)
     lemmas = {} if claim.from_any else {name: unit.invariants[name] for name in facts.lemmas}
     search = Search(unit.replayer, options.portfolio(), claim, lemmas)
     known: Never | Witness | None = facts.lemmas.get(stated.id)
@@ -74,7 +74,7 @@ def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options
     decision = decide(search, claim, known)
     summaries = used_summaries(unit, claim, facts, decision)
     if (flaw := flaw_of(claim, summaries, facts)) is not None:
-        return replace(blank_result(unit, stated, flaw.verdict, flaw.reason), hint=flaw.hint)
+        return _flawed(unit, stated, facts, flaw)
     result = replace(
         blank_result(unit, stated, decision.verdict, decision.reason),
         hint=decision.hint,
@@ -96,6 +96,14 @@ def decide_property(unit: Unit, stated: Property, facts: Facts, options: Options
         result = replace(result, lemmas=others, queries=tuple(s.text("unsat") for s in scripts))
     earlier = facts.seconds.get(stated.id, 0.0)
     return replace(result, seconds=time.monotonic() - started + earlier)
+
+
+def _flawed(unit: Unit, stated: Property, facts: Facts, flaw: Flaw) -> Result:
+    result = replace(blank_result(unit, stated, flaw.verdict, flaw.reason), hint=flaw.hint)
+    if flaw.verdict is not Verdict.VACUOUS:
+        return result
+    decision = Decision(flaw.verdict, proof=flaw.proof)
+    return replace(result, assumptions=assumptions(unit, stated, facts, decision))
 
 
 def _counterexample(
