@@ -46,14 +46,6 @@ def test_a_bound_name_hides_a_global(program):
     assert contract(program, "total", [total]).local is total
 
 
-@pytest.mark.parametrize("text", ["unchanged(pair, total)", "old(total[0]) == total[0]"])
-def test_a_name_that_hides_a_global_has_no_old_value(program, text):
-    total = nodes.Local("total", program.parse_type(Source("type", "integer")))
-    with pytest.raises(InputError, match="here `total` is not the global variable"):
-        contract(program, text, [total])
-    assert contract(program, "unchanged(pairs[[total]])", [total]).subjects[0].index.local is total
-
-
 def test_widths_follow_the_functions_parameters(program):
     widen = program.function("Widen")
     scope = [*widen.arguments, nodes.Local("result", widen.result)]

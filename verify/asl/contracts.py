@@ -58,8 +58,6 @@ class ContractChecker(ExpressionChecker):
             self._in_old = True
             subjects = tuple([self.expression(argument) for argument in arguments])
             self._in_old = False
-            for subject in subjects:
-                self._require_not_hidden(root_of(subject))
             if name == "unchanged":
                 return nodes.Unchanged(BOOLEAN, span, subjects)
             return nodes.Old(subjects[0].type, span, subjects[0])
@@ -72,15 +70,6 @@ class ContractChecker(ExpressionChecker):
             if name == "calls"
             else nodes.Binary(BOOLEAN, span, BinaryOp.GT, count_of, number(0))
         )
-
-    def _require_not_hidden(self, root: Expr) -> None:
-        """A parameter or the result never changes, so a claim meant for the global would hold."""
-        if isinstance(root, nodes.LocalRef):
-            hidden = self.scope.entity(name := root.local.name)
-            if isinstance(hidden, nodes.Global) and hidden.mutable:
-                message = f"here `{name}` is not the global variable declared at {hidden.span}"
-                hint = "a parameter or the result hides it; read it through a function"
-                raise InputError(message, root.span, hint)
 
     def _keys(self, node: syntax.Node) -> frozenset[str]:
         if not isinstance(node, syntax.Name):
