@@ -59,10 +59,18 @@ def _inserted(rng, lines, block):
     return [*lines[:start], *(" " * shift[0] + line[shift[1] :] for line in block), *lines[start:]]
 
 
+def _with_check(rng, lines, whole):
+    """A new assertion, alone or under the head of one of the program's loops and branches."""
+    heads = [line.strip() for line in whole if re.fullmatch(r" +(for .* do|if .* then)", line)]
+    head = rng.choice(heads) if heads and rng.random() < 0.8 else "if TRUE then"
+    subject = head.split()[1] if head.startswith("for") else rng.choice(("a1", "v1"))
+    return _inserted(rng, lines, [head, f"    assert {subject} != {rng.randint(1, 4)};", "end;"])
+
+
 def edited(rng, lines, whole):
     """`lines` are all of the program `whole`, or one function of it."""
     start, end = _movable(rng, lines)
-    match rng.randrange(12):
+    match rng.randrange(15):
         case 0 | 1:
             return _other_number(rng, lines)
         case 2 | 3 | 4 | 5:
@@ -71,6 +79,8 @@ def edited(rng, lines, whole):
             return _substituted(rng, lines, _OPERATOR, _OTHER.get, lambda line: True)
         case 7 | 8:
             return [*lines[:end], *lines[start:]]
+        case 12 | 13 | 14:
+            return _with_check(rng, lines, whole)
         case 9:
             return [
                 *lines[:start],

@@ -189,8 +189,10 @@ class ProgramWriter(BodyWriter):
 
     def _stages(self):
         """A counter that only goes up, so that what a late stage does takes some steps to see."""
-        stage, last = self._name("g", 0.3), self.pick(2, 2, 3, 4)
-        self.lines.append(f"var {stage}: {self.pick(INTEGER, ranged(0, last)).text} = 0;")
+        stage, last = self._name("g", 0.3), self.pick(2, 3, 3, 4)
+        self.lines.append(
+            f"var {stage}: {self.pick(INTEGER, ranged(0, last), ranged(0, last)).text} = 0;"
+        )
 
         def work(number):
             with self.scope():

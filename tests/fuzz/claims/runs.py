@@ -1,13 +1,14 @@
 """Concrete runs of the real bodies, from which claims are made and by which they are judged."""
 
 import random
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from verify.asl import load_program
 from verify.concrete import DynamicError, Hooks, Machine, OutOfFuel
 from verify.core.shapes import assemble, fits, shape_of
-from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType
+from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType, RealType, StringType
 from verify.core.values import SparseArray
 from verify.source import Source
 
@@ -51,6 +52,10 @@ def some_value(rng, shape):
             return rng.random() < 0.5
         case EnumType(labels=labels):
             return rng.choice(labels)
+        case RealType():
+            return Fraction(rng.randint(-4, 12), 4)
+        case StringType():
+            return rng.choice(("", "a"))
         case BitsType():
             return rng.getrandbits(shape.size)
         case IntType() if shape.ranges is None:

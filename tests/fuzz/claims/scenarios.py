@@ -143,7 +143,8 @@ class _Scenario:
         if completions.keys() != actions.keys():
             raise NoSuchRun
         late = [self.writer.recent(runs) for _ in range(5)]
-        self.claims += [self.stater.false_of_state(run) for run in late]
+        self.claims += [self.stater.false_of_state(run) for run in late[1:]]
+        self.claims += self.stater.false_of_each_place(runs[-1])
         self.claims.append(self.stater.true_of_states(runs, is_all))
         if len(runs) > 1:
             lemma = self.stater.true_of_states(runs[:-1], False)
@@ -246,7 +247,9 @@ def case_of(seed):
     (kind,) = rng.choices(list(_KINDS), list(_KINDS.values()))
     while True:
         features = {name for name, share in _FEATURES.items() if rng.random() < share}
-        features |= {"machine"} if kind is _Scenario.machine else set()
+        if kind is _Scenario.machine:
+            # Induction is only at risk where a step has a gap or a cut.
+            features |= {"machine", rng.choice(("recursion", "recursion", "loops", "machine"))}
         with suppress(NoSuchRun):
             if (case := kind(_Scenario(rng, features))).claims:
                 return replace(case, limits=some_limits(rng), searches=seed % 2 == 0)

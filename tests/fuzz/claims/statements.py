@@ -71,9 +71,21 @@ class BodyWriter(RangeWriter):
         operator = self.pick("==", "!=", "<", "<=", ">", ">=")
         return f"({self.of(INTEGER, depth - 1)} {operator} {self.of(INTEGER, 0)})"
 
+    def _argument(self, type_, depth):
+        """Often the caller's own, so that calls repeat, or a large one, so that limits are met."""
+        own = [v.name for v in self.variables if v.type == type_ and v.name in ("a1", "a2")]
+        if own and self.chance(0.4):
+            return self.rng.choice(own)
+        if (type_ is INTEGER or isinstance(type_, Ranged)) and self.chance(0.3):
+            large = self.rng.randint(3, 5) if type_ is INTEGER else type_.values[-1]
+            at_least = f"Max({large}, {self.unconstrained(0)}) as {type_.text}"
+            return self.pick(str(large), at_least if type_ is INTEGER else str(large))
+        return self.of(type_, depth)
+
     def call(self, function, depth):
         if function.parameter is None:
-            return super().call(function, depth)
+            arguments = (self._argument(type_, depth - 1) for type_ in function.arguments)
+            return f"{function.name}({', '.join(arguments)})"
         same = [v.name for v in self.variables if v.type == function.parameter and not v.mutable]
         value = str(self.rng.choice([*function.parameter.values, *same * 4]))
         types = [

@@ -150,6 +150,14 @@ class Stater:
             self.happened(self.about_state(self.runner.state())), run, {}, "invariant"
         )
 
+    def false_of_each_place(self, run):
+        """For each place that the last step of the run changed, that it never has the new value."""
+        self.runner.go_to(run._replace(steps=run.steps[:-1]), self._guards)
+        before = self.about_state(self.runner.state())
+        self.runner.go_to(run, self._guards)
+        changed = [each for each in self.about_state(self.runner.state()) if each not in before]
+        return [self._denial(str(each), run, {}, "invariant") for each in changed]
+
     def false_of_pair(self, names, run, ending):
         pins = self.some(self.inputs(names[0], run, ending)) if self.chance(0.4) else []
         return Claim({"same": names, **self._where(run, pins)}, (run,))
