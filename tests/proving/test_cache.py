@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import verify
 from tests.workspace import MEND
 from verify import load_suite
 from verify.proving import keys, running
@@ -130,6 +131,19 @@ def test_the_options_the_solver_and_our_own_code_count(monkeypatch):
     found = {keys.setting_key(options) for options in others}
     monkeypatch.setattr(keys, "_tool_digest", lambda: "another version")
     assert len(found | {keys.setting_key(plain)}) == 4
+
+
+def test_what_other_code_of_ours_stored_is_not_trusted(counter, monkeypatch, tmp_path):
+    counter.state(GROWS)
+    counter.prove()
+    assert counter.prove().proved_afresh == set()
+    copy = shutil.copytree(Path(verify.__file__).parent, tmp_path / "other" / "verify")
+    monkeypatch.setattr(keys, "__file__", str(copy / "proving" / "keys.py"))
+    monkeypatch.setattr(keys, "_tool_digest", keys._tool_digest.__wrapped__)
+    assert counter.prove().proved_afresh == set()
+    with (copy / "symbolic" / "executor.py").open("a") as file:
+        file.write("\n")
+    assert counter.prove().proved_afresh == {"p"}
 
 
 def test_only_what_an_edit_can_affect_is_proved_again(workspace):
