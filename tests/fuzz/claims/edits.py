@@ -45,7 +45,7 @@ def _other_number(rng, lines, wanted=lambda line: True):
     return _substituted(rng, lines, _NUMBER, nearby, wanted)
 
 
-def _other_initial_value(rng, lines, whole):
+def other_initial_value(rng, lines, whole):
     """Of a global, if the lines have one."""
     keywords = ("var", "let", "constant", "config")
     if lines[0] == whole[0] and rng.random() < 0.7:
@@ -74,7 +74,7 @@ def edited(rng, lines, whole):
         case 0 | 1:
             return _other_number(rng, lines)
         case 2 | 3 | 4 | 5:
-            return _other_initial_value(rng, lines, whole)
+            return other_initial_value(rng, lines, whole)
         case 6:
             return _substituted(rng, lines, _OPERATOR, _OTHER.get, lambda line: True)
         case 7 | 8:

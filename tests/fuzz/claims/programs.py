@@ -14,7 +14,7 @@ from tests.fuzz.claims.statements import PARAMETER, BodyWriter, Callee, indented
 from tests.fuzz.programs import with_declarations
 from verify.errors import InputError
 
-_MOST_REPAIRS = 12
+_MOST_REPAIRS = 20
 _DECLARATION = re.compile(r"( *(?:var|let|constant) \w+).*;")
 
 
@@ -24,7 +24,7 @@ class ProgramWriter(BodyWriter):
         # Apart from the rest, so that a new string in the engine changes nothing but names.
         self._naming, self._taken = random.Random(rng.random()), set()
         self.types += (BYTE,) * self.has("operators")
-        self.lines, self.actions, self.init = [], {}, None
+        self.lines, self.actions, self.init, self._recursive = [], {}, None, None
         for _ in range(self.pick(1, 2) * (self.has("ranges") or self.has("constants"))):
             if self.chance(0.4):
                 self._pure_function()
@@ -37,10 +37,18 @@ class ProgramWriter(BodyWriter):
             self.declare(name, type_, True)
         if self.has("recursion"):
             self._cycle()
-        for _ in range(self.pick(1, 2, 2, 3) - self.has("recursion")):
+        if self.has("getters"):
+            self._getters()
+        is_focused = any(map(self.has, ("layers", "derived ranges", "getters")))
+        for _ in range(0 if is_focused else self.pick(1, 2, 2, 3) - self.has("recursion")):
             self._function()
+        if self.has("layers"):
+            self._layers()
+        if self.has("derived ranges"):
+            for _ in range(3):
+                self._derived_ranges()
         if self.has("machine"):
-            self._stages() if self.chance(0.6) else self._free_actions()
+            self._stages() if self.chance(0.7) else self._free_actions()
         elif len(self.functions) < 2:
             self._function()
         self.text = with_declarations(self.lines)
@@ -146,6 +154,43 @@ class ProgramWriter(BodyWriter):
         self._add(f"func {name}{braces}({listed}){f' => {result.text}' if result else ''}", body)
         self.functions.append(Callee(name, tuple(types), result, parameter))
 
+    def _small_function(self, body_of, *more):
+        """From an integer, and from arguments of the types `more`, to an integer."""
+        name, types = self._name("F", 0.1), (INTEGER, *more)
+        self.begin_function(INTEGER)
+        with self.scope():
+            for type_ in types:
+                self.declare(self.fresh("a"), type_, False)
+            body = body_of()
+        listed = ", ".join(f"a{number}: {type_.text}" for number, type_ in enumerate(types, 1))
+        self._add(f"func {name}({listed}) => integer", body)
+        self.functions.append(Callee(name, types, INTEGER))
+
+    def _getters(self):
+        """What reads one global alone depends on nothing but what that one does."""
+        names = dict.fromkeys(v.name for v in self.variables if v.type is INTEGER)
+        for name in list(names)[-3:]:
+            self._small_function(lambda name=name: [f"return {name};"])
+
+    def _layers(self):
+        """A helper that does one thing, under callers that add little, so that claims reach it."""
+        kinds = [self.loop] * 2 * self.has("loops") + [self._throw] * 2 * self.has("exceptions")
+        work = self.pick(*kinds, self.statement)
+        self._small_function(lambda: [*self._body(0), *work(0), self._return()])
+        for _ in range(self.pick(1, 2)):
+            use = self._catch if self.has("exceptions") and self.chance(0.7) else self._call
+            self._small_function(lambda use=use: [*self._body(0), *use(0), self._return()])
+
+    def _derived_ranges(self):
+        low = self.rng.randint(0, 3)
+        self._small_function(self._worked_out_again, ranged(low, low + self.pick(1, 2, 2, 3)))
+
+    def _worked_out_again(self):
+        """Variables whose ranges each follow from the last, and a loop that assigns them again."""
+        declarations, assignments = self.derived_ranges(self.pick(2, 2, 3))
+        loop = ["for i1 = 1 to a1 do", *indented(assignments), "end;"]
+        return [*declarations, *loop, f"return {self.constrained()[-1].name};"]
+
     def _cycle(self):
         """Functions that call each other in a ring, the first with a smaller argument."""
         top, names = self.rng.randint(2, 5), [self.fresh("R") for _ in range(self.pick(1, 2, 2, 3))]
@@ -166,6 +211,7 @@ class ProgramWriter(BodyWriter):
             self._add(f"func {name}(a1: {type_.text}) => integer{limit}", body)
         callees = [Callee(name, (t,), INTEGER) for name, t in zip(names, types, strict=True)]
         self.functions += callees[::-1]
+        self._recursive = callees[0]
 
     def _action(self, body_of, requires=None):
         name, types = self.fresh("Step"), self.some_types(0, 1)
@@ -196,14 +242,16 @@ class ProgramWriter(BodyWriter):
 
         def work(number):
             with self.scope():
-                lines = self.pick(self._call, self._call, self.statement, lambda _: [])(1)
+                lines = self.pick(self._call, self.statement, lambda _: [], lambda _: [])(1)
+                if (deep := self._recursive) is not None and self.chance(0.4):
+                    lines = [f"{self._target()} = {deep.name}({self.large(*deep.arguments)});"]
             return [*lines, f"{stage} = {number + 1};"]
 
         def chain():
             lines = []
             for number in range(last):
                 test = f"{'elsif' if number else 'if'} {stage} == {number} then"
-                is_rest = number == last - 1 and self.chance(0.5)
+                is_rest = number == last - 1 and self.chance(0.75)
                 lines += ["else" if is_rest else test, *indented(work(number))]
             return [*lines, "end;"]
 

@@ -115,6 +115,25 @@ class RangeWriter(Writer):
         self.declare(name, type_, mutable)
         return [line, *(self.assign_range(depth) if mutable and self.chance(0.4) else [])]
 
+    def derived_ranges(self, count):
+        """Declarations, and assignments to the same variables."""
+        # One number throughout, so that an operator often undoes another in the checker's eyes.
+        number, last = self.pick(2, 2, 3), self.constrained()[-1].name
+        bound = f"({last} {self.rng.choice(_OPERATORS)} {number})"
+        type_ = self.pick(Dependent("0", bound), Dependent(bound, "12"), Dependent(bound, "12"))
+        last = self.fresh("r")
+        self.declare(last, type_, True)
+        declarations = [f"var {last}: {type_.text} = {self.pick(type_.high, type_.high, 0)};"]
+        # Those that the checker refuses are taken out, so the last is at the edge of the range.
+        assignments = [f"{last} = {value};" for value in (3, 2, 1, 0)[:: self.pick(1, 1, -1)]]
+        for _ in range(count - 1):
+            value = f"{last} {self.rng.choice(_OPERATORS)} {number}"
+            last = self.fresh("r")
+            self.declare(last, Inferred(value), True)
+            declarations.append(f"var {last} = {value};")
+            assignments.append(f"{last} = {value};")
+        return declarations, assignments
+
     def assign_range(self, depth):
         places = [v for v in self.constrained() if v.mutable and not isinstance(v.type, Ranged)]
         if not places:

@@ -31,6 +31,7 @@ _FEATURES = {
     "calls": 0.15,
 }
 _EDITS_TRIED = 6
+_PROGRAMS_TRIED = 200
 
 
 def differ(one, other):
@@ -132,7 +133,9 @@ class _Scenario:
             self.claims.append(Claim({"safe": name, "from": "any"}, (run,), is_exhaustive))
 
     def calls(self):
-        self._about_calls(self.names[-2:], 9)
+        self._about_calls(
+            self.names[-3:] if "derived ranges" in self.features else self.names[-2:], 9
+        )
         if self.writer.chance(0.4):
             self._harnesses(3)
         return self._suite("prove", unedited("\n".join(self.lines)))
@@ -155,6 +158,8 @@ class _Scenario:
 
     def _edited(self, lines):
         whole = self.lines
+        if "getters" in self.features and self.writer.chance(0.7):
+            return edits.other_initial_value(self.rng, lines, whole)
         lines = edits.edited(self.rng, lines, whole)
         return edits.edited(self.rng, lines, whole) if self.writer.chance(0.3) else lines
 
@@ -231,25 +236,35 @@ class _Scenario:
         return self._case("sweep", unedited("\n".join(self.lines)))
 
 
+# Each kind of case with its weight, and the features of which it is given one set for certain.
 _KINDS = {
-    _Scenario.calls: 7,
-    _Scenario.machine: 4,
-    _Scenario.twins: 3,
-    _Scenario.revisions: 4,
-    _Scenario.edit_after_proof: 1,
-    _Scenario.sweep: 2,
+    _Scenario.calls: (
+        7,
+        "",
+        "",
+        "summaries, layers, exceptions",
+        "summaries, recursion",
+        "summaries, ranges",
+        "derived ranges",
+    ),
+    _Scenario.machine: (4, "machine", "machine, loops", "machine, recursion", "machine, recursion"),
+    _Scenario.twins: (3, "", "layers, loops"),
+    _Scenario.revisions: (4, "", "layers, loops", "constants, getters"),
+    _Scenario.edit_after_proof: (1, "", "constants, getters"),
+    _Scenario.sweep: (2, "", "", "layers", "derived ranges"),
 }
 
 
 def case_of(seed):
     """Odd seeds have no search for counterexamples."""
     rng = random.Random(seed)
-    (kind,) = rng.choices(list(_KINDS), list(_KINDS.values()))
-    while True:
-        features = {name for name, share in _FEATURES.items() if rng.random() < share}
-        if kind is _Scenario.machine:
-            # Induction is only at risk where a step has a gap or a cut.
-            features |= {"machine", rng.choice(("recursion", "recursion", "loops", "machine"))}
+    (kind,) = rng.choices(list(_KINDS), [weight for weight, *_ in _KINDS.values()])
+    certain = set(rng.choice(_KINDS[kind][1:]).split(", ")) - {""}
+    for _ in range(_PROGRAMS_TRIED):
+        # Beside features that are certain the others are rarer, so that those meet each other.
+        odds = 0.5 if certain - {"machine"} else 1
+        features = certain | {n for n, share in _FEATURES.items() if rng.random() < share * odds}
         with suppress(NoSuchRun):
             if (case := kind(_Scenario(rng, features))).claims:
                 return replace(case, limits=some_limits(rng), searches=seed % 2 == 0)
+    raise AssertionError(f"no program with {sorted(certain)} is of use to {kind.__name__}")

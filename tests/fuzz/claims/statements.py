@@ -77,10 +77,14 @@ class BodyWriter(RangeWriter):
         if own and self.chance(0.4):
             return self.rng.choice(own)
         if (type_ is INTEGER or isinstance(type_, Ranged)) and self.chance(0.3):
-            large = self.rng.randint(3, 5) if type_ is INTEGER else type_.values[-1]
-            at_least = f"Max({large}, {self.unconstrained(0)}) as {type_.text}"
-            return self.pick(str(large), at_least if type_ is INTEGER else str(large))
+            return self.large(type_)
         return self.of(type_, depth)
+
+    def large(self, type_):
+        top = self.rng.randint(3, 5) if type_ is INTEGER else type_.values[-1]
+        if self.chance(0.25):
+            return str(top)
+        return f"({top} - (({self.without_calls(INTEGER, 0)} as integer) MOD 2)) as {type_.text}"
 
     def call(self, function, depth):
         if function.parameter is None:
