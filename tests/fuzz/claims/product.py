@@ -56,7 +56,7 @@ _LIMITS = {
 }
 # These are always below the product's own, which would take too long.
 _LOWER_LIMITS = {
-    "symbolic.executor._DEEPEST_RECURSION": (1, 2, 6, 6, 8),
+    "symbolic.executor._DEEPEST_RECURSION": (1, 1, 2, 6, 8),
     "engines.bounded.PRECISIONS": ((None, 1), (None, 2), (None, 6), (None, 6), (None, 2, 6)),
     "engines.search._MOST_INDUCTION": (1, 3, 4, 4),
     "engines.search._MOST_STUCK": (1,),

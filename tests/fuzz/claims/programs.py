@@ -41,7 +41,7 @@ class ProgramWriter(BodyWriter):
             self._getters()
         is_focused = any(map(self.has, ("layers", "derived ranges", "getters")))
         for _ in range(0 if is_focused else self.pick(1, 2, 2, 3) - self.has("recursion")):
-            self._function()
+            self._function(self.pick(1, 2, 2, 3) + self.has("ranges"))
         if self.has("layers"):
             self._layers()
         if self.has("derived ranges"):
@@ -50,7 +50,7 @@ class ProgramWriter(BodyWriter):
         if self.has("machine"):
             self._stages() if self.chance(0.7) else self._free_actions()
         elif len(self.functions) < 2:
-            self._function()
+            self._function(self.pick(1, 2, 2, 3))
         self.text = with_declarations(self.lines)
 
     def _name(self, prefix, probability):
@@ -126,7 +126,7 @@ class ProgramWriter(BodyWriter):
         self.declare(name, INTEGER, True)
         return lines + [line for _ in range(count) for line in self.statement(1)]
 
-    def _function(self):
+    def _function(self, length):
         name, types = self._name("F", 0.1), self.some_types(1, 2)
         result, parameter, braces = (
             self.pick(*[INTEGER] * 5, None, *self.some_types(1, 1)),
@@ -139,7 +139,7 @@ class ProgramWriter(BodyWriter):
                 parameter = ranged(low, low + self.pick(0, 1, 2, 4))
                 braces = f"{{{PARAMETER}: {parameter.text}}}"
                 self.declare(PARAMETER, parameter, False)
-                if self.chance(0.35):
+                if self.chance(0.5):
                     result = self.in_signature([PARAMETER])
                 else:
                     types = [*types[:1], self.in_signature([PARAMETER])]
@@ -149,7 +149,7 @@ class ProgramWriter(BodyWriter):
             names = [self.fresh("a") for _ in types]
             for argument, type_ in zip(names, types, strict=True):
                 self.declare(argument, type_, False)
-            body = [*self._body(self.pick(1, 2, 2, 3) + self.has("ranges")), self._return()]
+            body = [*self._body(length), self._return()]
         listed = ", ".join(f"{n}: {t.text}" for n, t in zip(names, types, strict=True))
         self._add(f"func {name}{braces}({listed}){f' => {result.text}' if result else ''}", body)
         self.functions.append(Callee(name, tuple(types), result, parameter))
@@ -176,7 +176,10 @@ class ProgramWriter(BodyWriter):
         """A helper that does one thing, under callers that add little, so that claims reach it."""
         kinds = [self.loop] * 2 * self.has("loops") + [self._throw] * 2 * self.has("exceptions")
         work = self.pick(*kinds, self.statement)
-        self._small_function(lambda: [*self._body(0), *work(0), self._return()])
+        if self.has("ranges"):
+            self._function(0)
+        else:
+            self._small_function(lambda: [*self._body(0), *work(0), self._return()])
         for _ in range(self.pick(1, 2)):
             use = self._catch if self.has("exceptions") and self.chance(0.7) else self._call
             self._small_function(lambda use=use: [*self._body(0), *use(0), self._return()])

@@ -72,7 +72,7 @@ class RangeWriter(Writer):
 
     def dependent(self, names=None):
         names = names or [v.name for v in self.constrained() if not v.mutable]
-        bound = self.formula(names, self.pick(0, 0, 1, 1, 2))
+        bound = self.formula(names, self.pick(0, 1, 1, 1, 2))
         return self.pick(
             Dependent("0", bound),
             Dependent("0", bound),

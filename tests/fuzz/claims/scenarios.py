@@ -245,6 +245,7 @@ _KINDS = {
         "summaries, layers, exceptions",
         "summaries, recursion",
         "summaries, ranges",
+        "summaries, layers, ranges",
         "derived ranges",
     ),
     _Scenario.machine: (4, "machine", "machine, loops", "machine, recursion", "machine, recursion"),
