@@ -2,9 +2,9 @@
 
 import pytest
 
-from verify.engines import paths
 from verify.smt import bitvectors
 from verify.smt.model import Model
+from verify.smt.tactics import paths
 from verify.smt.terms import bits_sort, symbol
 from verify.symbolic.products import low_half
 
@@ -88,7 +88,7 @@ def test_wide_branches_are_solved_path_by_path(expect, monkeypatch):
 
 
 def test_too_many_paths_fall_back_on_one_query(expect, monkeypatch):
-    monkeypatch.setattr(paths, "_MOST_PATHS", 1)
+    monkeypatch.setattr("verify.smt.portfolio._MOST_PATHS", 1)
     expect(TRAPS, refuted={"same": ["Given", "Unlike"]})
 
 

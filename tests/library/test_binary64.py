@@ -19,10 +19,10 @@ from verify.smt import bitwuzla_solver, logic
 from verify.smt.bitvectors import bits
 from verify.smt.integers import signed
 from verify.smt.model import Model
-from verify.smt.narrowing import Narrowing
 from verify.smt.printer import to_script
 from verify.smt.reals import real
 from verify.smt.solvers import Z3, Status
+from verify.smt.tactics.narrowing import Narrowing
 from verify.smt.terms import INT, TRUE, bits_sort, make, symbol
 from verify.source import Source
 from verify.symbolic.executor import Executor, Settings, State

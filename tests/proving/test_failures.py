@@ -26,16 +26,16 @@ EASY = {"call": "Next", "ensures": "result > n"}
 
 def test_time_runs_out_at_each_query_in_turn(sums, solving_with, monkeypatch):
     """They span lemmas, actions, summaries, bounded search, shrinking, induction and vacuity."""
-    clock, folder = SimpleNamespace(monotonic=time.monotonic), sums()
-    monkeypatch.setattr("verify.smt.portfolio.time", clock)
+    clock, folder = SimpleNamespace(), sums()
+    monkeypatch.setattr("verify.smt.budget.time", clock)
     replies = {}
 
     def decided(allowed):
-        asked, clock.monotonic = count(1), time.monotonic
+        asked, clock.process_time = count(1), time.process_time
 
         def check(script, effort, seconds):
             if next(asked) > allowed:
-                clock.monotonic = lambda: float("inf")
+                clock.process_time = count(1e9, 1e9).__next__
                 return Reply(Status.UNKNOWN)
             if script not in replies:
                 replies[script] = Z3().check(script, effort, seconds)

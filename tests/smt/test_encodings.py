@@ -8,16 +8,16 @@ from itertools import product
 import pytest
 
 from verify.smt import bitvectors, integers, logic, reals
-from verify.smt.abstraction import Hidden
 from verify.smt.cvc5_solver import Cvc5
-from verify.smt.encodings import Encoding, encode
 from verify.smt.model import Model
 from verify.smt.pysmt_solver import ThroughPysmt
 from verify.smt.solvers import Z3, Status
+from verify.smt.tactics import Tactic
+from verify.smt.tactics.query import Query
 from verify.smt.terms import BOOL, INT, REAL, bits_sort, const, symbol
 
-EXACT = (Encoding(narrow=False), Encoding(narrow=True))
-COARSE = [Encoding(narrow, hidden) for narrow in (False, True) for hidden in Hidden]
+EXACT = (frozenset(), frozenset({Tactic.NARROWING}))
+COARSE = [exact | {each} for exact in EXACT for each in Tactic if "UNINTERPRETED" in each.name]
 
 
 def signed(value, width):
@@ -111,10 +111,10 @@ def hold(operators, sort, lefts, rights, solver=None, bounded=True):
             right.append(logic.eq(term, const(term.sort, value)))
         inputs, outputs = logic.all_of(given), logic.all_of(right)
         for encoding in EXACT:
-            script = encode(logic.and_(inputs, logic.not_(outputs)), encoding).script
+            script = Query(logic.and_(inputs, logic.not_(outputs)), encoding).script
             assert solver.check(script, 60, 60).status is Status.UNSAT, (build, encoding)
         whole = logic.and_(inputs, outputs)
-        for script in {encode(whole, encoding).script for encoding in (*EXACT, *COARSE)}:
+        for script in {Query(whole, encoding).script for encoding in (*EXACT, *COARSE)}:
             assert solver.check(script, 60, 60).status is Status.SAT, build
 
 

@@ -1,4 +1,3 @@
-import time
 from itertools import product
 
 import pytest
@@ -6,6 +5,7 @@ import pytest
 from verify.smt import bitvectors, floats, logic
 from verify.smt.bitvectors import bits
 from verify.smt.bitwuzla_solver import Bitwuzla, BitwuzlaForFloats, is_installed
+from verify.smt.budget import Budget
 from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.printer import Script, to_script
 from verify.smt.replies import SolverError
@@ -24,7 +24,7 @@ def number(name):
 
 
 def solve(solver, formula):
-    return Portfolio(solver, time.monotonic() + 120).solve(formula)
+    return Portfolio(solver, Budget(120)).solve(formula)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)

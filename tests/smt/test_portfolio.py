@@ -1,18 +1,18 @@
-import time
 from contextlib import suppress
 
 import pytest
 
 from verify.smt import bitvectors, integers
+from verify.smt.budget import Budget, OutOfTime
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, eq, not_, or_
-from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Undecided, Unsat
+from verify.smt.portfolio import Portfolio, Sat, Undecided, Unsat
 from verify.smt.solvers import Z3, Reply, Status
 from verify.smt.terms import INT, bits_sort, symbol
 
 
 def solve(*facts):
-    return Portfolio(Z3(), time.monotonic() + 60).solve(all_of(facts))
+    return Portfolio(Z3(), Budget(60)).solve(all_of(facts))
 
 
 def number(name):
@@ -63,7 +63,7 @@ class OnlyCases:
 def test_asking_again_never_skips_the_case_that_has_a_model(interrupts):
     x, y = symbol("x", bits_sort(8)), symbol("y", bits_sort(8))
     impossible = eq(bitvectors.add(x, x), bitvectors.bits(8, 1))
-    portfolio = Portfolio(OnlyCases(interrupts), time.monotonic() + 60)
+    portfolio = Portfolio(OnlyCases(interrupts), Budget(60))
     attempt = portfolio.pose(or_(eq(x, y), impossible))
     answers = set()
     for _ in range(6):

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.smt.test_encodings import ON_INTEGERS, ON_REALS, ON_TRUTHS, on_bits
+from tests.smt.test_encodings import EXACT, ON_INTEGERS, ON_REALS, ON_TRUTHS, on_bits
 from verify.smt import bitvectors, integers, logic
-from verify.smt.abstraction import Hidden
-from verify.smt.encodings import Encoding, encode
+from verify.smt.hints import name_of
 from verify.smt.model import Model
 from verify.smt.solvers import Z3, Status
+from verify.smt.tactics import Tactic
+from verify.smt.tactics.query import Query
 from verify.smt.terms import BOOL, INT, REAL, Term, bits_sort, const, is_bounded, postorder, symbol
 from verify.symbolic import products
 from verify.symbolic.premises import Premise
@@ -21,11 +22,8 @@ STEPS = 60
 LARGEST_VALUE = 1 << 80
 LARGEST_WIDTH = 40
 RANGES = ((0, 1), (0, 7), (-4, 3), (-9, -2), (3, 300), (0, math.inf), (-math.inf, math.inf))
-EVERYTHING_HIDDEN = Hidden.ARITHMETIC | Hidden.SUMS | Hidden.CONVERSIONS
-ENCODINGS = [
-    *(Encoding(narrow, h) for narrow in (False, True) for h in (Hidden.NOTHING, EVERYTHING_HIDDEN)),
-    Encoding(narrow=False, relaxed=True),
-]
+HIDING = {Tactic.UNINTERPRETED_ARITHMETIC, Tactic.SUM_ABSTRACTION, Tactic.UNINTERPRETED_CONVERSIONS}
+ENCODINGS = [*EXACT, *(exact | HIDING for exact in EXACT), {Tactic.REAL_RELAXATION}]
 
 
 class Known(NamedTuple):
@@ -109,7 +107,7 @@ def test_a_true_premise_changes_no_value():
     for seed in range(100):
         pool = Pool(seed)
         model = Model(pool.inputs)
-        premise = Premise(logic.all_of(pool.random.sample(pool.facts(), 4)))
+        premise = Premise(logic.all_of(pool.random.sample(pool.facts(), 4)), ())
         assert model.value(premise.formula), seed
         assert all(model.value(premise.fold(term)) == value for term, value in pool.known), seed
 
@@ -119,9 +117,9 @@ def is_finite(formula):
     return all(term.sort is BOOL or is_bounded(term) for term in postorder([formula]))
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS, ids=str)
+@pytest.mark.parametrize("encoding", ENCODINGS, ids=name_of)
 def test_no_encoding_loses_the_model(encoding):
     for seed in range(15):
         facts = Pool(seed).facts()
         for formula in logic.all_of(facts), logic.all_of(filter(is_finite, facts)):
-            assert Z3().check(encode(formula, encoding).script, 60, 60).status is Status.SAT, seed
+            assert Z3().check(Query(formula, encoding).script, 60, 60).status is Status.SAT, seed

@@ -1,4 +1,3 @@
-import time
 from fractions import Fraction
 
 import pytest
@@ -6,16 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify.smt import integers, logic, reals
+from verify.smt.budget import Budget
 from verify.smt.integers import integer
 from verify.smt.model import Model
 from verify.smt.portfolio import Portfolio, Sat, Unsat
-from verify.smt.relaxation import Relaxation
 from verify.smt.solvers import Z3
+from verify.smt.tactics.relaxation import Relaxation
 from verify.smt.terms import INT, REAL, Op, bits_sort, postorder, symbol
 
 
 def solve(formula):
-    return Portfolio(Z3(), time.monotonic() + 60).solve(formula)
+    return Portfolio(Z3(), Budget(60)).solve(formula)
 
 
 @settings(max_examples=60)

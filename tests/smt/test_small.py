@@ -1,14 +1,16 @@
-import time
 from itertools import combinations
 
 import pytest
 
 from verify.smt import bitvectors
-from verify.smt.encodings import Encoding, encode, encodings_for
+from verify.smt.budget import Budget
+from verify.smt.encodings import encodings_for
 from verify.smt.logic import all_of, eq, not_
 from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.small import is_small
 from verify.smt.solvers import Z3
+from verify.smt.tactics import Tactic
+from verify.smt.tactics.query import Query
 from verify.smt.terms import INT, REAL, bits_sort, postorder, symbol
 
 
@@ -19,8 +21,8 @@ def pigeons(count, holes):
 
 def test_a_small_formula_has_one_encoding():
     formula = pigeons(3, 3)
-    assert encodings_for(list(postorder([formula]))) == [Encoding(narrow=True)]
-    assert encode(formula, Encoding(narrow=True)).script.is_small
+    assert encodings_for(list(postorder([formula])), frozenset()) == [{Tactic.NARROWING}]
+    assert Query(formula, {Tactic.NARROWING}).script.is_small
 
 
 @pytest.mark.parametrize(
@@ -37,7 +39,7 @@ def test_words_reals_and_functions_are_not_small(make):
 
 
 def test_small_formulas_are_decided_either_way():
-    portfolio = Portfolio(Z3(), time.monotonic() + 60)
+    portfolio = Portfolio(Z3(), Budget(60))
     assert isinstance(portfolio.solve(pigeons(5, 4)), Unsat)
     assert isinstance(portfolio.solve(pigeons(4, 4)), Sat)
     a, b = symbol("a", bits_sort(8)), symbol("b", bits_sort(8))

@@ -1,18 +1,17 @@
-import time
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify.smt import bitvectors, integers, logic
 from verify.smt.bitvectors import bits
+from verify.smt.budget import Budget
 from verify.smt.model import Model
 from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.printer import to_script
 from verify.smt.selection import second_opinions
 from verify.smt.solvers import Z3, Status
+from verify.smt.tactics.words import searched_sorts, with_opaque_words
 from verify.smt.terms import bits_sort, postorder, symbol
-from verify.smt.words import searched_sorts, with_opaque_words
 
 WORD = bits_sort(200)
 
@@ -26,7 +25,7 @@ def is_absent(key, rows=32):
 
 
 def solve(formula):
-    return Portfolio(Z3(), time.monotonic() + 60).solve(formula)
+    return Portfolio(Z3(), Budget(60)).solve(formula)
 
 
 @pytest.mark.parametrize(("rows", "expected"), [(15, set()), (16, {WORD})])

@@ -4,7 +4,6 @@ The function is encoded once, on arguments and a state about which nothing is kn
 run is then compared with what the terms come to on its inputs.
 """
 
-import time
 from typing import NamedTuple
 
 from verify.asl import load_program
@@ -15,6 +14,7 @@ from verify.core.types import ArrayType, BitsType, EnumType, StringType
 from verify.core.values import SparseArray
 from verify.core.walk import walk
 from verify.engines.probes import Inputs
+from verify.smt.budget import Budget
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, not_, or_
 from verify.smt.model import Model
@@ -228,7 +228,7 @@ class Comparison:
         given = all_of(eq(term, constants[term]) for term in present if term in constants)
         if is_exact:
             given = and_(given, all_of(eq(t, c) for t, c in constants.items() if t.args))
-        answer = Portfolio(Z3(), time.monotonic() + 600).solve(and_(given, formula), effort)
+        answer = Portfolio(Z3(), Budget(600)).solve(and_(given, formula), effort)
         if isinstance(answer, Undecided):
             return False
         if isinstance(answer, Unsat) != is_exact:

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from verify.asl import load_program
@@ -9,6 +7,7 @@ from verify.engines.replay import Replayer
 from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
 from verify.results import Kind
+from verify.smt.budget import Budget
 from verify.smt.portfolio import Portfolio, Sat
 from verify.smt.solvers import Z3
 from verify.source import Source
@@ -50,7 +49,7 @@ def find(body, *, safe=HELPERS, revealed=(), ensures=None, twin=None):
         Replayer(system), claim, from_any=True, passes=None, check_time=lambda: None, hiding=hiding
     )
     formula = unrolling.formula(0, Goal.TARGET, gaps=True)
-    answer = Portfolio(Z3(), time.monotonic() + 60).solve(formula)
+    answer = Portfolio(Z3(), Budget(60)).solve(formula)
     if not isinstance(answer, Sat):
         return None
     return hidden_calls(unrolling.probe(0).calls[0].log, answer.model)

@@ -36,7 +36,7 @@ def atom(kind, k):
 @given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 15), st.booleans()), max_size=4))
 def test_it_means_the_same_and_changes_no_value_where_it_holds(parts):
     stated = all_of(atom(kind, k) if holds else not_(atom(kind, k)) for kind, k, holds in parts)
-    premise = Premise(stated)
+    premise = Premise(stated, ())
     ns = {99, *(max(0, k + step) for _, k, _ in parts for step in (-1, 0, 1))}
     for values in product(range(16), (False, True), ns):
         model = Model(dict(zip(inputs(), values, strict=True)))
@@ -48,7 +48,7 @@ def test_it_means_the_same_and_changes_no_value_where_it_holds(parts):
 def test_fields_flags_and_short_ranges_fold():
     word, flag, n = inputs()
     opcode = eq(extract(word, 0, 2), bits(2, 1))
-    folded = Premise(all_of([opcode, flag, integers.le(n, integer(3))])).fold(
+    folded = Premise(all_of([opcode, flag, integers.le(n, integer(3))]), ()).fold(
         {0: word, 1: flag, 2: n}
     )
     assert extract(folded[0], 0, 2) is bits(2, 1)
@@ -58,6 +58,6 @@ def test_fields_flags_and_short_ranges_fold():
 
 def test_a_fact_about_an_element_follows_its_folded_index():
     n = inputs()[2]
-    premise = Premise(and_(eq(n, integer(3)), symbol("valid", BOOL, (n,))))
+    premise = Premise(and_(eq(n, integer(3)), symbol("valid", BOOL, (n,))), ())
     assert premise.fold(symbol("valid", BOOL, (integer(3),))) is TRUE
     assert not premise.fold(symbol("valid", BOOL, (integer(4),))).is_const

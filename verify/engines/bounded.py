@@ -9,7 +9,6 @@ from verify.core.shapes import type_expressions
 from verify.core.walk import walk
 from verify.engines.lemmas import array_equalities
 from verify.engines.outcomes import Never, Open, Outcome, Witness
-from verify.engines.paths import solve_by_paths
 from verify.engines.replay import FUEL, Replayer
 from verify.engines.small_models import smaller_model
 from verify.engines.tasks import Effort, Task, first_decisive
@@ -73,7 +72,7 @@ class BoundedSearch:
 
     def _solve(self, formula: Term) -> Task[Sat | Unsat]:
         if self._claim.from_any:
-            return solve_by_paths(self._effort, formula)
+            return self._effort.solve(formula, by_paths=True)
         return self._effort.solve(formula)
 
     def _search(self, unrolling: Unrolling, facts: Term) -> Task[Outcome]:

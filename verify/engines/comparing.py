@@ -6,14 +6,14 @@ from collections import Counter
 
 from verify.engines.bounded import has_dependent_type
 from verify.engines.outcomes import Never, Witness
-from verify.engines.paths import solve_by_paths
 from verify.engines.replay import FUEL, Replayer
 from verify.engines.small_models import smaller_model
 from verify.engines.tasks import Effort
 from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
+from verify.smt.budget import OutOfTime
 from verify.smt.model import Model
-from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Unsat
+from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.terms import Term
 from verify.suite.system import Claim
 from verify.symbolic.hiding import Hiding, hidden_calls
@@ -35,7 +35,7 @@ def compare_cheaply(
                 claim,
                 from_any=True,
                 passes=None,
-                check_time=portfolio.seconds_left,
+                check_time=portfolio.budget.step,
                 hiding=hiding,
                 pairs_loops=True,
             )
@@ -43,7 +43,7 @@ def compare_cheaply(
             if hiding is None and not unrolling.executor.pairing.was_used:
                 return None
             effort = Effort(portfolio)
-            answer = effort.finish(solve_by_paths(effort, formula), _MOST_EFFORT)
+            answer = effort.finish(effort.solve(formula, by_paths=True), _MOST_EFFORT)
             if isinstance(answer, Unsat):
                 return Never(answer.scripts, summaries=unrolling.summaries_used)
             if answer is None:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import time
-
 from verify.concrete import DynamicError
 from verify.core.program import Program
 from verify.engines.trace import Pin, pins_in
-from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Unsat
+from verify.smt.budget import Budget, OutOfTime
+from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.selection import default_solver
 from verify.smt.terms import TRUE
 from verify.symbolic.executor import Executor, Settings, State
@@ -50,11 +49,11 @@ def choices_that_declare(program: Program) -> tuple[Pin, ...] | None:
 
     No pins at all mean that the solver could not tell.
     """
-    portfolio = Portfolio(default_solver(), time.monotonic() + _SECONDS)
+    portfolio = Portfolio(default_solver(), Budget(_SECONDS))
     declaration = Declaration(_without_value)
     try:
         declaration.run(
-            Executor(program, declaration.read, Settings(_PASSES), portfolio.seconds_left)
+            Executor(program, declaration.read, Settings(_PASSES), portfolio.budget.step)
         )
         log = Log.of(*declaration.logs)
         if isinstance(answer := portfolio.solve(log.passes()), Sat):

@@ -18,7 +18,8 @@ from verify.engines.tasks import Effort
 from verify.engines.trace import Goal
 from verify.engines.vacuity import seek_completion
 from verify.results import Kind, Verdict
-from verify.smt.portfolio import FIRST_EFFORT, OutOfTime, Portfolio
+from verify.smt.budget import OutOfTime
+from verify.smt.portfolio import FIRST_EFFORT, Portfolio
 from verify.suite.system import Action, Claim
 from verify.symbolic.values import Unsupported
 

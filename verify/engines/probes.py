@@ -80,7 +80,7 @@ class Probe:
         self._claim = claim
         self._requires = Condition.of(executor, claim.requires, bindings, state)
         if claim.requires is not None:
-            premise, given = Premise(self._requires.value), state
+            premise, given = Premise(self._requires.value, executor.settings.without), state
             self._requires = Condition(self._requires.log, premise.formula)
             bindings = {local: premise.fold(value) for local, value in bindings.items()}
             state = State(lambda name: premise.fold(given.read(name)))

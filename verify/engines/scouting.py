@@ -11,7 +11,8 @@ from contextlib import suppress
 
 from verify.engines.outcomes import Outcome, Witness
 from verify.engines.tasks import Effort, Task, advance
-from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Unsat
+from verify.smt.budget import OutOfTime
+from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.sampling import can_sample
 from verify.smt.terms import Term, postorder
 from verify.symbolic.values import Unsupported
@@ -21,7 +22,7 @@ _SAMPLING_EFFORT = 4
 
 
 class _Glance(Effort):
-    def solve(self, formula: Term) -> Task[Sat | Unsat]:
+    def solve(self, formula: Term, *, by_paths: bool = False) -> Task[Sat | Unsat]:
         if not can_sample(list(postorder([formula]))):
             return (yield from super().solve(formula))
         while (found := self.portfolio.sample(formula, _SAMPLING_EFFORT)) is None:

@@ -16,7 +16,8 @@ from verify.engines.scouting import scout
 from verify.engines.tasks import Effort, Task, advance
 from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
-from verify.smt.portfolio import EFFORT_GROWTH, FIRST_EFFORT, OutOfTime, Portfolio
+from verify.smt.budget import OutOfTime
+from verify.smt.portfolio import EFFORT_GROWTH, FIRST_EFFORT, Portfolio
 from verify.suite.system import Claim
 from verify.symbolic.values import Unsupported
 
@@ -60,7 +61,7 @@ class Search:
                 self._claim,
                 from_any=from_any,
                 passes=passes,
-                check_time=self._portfolio.seconds_left,
+                check_time=self._portfolio.budget.step,
             )
         return self._unrollings[from_any, passes]
 

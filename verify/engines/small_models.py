@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from verify.engines.lemmas import array_indices
 from verify.smt import bitvectors, integers
-from verify.smt.abstraction import is_nonlinear
 from verify.smt.logic import all_of, and_
 from verify.smt.model import Model
 from verify.smt.portfolio import FIRST_EFFORT, Portfolio, Sat
+from verify.smt.tactics.abstraction import is_nonlinear
 from verify.smt.terms import INT, REAL, Op, Term, postorder
 
 _MAGNITUDES = (4, 128, 4096)

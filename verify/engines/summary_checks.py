@@ -10,8 +10,9 @@ from verify.engines.probes import Condition
 from verify.engines.replay import Replayer
 from verify.engines.unrolling import Unrolling
 from verify.results import Kind
+from verify.smt.budget import OutOfTime
 from verify.smt.logic import all_of, and_, not_
-from verify.smt.portfolio import OutOfTime, Portfolio, Sat, Unsat
+from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.printer import Script
 from verify.smt.terms import TRUE, Term
 from verify.suite.system import Claim
@@ -42,7 +43,7 @@ def check_summary(replayer: Replayer, summary: Summary, portfolio: Portfolio) ->
     support = Support.UNCHECKED
     try:
         unrolling = Unrolling(
-            replayer, claim, from_any=True, passes=None, check_time=portfolio.seconds_left
+            replayer, claim, from_any=True, passes=None, check_time=portfolio.budget.step
         )
         stood_in = unrolling.probe(0).calls[0].log.reaches(is_gap, TRUE)
         meetable = portfolio.solve(and_(unrolling.arguments.exist, stood_in))
@@ -62,7 +63,7 @@ def _against_body(
         claim,
         from_any=True,
         passes=None,
-        check_time=portfolio.seconds_left,
+        check_time=portfolio.budget.step,
         summarised=False,
     )
     call = unrolling.probe(0).calls[0]

@@ -35,8 +35,8 @@ class Effort:
         self.portfolio = portfolio
         self.level = FIRST_EFFORT
 
-    def solve(self, formula: Term) -> Task[Sat | Unsat]:
-        attempt = self.portfolio.pose(formula)
+    def solve(self, formula: Term, *, by_paths: bool = False) -> Task[Sat | Unsat]:
+        attempt = self.portfolio.pose(formula, by_paths=by_paths)
         while isinstance(answer := attempt(self.level), Undecided):
             yield
         return answer

@@ -26,7 +26,7 @@ from verify.proving.jobs import establish_facts
 from verify.proving.options import Options
 from verify.proving.plan import Inputs, Plan, Unit, bind_plan
 from verify.results import Verdict
-from verify.smt.portfolio import OutOfTime
+from verify.smt.budget import OutOfTime
 from verify.smt.terms import forget_all
 from verify.suite.declarations import Property, Suite
 from verify.symbolic.values import Unsupported

@@ -21,7 +21,7 @@ from verify.proving.assumptions import assumptions, flaw_of, reachable_summaries
 from verify.proving.options import Options
 from verify.proving.plan import Unit
 from verify.results import Counterexample, Result, Verdict
-from verify.smt.portfolio import OutOfTime
+from verify.smt.budget import OutOfTime
 from verify.smt.terms import forget_all
 from verify.suite.declarations import Property
 

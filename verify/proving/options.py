@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import dataclass
 
+from verify.smt.budget import Budget
 from verify.smt.portfolio import Portfolio
 from verify.smt.selection import solver_named
 from verify.smt.solvers import Solver
@@ -25,4 +25,4 @@ class Options:
         return solver_named(self.solver_name)
 
     def portfolio(self) -> Portfolio:
-        return Portfolio(self.solver(), time.monotonic() + self.timeout)
+        return Portfolio(self.solver(), Budget(self.timeout))

@@ -9,8 +9,6 @@ from verify.smt.printer import Script
 from verify.smt.replies import SolverError, parse_values
 from verify.smt.solvers import Reply, Solver, Status
 
-_A_YEAR = 365 * 24 * 3600
-
 
 def is_installed() -> bool:
     return find_spec("bitwuzla") is not None
@@ -30,10 +28,9 @@ class Bitwuzla:
             return Reply(Status.UNKNOWN)
         options = bitwuzla.Options()
         options.set(bitwuzla.Option.PRODUCE_MODELS, True)
-        options.set(bitwuzla.Option.TIME_LIMIT_PER, max(1, int(min(seconds, _A_YEAR) * 1000)))
         parser = bitwuzla.Parser(bitwuzla.TermManager(), options)
         # Effort is processor time, so that a busy machine takes much the same decisions.
-        enough = time.process_time() + effort
+        enough = time.process_time() + min(effort, seconds)
         parser.configure_terminator(lambda: time.process_time() > enough)
         try:
             parser.parse(f"(set-logic {script.logic})\n{script.body}", False, False)

@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Callable
+from functools import partial
+
 from verify.smt.printer import Script
 from verify.smt.replies import SolverError, parse_values
 from verify.smt.solvers import Reply, Status, parse_status
 
 
-def time_limit(effort: float, seconds: float) -> int:
-    """In milliseconds, for a solver that cannot count its work."""
-    return max(1, int(min(effort, seconds, 1e6) * 1000))
+def within_cpu_time(check: Callable[[int], Reply], seconds: float) -> Reply:
+    """For a solver whose only limit is in milliseconds on the wall clock.
+
+    If a busy machine gave it much less CPU time than that, it starts again with a longer limit.
+    """
+    limit = seconds = min(seconds, 1e6)
+    while True:
+        wall, cpu = time.monotonic(), time.process_time()
+        reply = check(max(1, int(limit * 1000)))
+        was_cut_short = time.monotonic() - wall >= limit and time.process_time() - cpu < seconds / 2
+        if reply.status is not Status.UNKNOWN or not was_cut_short:
+            return reply
+        limit *= 2
 
 
 def logic_for_cvc5(script: Script) -> str:
@@ -19,13 +33,16 @@ def logic_for_cvc5(script: Script) -> str:
 
 class Cvc5:
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
+        return within_cpu_time(partial(self._check, script), min(effort, seconds))
+
+    def _check(self, script: Script, milliseconds: int) -> Reply:
         import cvc5
 
         terms = cvc5.TermManager()
         solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
         solver.setOption("incremental", "false")
         solver.setOption("produce-models", "true" if script.wanted else "false")
-        solver.setOption("tlimit-per", str(time_limit(effort, seconds)))
+        solver.setOption("tlimit-per", str(milliseconds))
         parser = cvc5.InputParser(solver, symbols)
 
         def run(commands: str) -> str:

@@ -1,4 +1,4 @@
-"""Connectives, choice and equality. Operands keep their order, which `disjuncts` relies on."""
+"""Connectives, choice and equality. Operands keep their order, which splitting relies on."""
 
 from __future__ import annotations
 
@@ -153,25 +153,3 @@ def _equals_constant(a: Term, value: Constant) -> Term:
         upper, lower = divmod(int(value), 1 << low.width)
         return and_(eq(high, const(high.sort, upper)), eq(low, const(low.sort, lower)))
     return make(Op.EQ, (a, const(a.sort, value)), BOOL)
-
-
-def disjuncts(formula: Term, limit: int) -> list[Term]:
-    """At most `limit` formulas whose disjunction is `formula`.
-
-    Only a conjunction's right operand is split: by convention, the context is on the left.
-    """
-    finished: list[Term] = []
-    pending = [(TRUE, formula)]
-    while pending:
-        context, goal = pending.pop()
-        negated = goal.op is Op.NOT
-        inner = goal.args[0] if negated else goal
-        if inner.op in (Op.AND, Op.OR) and len(finished) + len(pending) + 2 <= limit:
-            left, right = (not_(arg) if negated else arg for arg in inner.args)
-            if (inner.op is Op.AND) != negated:
-                pending.append((and_(context, left), right))
-            else:
-                pending += [(context, right), (context, left)]
-        else:
-            finished.append(and_(context, goal))
-    return [case for case in finished if case is not FALSE]

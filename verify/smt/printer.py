@@ -8,11 +8,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from verify.smt import floats
-from verify.smt.abstraction import is_nonlinear
 from verify.smt.float_theory import in_float_theory
 from verify.smt.small import is_small
+from verify.smt.tactics.abstraction import is_nonlinear
+from verify.smt.tactics.words import is_opaque
 from verify.smt.terms import BOOL, FLOAT, INT, REAL, Op, Term, postorder
-from verify.smt.words import is_opaque
 
 _DEEPEST_INLINE = 12
 

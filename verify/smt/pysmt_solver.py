@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from io import StringIO
 from typing import Any
 
@@ -14,7 +15,7 @@ from pysmt.environment import Environment
 from pysmt.smtlib.parser import SmtLibParser, Tokenizer
 from pysmt.typing import INT, BVType
 
-from verify.smt.cvc5_solver import logic_for_cvc5, time_limit
+from verify.smt.cvc5_solver import logic_for_cvc5, within_cpu_time
 from verify.smt.printer import Script
 from verify.smt.replies import SolverError
 from verify.smt.solvers import Reply, Status
@@ -103,7 +104,8 @@ class ThroughPysmt:
             return Reply(Status.UNKNOWN)
         with _environment() as environment:
             try:
-                return self._check(environment, script, time_limit(effort, seconds))
+                check = partial(self._check, environment, script)
+                return within_cpu_time(check, min(effort, seconds))
             except _BEYOND_THE_SOLVER:
                 return Reply(Status.UNKNOWN)
             except exceptions.PysmtException as error:

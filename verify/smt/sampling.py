@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.smt import floats
-from verify.smt.abstraction import is_nonlinear
+from verify.smt.tactics.abstraction import is_nonlinear
 from verify.smt.terms import BOOL, INT, REAL, Constant, Op, Sort, Term, is_bounded
 
 _TERMS_A_SECOND = 4_000_000

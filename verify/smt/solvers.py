@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
@@ -28,7 +32,7 @@ class Reply:
 
 class Solver(Protocol):
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
-        """Give up after `seconds`, or after about `effort` seconds' worth of work."""
+        """Give up after `seconds` of CPU time, or after about `effort` seconds' worth of work."""
 
 
 def parse_status(output: str) -> Status:
@@ -37,6 +41,32 @@ def parse_status(output: str) -> Status:
         return Status(output.strip())
     except ValueError:
         raise SolverError(f"the solver said: {output.strip()[:300]}") from None
+
+
+@contextmanager
+def _interrupting(context: z3.Context, seconds: float) -> Iterator[threading.Event]:
+    """The event is set once the CPU time is up. z3's own time-out goes by the wall clock."""
+    deadline = time.process_time() + seconds
+    is_over, is_late = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        # z3 forgets an interrupt that comes before its search starts, so it is repeated.
+        while not is_over.wait(min(max(deadline - time.process_time(), 0.01), 1)):
+            if time.process_time() >= deadline:
+                is_late.set()
+                with suppress(z3.Z3Exception):
+                    context.interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield is_late
+    except SolverError:
+        if not is_late.is_set():
+            raise
+    finally:
+        is_over.set()
+        watcher.join()
 
 
 class Z3:
@@ -71,15 +101,14 @@ class Z3:
         if script.logic == "QF_NRA":
             rate = self._REAL_STEPS_A_SECOND
         steps = int(min(max(1, effort * rate), self._MOST_STEPS))
-        milliseconds = int(min(max(1, seconds * 1000), self._MOST_STEPS))
-        limits = f"(set-option :rlimit {steps})(set-option :timeout {milliseconds})"
-        no_limits = f"(set-option :rlimit 0)(set-option :timeout {self._MOST_STEPS})"
         command = self._BLAST if script.logic.endswith("BV") else "(check-sat)"
         if script.is_small:
             command = self._BLAST_AT_ONCE
         if script.has_opaque_sorts:
             command = "(check-sat-using smt)"
-        status = parse_status(run(f"{limits}{command}{no_limits}"))
+        with _interrupting(context, seconds) as is_late:
+            said = run(f"(set-option :rlimit {steps}){command}(set-option :rlimit 0)")
+        status = Status.UNKNOWN if is_late.is_set() else parse_status(said)
         if status is not Status.SAT or not script.wanted:
             return Reply(status)
         request = f"(get-value ({' '.join(script.wanted)}))"

@@ -189,3 +189,7 @@ def postorder(roots: Iterable[Term], done: Iterable[Term] = ()) -> Iterator[Term
             seen.add(term)
             pending.append((term, True))
             pending.extend((arg, False) for arg in reversed(term.args))
+
+
+def size(term: Term) -> int:
+    return sum(1 for _ in postorder([term]))

@@ -15,10 +15,10 @@ from verify.engines.outcomes import Never, Open
 from verify.engines.replay import Replayer
 from verify.proving.options import Options
 from verify.results import Verdict
-from verify.smt.portfolio import OutOfTime
+from verify.smt.budget import Budget, OutOfTime, OutOfWork
+from verify.smt.portfolio import Portfolio
 from verify.smt.terms import forget_all
 from verify.suite.system import System
-from verify.sweeping.budget import Budget, OutOfWork
 from verify.sweeping.call_graph import CallGraph
 from verify.sweeping.evidence import Evidence
 from verify.sweeping.exploration import Explorer
@@ -75,16 +75,16 @@ class Examiner:
         if job.is_entry:
             runs = min(_ENTRY_RUNS, self._weights.of_function(job.key))
             _explore(explorer, runs * self._effort, (started + deadline) / 2)
-        budget = Budget(_WORK * scale, self._options.solver(), deadline)
+        budget = Budget(deadline - time.monotonic(), _WORK * scale)
         hiding = Hiding(self._replayer.system.effects, self._is_heavy, job.safe)
         # A recursion limit is the function's own check, but it fails inside a call.
         skipped = {call.span for call in calls if function.recursion_limit is None}
-        search = Refinement(evidence, budget, hiding, skipped)
+        search = Refinement(evidence, Portfolio(self._options.solver(), budget), hiding, skipped)
         end = _ended(search, until_first=True)
         if isinstance(end, Open) and not evidence.found:
             _explore(explorer, _LAST_RUNS * self._effort, deadline)
         if evidence.found:
-            budget.set_left((_WORK if job.is_entry else _FURTHER_WORK) * scale)
+            budget.work = (_WORK if job.is_entry else _FURTHER_WORK) * scale
             end = _ended(search, until_first=False)
         errors = evidence.errors(deadline + _SHRINKING_SECONDS)
         examined = Examined(job.key, Verdict.REFUTED, errors=errors)

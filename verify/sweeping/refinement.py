@@ -13,12 +13,12 @@ from verify.engines.replay import Replay
 from verify.engines.small_models import smaller_model
 from verify.engines.trace import Goal
 from verify.engines.unrolling import Unrolling
+from verify.smt.budget import OutOfTime, OutOfWork
 from verify.smt.logic import and_
 from verify.smt.model import Model
-from verify.smt.portfolio import OutOfTime, Sat, Unsat
+from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.terms import FALSE, Term
 from verify.source import Span
-from verify.sweeping.budget import Budget, OutOfWork
 from verify.sweeping.evidence import QUICK_FUEL, REPLAY_FUEL, Evidence, Site, error_of
 from verify.sweeping.suspects import suspects
 from verify.symbolic.hiding import HiddenFailure, Hiding, hidden_calls
@@ -39,10 +39,11 @@ class Refinement:
     """Errors go into the evidence as they are found."""
 
     def __init__(
-        self, evidence: Evidence, budget: Budget, hiding: Hiding, own_calls: Container[Span]
+        self, evidence: Evidence, portfolio: Portfolio, hiding: Hiding, own_calls: Container[Span]
     ) -> None:
         """The checks inside `own_calls` are left to the callees, once one error is known."""
-        self._evidence, self._budget, self._hiding = evidence, budget, hiding
+        self._evidence, self._budget, self._hiding = evidence, portfolio.budget, hiding
+        self._portfolio = portfolio
         self._own_calls = own_calls
         self._sources = set(evidence.replayer.system.program.sources)
         self._answered: set[Site] = set()  # checks that fail under another name in the evidence
@@ -120,18 +121,23 @@ class Refinement:
             formula = and_(unrolling.arguments.exist, stops)
         return with_array_equalities(unrolling.executor.equality, formula)
 
+    def _solve(self, formula: Term) -> Sat | Unsat:
+        answer = self._portfolio.solve(formula)
+        assert isinstance(answer, Sat | Unsat)
+        return answer
+
     def _seek(self, unrolling: Unrolling) -> Never | _Stuck | None:
         """None if it has learnt of a failing check."""
         log = unrolling.probe(0).calls[0].log
         checks = self._open_checks(unrolling)
         whole = self._formula(unrolling, checks, gaps=True)
         self.needed_solver |= whole is not FALSE
-        if isinstance(answer := self._budget.solve(whole), Unsat):
+        if isinstance(answer := self._solve(whole), Unsat):
             return Never(answer.scripts)
         formula = self._formula(unrolling, checks, gaps=False)
         if not answer.model.value(formula):
             gap, model = unrolling.gap_in(answer.model, 0), answer.model
-            if isinstance(answer := self._budget.solve(formula), Unsat):
+            if isinstance(answer := self._solve(formula), Unsat):
                 assert gap is not None
                 why = Open(f"{gap.reason}, at {gap.span}", gap.hint and _LOOP_HINT)
                 return _Stuck(why, hidden_calls(log, model, whole) if self._passes is None else ())
@@ -152,7 +158,7 @@ class Refinement:
         model = answer.model
         replay = self._replay(unrolling, model, QUICK_FUEL)
         if replay is not None and not replay.runs and answer.exact:
-            model = smaller_model(self._budget.portfolio, formula, model)
+            model = smaller_model(self._portfolio, formula, model)
             replay = self._replay(unrolling, model, QUICK_FUEL)
             if replay is not None and not replay.runs:
                 self._budget.spend(_LONG_RUN)

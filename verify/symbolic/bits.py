@@ -12,7 +12,6 @@ from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, is_small_tree, ite, map_leaves
 from verify.smt.terms import Term
-from verify.symbolic.products import low_half
 from verify.symbolic.values import (
     WIDEST_FLAT,
     Array,
@@ -30,7 +29,6 @@ from verify.symbolic.values import (
 WIDEST_RAGGED = 2048
 _WIDEST_FLATTENED = 8192
 _MOST_SINGLE_WRITES = 8
-_DOUBLE_WIDTH = 128
 
 
 def width_of(value: Sym) -> Term:
@@ -99,10 +97,7 @@ def read(value: Sym, low: Term, length: Term) -> Sym:
         if length.is_const and length.data > WIDEST_FLAT:
             return part
         return cut_to(flatten(part), length)
-    whole = flatten(value)
-    if whole.width >= _DOUBLE_WIDTH and low.high + length.high <= whole.width // 2:
-        whole = low_half(whole)
-    return cut_to(_shifted(bitvectors.shift_right, whole, low), length)
+    return cut_to(_shifted(bitvectors.shift_right, flatten(value), low), length)
 
 
 def write(target: Sym, low: Term, value: Sym) -> Sym:

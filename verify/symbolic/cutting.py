@@ -14,6 +14,7 @@ from verify.core.walk import walk
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, eq, implies, not_, or_
+from verify.smt.tactics import Tactic
 from verify.smt.terms import FALSE, INT, TRUE, Op, Term, postorder
 from verify.symbolic.changes import Change, changed, forget, union
 from verify.symbolic.expressions import evaluate, loose_shape
@@ -256,6 +257,8 @@ class Cut:
 
     def _find_strides(self, head: Point, end: Point) -> bool:
         """Whether there are counters that had not been found, which have closed forms."""
+        if not self._frame.executor.uses(Tactic.LOOP_ACCELERATION):
+            return False
         known = len(self._strides)
         for variable in self._changes:
             if not self._is_in(end, variable) or variable in self._strides:

@@ -17,6 +17,7 @@ from verify.core.types import Type
 from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, any_of, not_
+from verify.smt.tactics import Tactic
 from verify.smt.terms import FALSE, Term
 from verify.source import Span
 from verify.symbolic import expressions
@@ -48,6 +49,7 @@ class Settings:
     shares_outcomes: bool = False  # between two runs, for matching choices
     hiding: Hiding | None = None
     pairs_loops: bool = False  # between two runs
+    without: frozenset[Tactic] = frozenset()
 
 
 class State:
@@ -164,6 +166,9 @@ class Executor:
             return Outcome(None, {}, Log.of(frame.finished_log(), FALSE))
         return Outcome(end.value, end.writes, frame.finished_log())
 
+    def uses(self, tactic: Tactic) -> bool:
+        return tactic not in self.settings.without
+
     def fresh(self, hint: str) -> Key:
         return Key.of(Fresh(next(self._names), hint))
 
@@ -228,7 +233,7 @@ class Executor:
         self._limit_depth(caller, function, arguments, span)
         choices = self._choices
         call = self._run(caller, function, arguments)
-        if choices == self._choices:
+        if choices == self._choices and self.uses(Tactic.CALL_MEMOIZATION):
             earlier.insert(0, call)
             del earlier[_REMEMBERED_CALLS:]
         return call

@@ -14,6 +14,7 @@ from verify.core.types import BitsType, Type
 from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, any_of, eq, not_, or_
+from verify.smt.tactics import Tactic
 from verify.smt.terms import FALSE, INT, TRUE, Term
 from verify.source import Span
 from verify.symbolic import bits, operators
@@ -21,11 +22,21 @@ from verify.symbolic.conversion import lift
 from verify.symbolic.frame import Frame, Halt
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.log import Choice, Gap, Log, Nested, is_gap
-from verify.symbolic.products import wrapped
+from verify.symbolic.products import low_half
 from verify.symbolic.unknowns import constant_length, in_ranges, is_inhabited, leaf
-from verify.symbolic.values import Array, Ragged, Sym, Unsupported, as_array, as_term, filled
+from verify.symbolic.values import (
+    WIDEST_FLAT,
+    Array,
+    Ragged,
+    Sym,
+    Unsupported,
+    as_array,
+    as_term,
+    filled,
+)
 
 _Range = tuple[Term, Term]  # the lowest bit, and the length
+_DOUBLE_WIDTH = 128
 
 
 def evaluate(frame: Frame, node: Expr) -> Sym:
@@ -69,7 +80,7 @@ def _literal(frame: Frame, node: nodes.Literal) -> Sym:
     if isinstance(node.type, BitsType):
         width = _width(frame, scalar(frame, size_of_value(node.type)), node.span)
         assert isinstance(node.value, int)
-        return operators.low_bits(integer(node.value), width)
+        return operators.low_bits(frame, integer(node.value), width)
     return lift(node.value, Shape(node.type))
 
 
@@ -129,13 +140,19 @@ def _checked_range(frame: Frame, part: _Range, width: Term | None, span: Span) -
     return integers.narrow(low, 0, low.high), _width(frame, length, span)
 
 
+def _is_in_low_half(subject: Sym, end: int) -> bool:
+    return isinstance(subject, Term) and max(_DOUBLE_WIDTH, 2 * end) <= subject.width <= WIDEST_FLAT
+
+
 def _read_ranges(frame: Frame, node: nodes.Slice, subject: Sym, raw: list[_Range]) -> Sym:
     width = bits.width_of(subject) if isinstance(node.subject.type, BitsType) else None
     parts: list[Sym] = []
     for low, length in (_checked_range(frame, part, width, node.span) for part in raw):
-        source = subject
+        source, end = subject, low.high + length.high
         if width is None:
-            source = wrapped(as_term(subject), low.high + length.high)
+            source = operators.low_bits(frame, as_term(subject), integer(end))
+        elif _is_in_low_half(subject, end) and frame.executor.uses(Tactic.MODULAR_ARITHMETIC):
+            source = low_half(as_term(subject))
         parts.append(bits.read(source, low, length))
     return reduce(bits.concat, parts)
 

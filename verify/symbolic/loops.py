@@ -9,6 +9,7 @@ from verify.core.nodes import ErrorKind, For, Local, While
 from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, not_
+from verify.smt.tactics import Tactic
 from verify.smt.terms import FALSE, TRUE, Term
 from verify.symbolic.cutting import Cut
 from verify.symbolic.expressions import scalar
@@ -45,7 +46,8 @@ def run_loop(frame: Frame, node: For | While, body: Callable[[], None]) -> None:
     if most <= (certain if least == most else possible):
         before = dict(frame.locals)
         _unroll(frame, passes, 0, int(most))
-        _note_products(frame, before)
+        if executor.uses(Tactic.MULTIPLIER_RECOGNITION):
+            _note_products(frame, before)
         return
     done = _run_certain_passes(frame, passes, certain) if isinstance(node, While) else 0
     if done is None:

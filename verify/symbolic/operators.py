@@ -10,6 +10,7 @@ from verify.core.types import BitsType, RealType, StringType
 from verify.smt import bitvectors, integers, reals
 from verify.smt.integers import integer
 from verify.smt.logic import SMALL_TREE, eq, is_small_tree, ite, map_leaves, not_, or_
+from verify.smt.tactics import Tactic
 from verify.smt.terms import REAL, Op, Term
 from verify.symbolic import bits
 from verify.symbolic.conversion import numbered_string, string_number
@@ -58,7 +59,7 @@ def binary(frame: Frame, node: Binary, left: Sym, right: Sym) -> Sym:
     if isinstance(node.type, StringType):
         return _join_strings(node, as_term(left), as_term(right))
     if isinstance(node.type, BitsType):
-        return _on_bits(node, left, right)
+        return _on_bits(frame, node, left, right)
     a, b = as_term(left), as_term(right)
     if op in _ORDERINGS:
         swapped, negated = _ORDERINGS[op]
@@ -76,20 +77,21 @@ def _join_strings(node: Binary, a: Term, b: Term) -> Term:
     return integer(string_number(numbered_string(a.data) + numbered_string(b.data)))
 
 
-def _on_bits(node: Binary, left: Sym, right: Sym) -> Sym:
+def _on_bits(frame: Frame, node: Binary, left: Sym, right: Sym) -> Sym:
     if node.op is BinaryOp.CONCAT:
         return bits.concat(left, right)
     if node.op in _BITWISE:
         return bits.bitwise(_BITWISE[node.op], left, right)
     if not isinstance(node.right.type, BitsType):
-        right = low_bits(as_term(right), bits.width_of(left))
+        right = low_bits(frame, as_term(right), bits.width_of(left))
     if not isinstance(node.left.type, BitsType):
-        left = low_bits(as_term(left), bits.width_of(right))
+        left = low_bits(frame, as_term(left), bits.width_of(right))
     return bits.arithmetic(_MODULAR[node.op], left, right)
 
 
-def low_bits(value: Term, width: Term) -> Sym:
-    return bits.cut_to(wrapped(value, width.high), width)
+def low_bits(frame: Frame, value: Term, width: Term) -> Sym:
+    convert = wrapped if frame.executor.uses(Tactic.MODULAR_ARITHMETIC) else integers.to_bits
+    return bits.cut_to(convert(value, width.high), width)
 
 
 def _on_reals(frame: Frame, node: Binary, a: Term, b: Term) -> Term:
@@ -115,7 +117,8 @@ def _on_integers(frame: Frame, node: Binary, a: Term, b: Term) -> Term:
     frame.require(integers.le(integer(least), b), ErrorKind.ARITHMETIC, node.span)
     b = integers.narrow(b, least, inf)
     if op is BinaryOp.MOD:
-        return _remainder(a, b)
+        is_reduced = frame.executor.uses(Tactic.STRENGTH_REDUCTION)
+        return _remainder(a, b) if is_reduced else integers.mod(a, b)
     if op is BinaryOp.DIV:
         frame.require(eq(integers.mod(a, b), integer(0)), ErrorKind.ARITHMETIC, node.span)
     if op is BinaryOp.DIV or op is BinaryOp.DIVRM:

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from verify.smt import bitvectors, integers
 from verify.smt.logic import all_of, and_, boolean, not_
 from verify.smt.rewrite import rebuild, transform
-from verify.smt.terms import BOOL, INT, Op, Term
+from verify.smt.tactics import Tactic
+from verify.smt.terms import BOOL, INT, TRUE, Op, Term
 from verify.symbolic.unknowns import Unknown
 from verify.symbolic.values import Computed, Row, Sym
 
@@ -113,8 +114,8 @@ class _Facts:
 class Premise:
     """Wherever `formula` holds, a folded value equals the one that it was made from."""
 
-    def __init__(self, stated: Term) -> None:
-        facts = _Facts(stated)
+    def __init__(self, stated: Term, without: frozenset[Tactic]) -> None:
+        facts = _Facts(TRUE if Tactic.PREMISE_PROPAGATION in without else stated)
         self._folded = facts.replacements()
         self._names = {self._symbol_of(term).data for term in self._folded}
         self._follow_indices()

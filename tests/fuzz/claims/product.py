@@ -49,8 +49,8 @@ _LIMITS = {
     "symbolic.changes._MOST_POSITIONS": (1, 4),
     "symbolic.equality._MOST_COMPARED_INDICES": (1, 16),
     "symbolic.hiding._MOST_INPUTS": (1, 48, 48),
-    "engines.paths._LARGE_QUERY": (20, 1000, 1000),
-    "engines.paths._MANY_CHOICES": (2, 100),
+    "smt.problem._LARGE_QUERY": (20, 1000, 1000),
+    "smt.problem._MANY_CHOICES": (2, 100),
     "equivalence.deciding._LIGHTEST_HIDDEN": (0, 0, 40, 400),
     "sweeping.examination._HEAVIEST_INLINED": (0, 0, 40, 200),
 }
@@ -128,7 +128,12 @@ class _SharedContexts:
         self._by_logic, self._current = {}, None
 
     def Context(self):
-        return SimpleNamespace(ref=lambda: None)
+        return SimpleNamespace(ref=lambda: None, interrupt=self._interrupt)
+
+    def _interrupt(self):
+        """An interrupted context refuses further commands."""
+        self._by_logic.clear()
+        self._current.interrupt()
 
     def Z3_eval_smtlib2_string(self, _, commands):
         logic, _, body = commands.partition("\n")

@@ -7,26 +7,19 @@ formula has every model of the exact one, so `unsat` carries over and `sat` must
 from __future__ import annotations
 
 from collections.abc import Iterable
-from enum import Flag, auto
 from itertools import permutations
 
 from verify.smt import floats, integers
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, implies, or_
 from verify.smt.rewrite import rebuild, transform
+from verify.smt.tactics import Encoding, Tactic
 from verify.smt.terms import INT, Op, Term, postorder, symbol
 
 _LONG_SUM = 16
+_CHEAP_CONVERSION = 8
 _MOST_COMPARED_PRODUCTS = 6
 _MOST_DESCRIBED_FLOATS = 16
-
-
-class Hidden(Flag):
-    NOTHING = 0
-    ARITHMETIC = auto()
-    SUMS = auto()
-    CONVERSIONS = auto()
-    WORDS = auto()  # see `words`
 
 
 def is_nonlinear(term: Term) -> bool:
@@ -41,9 +34,8 @@ def is_hard(term: Term) -> bool:
 
 def is_wide_conversion(term: Term) -> bool:
     """Solvers are slow to move more than a few bits between integers and bitvectors."""
-    return (term.op is Op.TO_BITS and term.width > 8) or (
-        term.op is Op.UNSIGNED and term.args[0].width > 8
-    )
+    is_conversion = term.op in (Op.TO_BITS, Op.UNSIGNED)
+    return is_conversion and max(term.width, term.args[0].width) > _CHEAP_CONVERSION
 
 
 def long_sums(terms: Iterable[Term]) -> set[Term]:
@@ -56,10 +48,10 @@ def long_sums(terms: Iterable[Term]) -> set[Term]:
     return {term for term, length in lengths.items() if length >= _LONG_SUM}
 
 
-def abstract(root: Term, results: dict[Term, Term], hidden: Hidden) -> Term:
+def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
     """The abstract formula. `results` receives what became of each term."""
     terms = list(postorder([root]))
-    if Hidden.SUMS in hidden:
+    if Tactic.SUM_ABSTRACTION in encoding:
         sums = long_sums(terms)
         for number, term in enumerate(term for term in terms if term in sums):
             results[term] = symbol(f"$sum{number}", INT, (), term.low, term.high)
@@ -68,8 +60,8 @@ def abstract(root: Term, results: dict[Term, Term], hidden: Hidden) -> Term:
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
         if not (
-            (Hidden.ARITHMETIC in hidden and is_hard(term))
-            or (Hidden.CONVERSIONS in hidden and is_wide_conversion(term))
+            (Tactic.UNINTERPRETED_ARITHMETIC in encoding and is_hard(term))
+            or (Tactic.UNINTERPRETED_CONVERSIONS in encoding and is_wide_conversion(term))
         ):
             return rebuild(term, args)
         name = f"${term.op.name}.{term.width}.{args[0].width}"

@@ -1,0 +1,68 @@
+"""How much one question may cost. Work is counted in steps, so a busy machine decides alike."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+
+from verify.errors import VerifyError
+from verify.smt.terms import term_count
+
+# Prices, in units of about a second.
+TERM_PRICE = 1e-5
+STEP_PRICE = 5e-5
+QUERY_PRICE = 0.01
+QUERY_CHARACTER_PRICE = 1e-6
+
+
+class OutOfTime(VerifyError):
+    """The CPU time allowed has run out."""
+
+
+class OutOfWork(OutOfTime):
+    """The work allowed has been done."""
+
+
+class Budget:
+    def __init__(self, seconds: float, work: float = inf) -> None:
+        """`seconds` are of this process's CPU time. A unit of `work` takes about one."""
+        self.work = work  # what is left
+        self.timings: dict[str, float] = {}
+        self._seconds, self._started = seconds, time.process_time()
+        self._terms = term_count()
+        self._timed = 0.0  # the sum of `timings`
+
+    @property
+    def used(self) -> float:
+        return time.process_time() - self._started
+
+    def seconds_left(self) -> float:
+        left = self._seconds - self.used
+        if left <= 0:
+            raise OutOfTime
+        return left
+
+    def spend(self, units: float) -> None:
+        """Also pays for the terms made since the last call. Raises OutOfWork or OutOfTime."""
+        terms, self._terms = max(0, term_count() - self._terms), term_count()
+        self.work -= units + terms * TERM_PRICE
+        if self.work < 0:
+            raise OutOfWork
+        self.seconds_left()
+
+    def step(self) -> None:
+        """Pays for one call, or one pass of a loop, in the symbolic executor."""
+        self.spend(STEP_PRICE)
+
+    @contextmanager
+    def timing(self, activity: str) -> Iterator[None]:
+        """Time in a nested activity counts for that one only."""
+        untimed = self.used - self._timed
+        try:
+            yield
+        finally:
+            own = self.used - self._timed - untimed
+            self.timings[activity] = self.timings.get(activity, 0.0) + own
+            self._timed += own

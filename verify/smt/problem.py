@@ -1,0 +1,181 @@
+"""A formula that is being worked on, and what its shape suggests trying."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from verify.smt.encodings import encodings_for
+from verify.smt.hints import Hint
+from verify.smt.logic import all_of, and_, eq
+from verify.smt.model import Model
+from verify.smt.refutation import Unsat
+from verify.smt.rewrite import rebuild, transform
+from verify.smt.sampling import Sampler, can_sample
+from verify.smt.tactics import Encoding, Tactic, is_exact
+from verify.smt.tactics.abstraction import long_sums
+from verify.smt.tactics.paths import PathSplit
+from verify.smt.tactics.query import Query
+from verify.smt.tactics.splitting import DisjunctSplit, ValueSplit
+from verify.smt.terms import BOOL, Constant, Op, Term, const, is_bounded, postorder
+
+_MOST_CASES = 256
+_FEW_VALUES = 256
+_MOST_SIDES = 4
+_MOST_SWITCHES = 3
+_LARGE_QUERY = 1000
+_MANY_CHOICES = 100
+_CONNECTIVES = (Op.AND, Op.OR, Op.NOT)
+
+
+def _index_variable(terms: list[Term]) -> Term | None:
+    """The small variable that is compared with the most constants, as a written index is."""
+    comparisons: dict[Term, int] = defaultdict(int)
+    for term in terms:
+        if term.op is Op.EQ and term.args[1].is_const:
+            subject = term.args[0]
+            is_variable = subject.op is Op.SYMBOL and not subject.args and is_bounded(subject)
+            if is_variable and subject.high - subject.low < _MOST_CASES:
+                comparisons[subject] += 1
+    return max(comparisons, key=comparisons.__getitem__, default=None)
+
+
+def _guards(terms: list[Term]) -> set[Term]:
+    """The conditions behind many choices, but for those with a part that is behind many more."""
+    choices: dict[Term, int] = defaultdict(int)  # each a set, with a bit for every choice
+    for number, term in enumerate(t for t in terms if t.op is Op.ITE and t.sort is not BOOL):
+        choices[term.args[0]] |= 1 << number
+    for term in reversed(terms):
+        if term.op in _CONNECTIVES and term in choices:
+            for part in term.args:
+                choices[part] |= choices[term]
+    weights = {term: behind.bit_count() for term, behind in choices.items()}
+    many = max(_MANY_CHOICES, max(weights.values(), default=0) // 4)
+
+    def is_whole(term: Term) -> bool:
+        parts = term.args if term.op in _CONNECTIVES else ()
+        return all(weights[part] < weights[term] + _MANY_CHOICES // 2 for part in parts)
+
+    return {t for t, weight in weights.items() if weight >= many and is_whole(t)}
+
+
+@dataclass
+class Cases:
+    """A split by values or by disjuncts, and how far it has got."""
+
+    tactic: Tactic
+    split: ValueSplit | DisjunctSplit
+    waiting: list[Problem]
+    refuted: dict[Term, Unsat] = field(default_factory=dict)
+
+
+@dataclass
+class Paths:
+    """A split by paths, and how far it has got."""
+
+    split: PathSplit
+    guards: set[Term]
+    hint: Hint
+    waiting: Problem | None = None
+    refuted: list[Unsat] = field(default_factory=list)
+
+
+@dataclass
+class Problem:
+    """Work done at one effort is kept for the next."""
+
+    formula: Term
+    without: frozenset[Tactic]
+    fixed: Mapping[Term, Constant] = field(default_factory=dict)
+    may_split: bool = True
+    may_guess: bool = True
+    by_paths: bool = False
+    hint: Hint | None = None  # until it has been followed
+    rounds: int = 0
+    irrational_models: int = 0
+    queries: dict[Encoding, Query] = field(default_factory=dict)
+    cases: Cases | None = None
+    paths: Paths | None = None
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return list(postorder([self.formula]))
+
+    @cached_property
+    def encodings(self) -> list[Encoding]:
+        """Those that have not turned out too coarse."""
+        return encodings_for(self.terms, self.without)
+
+    @cached_property
+    def sampler(self) -> Sampler | None:
+        return Sampler(self.terms) if can_sample(self.terms) else None
+
+    @cached_property
+    def _index(self) -> Term | None:
+        return None if Tactic.VALUE_SPLIT in self.without else _index_variable(self.terms)
+
+    @cached_property
+    def _has_indexed_sum(self) -> bool:
+        return bool(long_sums(self.terms)) and self._index is not None
+
+    @cached_property
+    def _has_switch(self) -> bool:
+        """A choice, such as that of an action, whose sides are separate nonlinear real problems."""
+        variable = self._index if Tactic.REAL_RELAXATION in self.encodings[0] else None
+        is_few = variable is not None and variable.high - variable.low < _MOST_SIDES
+        return is_few and len(self.fixed) < _MOST_SWITCHES
+
+    def is_best_split(self) -> bool:
+        """A long sum that matters is hard as a whole, and easy once the written index is known."""
+        if self.may_split and self._has_switch:
+            return True
+        can_hide = any(Tactic.SUM_ABSTRACTION in encoding for encoding in self.encodings)
+        return self.may_split and not can_hide and self._has_indexed_sum
+
+    def split_by_values(self) -> Cases | None:
+        if (variable := self._index) is None:
+            return None
+        split = ValueSplit(self.formula, variable)
+        problems = [
+            Problem(case, self.without, {**self.fixed, variable: value}, self._has_switch)
+            for value, case in enumerate(split.cases, variable.low)
+        ]
+        return Cases(Tactic.VALUE_SPLIT, split, problems)
+
+    def split_by_disjuncts(self) -> Cases | None:
+        if Tactic.DISJUNCT_SPLIT in self.without:
+            return None
+        split = DisjunctSplit(self.formula, _MOST_CASES)
+        problems = [Problem(case, self.without, self.fixed, False) for case in split.cases]
+        return Cases(Tactic.DISJUNCT_SPLIT, split, problems) if len(problems) > 1 else None
+
+    def split_by_paths(self, hint: Hint) -> Paths | None:
+        if Tactic.PATH_SPLIT in self.without or len(self.terms) < _LARGE_QUERY:
+            return None
+        guards = _guards(self.terms)
+        return Paths(PathSplit(self.formula), guards, hint) if guards else None
+
+    def guess(self, model: Model) -> Problem:
+        """The formula with the model's flags, masks and labels, so that only numbers are left."""
+        fixed = dict(self.fixed)
+
+        def visit(term: Term, args: tuple[Term, ...]) -> Term:
+            term = rebuild(term, args)
+            if term.op is not Op.SYMBOL or not all(arg.is_const for arg in args):
+                return term
+            if term.sort is not BOOL and not (
+                is_bounded(term) and term.high - term.low < _FEW_VALUES
+            ):
+                return term
+            fixed[term] = model.value(term)
+            return const(term.sort, fixed[term])
+
+        rest = transform(self.formula, visit, {})
+        # A function that is still read somewhere has to agree with the values fixed for it.
+        live = {term.data for term in postorder([rest]) if term.op is Op.SYMBOL}
+        agree = all_of(eq(t, const(t.sort, value)) for t, value in fixed.items() if t.data in live)
+        problem = Problem(and_(agree, rest), self.without, fixed, False, False)
+        problem.encodings = [encoding for encoding in problem.encodings if is_exact(encoding)][::-1]
+        return problem

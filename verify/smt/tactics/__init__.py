@@ -1,0 +1,49 @@
+"""The optional rewrites that a proof can rest on. None of them loses a model of its formula."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TypeAlias
+
+
+class Tactic(Enum):
+    """Each value is the name that users and certificates know it by."""
+
+    # Encodings of a query.
+    NARROWING = "narrowing"
+    UNINTERPRETED_ARITHMETIC = "uninterpreted-arithmetic"
+    UNINTERPRETED_CONVERSIONS = "uninterpreted-conversions"
+    UNINTERPRETED_SORTS = "uninterpreted-sorts"
+    SUM_ABSTRACTION = "sum-abstraction"
+    REAL_RELAXATION = "real-relaxation"
+    # Splits of a query.
+    VALUE_SPLIT = "value-split"
+    DISJUNCT_SPLIT = "disjunct-split"
+    PATH_SPLIT = "path-split"
+    # In the symbolic executor.
+    PREMISE_PROPAGATION = "premise-propagation"
+    MULTIPLIER_RECOGNITION = "multiplier-recognition"
+    MODULAR_ARITHMETIC = "modular-arithmetic"
+    STRENGTH_REDUCTION = "strength-reduction"
+    LOOP_ACCELERATION = "loop-acceleration"
+    CALL_MEMOIZATION = "call-memoization"
+
+    @property
+    def is_equivalence(self) -> bool:
+        """Otherwise it adds models, so `unsat` carries over and `sat` must be checked."""
+        return self not in _ADDING_MODELS
+
+
+_ADDING_MODELS = {
+    Tactic.UNINTERPRETED_ARITHMETIC,
+    Tactic.UNINTERPRETED_CONVERSIONS,
+    Tactic.UNINTERPRETED_SORTS,
+    Tactic.SUM_ABSTRACTION,
+    Tactic.REAL_RELAXATION,
+}
+
+Encoding: TypeAlias = frozenset[Tactic]  # those that rewrite a formula on its way to a solver
+
+
+def is_exact(encoding: Encoding) -> bool:
+    return all(tactic.is_equivalence for tactic in encoding)

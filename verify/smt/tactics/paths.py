@@ -1,0 +1,84 @@
+"""Splitting a large formula by its paths.
+
+A branch that writes much state leaves hundreds of choices on one condition, its guard. Given the
+truth of a few guards, most of the formula folds away.
+"""
+
+from __future__ import annotations
+
+from verify.smt.logic import all_of, and_, boolean, eq, ite, not_
+from verify.smt.model import Model
+from verify.smt.rewrite import rebuild
+from verify.smt.terms import FALSE, TRUE, Op, Term, size
+
+_SMALL_CONJUNCT = 200
+_DEEPEST_MATCH = 4
+
+
+def _context(formula: Term) -> Term:
+    """Small conjuncts from the left, which is where a premise stands."""
+    found, pending = TRUE, [formula]
+    while pending:
+        term = pending.pop()
+        if size(term) <= _SMALL_CONJUNCT:
+            found = and_(found, term)
+        elif term.op is Op.AND:
+            pending += reversed(term.args)
+        else:
+            break
+    return found
+
+
+def _equal(a: Term, b: Term, depth: int = _DEEPEST_MATCH) -> Term:
+    """Choices on one condition are compared arm by arm, so each stored value is compared once."""
+    if depth and a is not b and a.op is b.op is Op.ITE and a.args[0] is b.args[0]:
+        arms = (_equal(a.args[arm], b.args[arm], depth - 1) for arm in (1, 2))
+        return ite(a.args[0], *arms)
+    return eq(a, b)
+
+
+class _Path:
+    """`formula`, with each of the guards that it then depends on as the model has it."""
+
+    def __init__(self, formula: Term, guards: set[Term], model: Model) -> None:
+        self._guards, self._model = guards, model
+        self._folded: dict[Term, Term] = {}
+        self._taken: list[Term] = []
+        self.rest = self._fold(formula)
+        self.condition = all_of(self._taken)
+
+    def _fold(self, term: Term) -> Term:
+        if term not in self._folded:
+            self._folded[term] = self._fold_anew(term)
+        return self._folded[term]
+
+    def _fold_anew(self, term: Term) -> Term:
+        if term in self._guards:
+            holds = bool(self._model.value(term))
+            self._taken.append(term if holds else not_(term))
+            return boolean(holds)
+        if term.op in (Op.ITE, Op.AND, Op.OR) and (first := self._fold(term.args[0])).is_const:
+            if term.op is Op.ITE:
+                return self._fold(term.args[1 if first.data else 2])
+            return self._fold(term.args[1]) if first.data == (term.op is Op.AND) else first
+        args = tuple([self._fold(arg) for arg in term.args])
+        return _equal(args[0], args[1]) if term.op is Op.EQ else rebuild(term, args)
+
+
+class PathSplit:
+    """A case for each path that has been added, and a last one for what they leave uncovered."""
+
+    def __init__(self, formula: Term) -> None:
+        self.formula = formula
+        self.paths: list[Term] = []
+        self._context, self._elsewhere = _context(formula), TRUE
+
+    @property
+    def cases(self) -> tuple[Term, ...]:
+        return (*self.paths, and_(self._context, self._elsewhere))
+
+    def add_path(self, guards: set[Term], model: Model) -> None:
+        """The one that `model` takes. Any Boolean terms and any model give a sound split."""
+        path = _Path(self.formula, guards, model)
+        self.paths.append(FALSE if path.rest is FALSE else and_(path.condition, path.rest))
+        self._elsewhere = and_(self._elsewhere, not_(path.condition))

@@ -1,0 +1,41 @@
+"""Splitting a formula into cases, of which one has a model if the formula has."""
+
+from __future__ import annotations
+
+from verify.smt.logic import and_, not_
+from verify.smt.rewrite import substitute
+from verify.smt.terms import FALSE, TRUE, Op, Term, const
+
+
+class ValueSplit:
+    """A case for each value of a bounded variable, from the lowest up."""
+
+    def __init__(self, formula: Term, variable: Term) -> None:
+        self.formula = formula
+        values = (const(variable.sort, value) for value in range(variable.low, variable.high + 1))
+        self.cases = tuple(substitute(formula, {variable: value}) for value in values)
+
+
+class DisjunctSplit:
+    """At most `limit` cases, whose disjunction is the formula.
+
+    Only a conjunction's right operand is split: by convention, the context is on the left.
+    """
+
+    def __init__(self, formula: Term, limit: int) -> None:
+        self.formula = formula
+        finished: list[Term] = []
+        pending = [(TRUE, formula)]
+        while pending:
+            context, goal = pending.pop()
+            negated = goal.op is Op.NOT
+            inner = goal.args[0] if negated else goal
+            if inner.op in (Op.AND, Op.OR) and len(finished) + len(pending) + 2 <= limit:
+                left, right = (not_(arg) if negated else arg for arg in inner.args)
+                if (inner.op is Op.AND) != negated:
+                    pending.append((and_(context, left), right))
+                else:
+                    pending += [(context, right), (context, left)]
+            else:
+                finished.append(and_(context, goal))
+        self.cases = tuple(case for case in finished if case is not FALSE)
