@@ -16,6 +16,11 @@ ROOT = Path(__file__).parent.parent
 _TIME = re.compile(r"\d+\.\d+ ?s\b|(?<=  )cached\b")
 
 
+def _on_one_core():
+    """With one worker, results arrive in one order."""
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+
+
 def follow(page, folder, programs, *, exact_digits=True):
     """With the programs of that `bin` folder. Gives all that was printed."""
     environment = {**os.environ, "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
@@ -34,7 +39,11 @@ def follow(page, folder, programs, *, exact_digits=True):
             for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.content):
                 script = f"exec 2>&1; (exit {status}); {command}"
                 ran = subprocess.run(
-                    ["bash", "-c", script], cwd=folder, env=environment, stdout=subprocess.PIPE
+                    ["bash", "-c", script],
+                    cwd=folder,
+                    env=environment,
+                    stdout=subprocess.PIPE,
+                    preexec_fn=_on_one_core,
                 )
                 status = ran.returncode
                 printed.append(ran.stdout.decode())

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from verify.asl import cache_folder, read_sources
-from verify.proving.deciding import decide_suite
-from verify.proving.options import DEFAULT_TIMEOUT, Options
-from verify.proving.plan import read_inputs, select
+from verify.commands.prove import decide_suite
+from verify.driver.options import DEFAULT_TIMEOUT, Options
+from verify.driver.plan import read_inputs, select
 from verify.results import Result
 from verify.suite.declarations import Suite
 from verify.suite.loading import load_suite
@@ -51,8 +51,8 @@ def prove(
         selected = select(loaded, [only] if isinstance(only, str) else list(only))
         files = [patches] if isinstance(patches, str | Path) else patches
         inputs = read_inputs(loaded, selected, read_sources(files))
-        options = Options(timeout=timeout, jobs=jobs)
-        run = decide_suite(loaded, selected, inputs, options, cache_folder() if cache else None)
+        options = Options(timeout=timeout, jobs=jobs, cache=cache_folder() if cache else None)
+        run = decide_suite(loaded, selected, inputs, options)
     if run.was_interrupted:
         raise KeyboardInterrupt
     return run.results

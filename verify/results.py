@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from verify.source import Position
 
-Json: TypeAlias = "bool | int | str | dict[str, Json]"
+Json: TypeAlias = bool | int | str | dict[str, Any]
 # What a suite file gives for a key. Every value is text, and a blank one is None.
-Written: TypeAlias = "str | list[Written] | dict[str, Written] | None"
+Written: TypeAlias = str | list[Any] | dict[str, Any] | None
 
 
 class Verdict(Enum):
@@ -280,6 +280,7 @@ class Result:
     regressed_from: Verdict | None = None  # it held in the baseline, and does not now
     statement: Statement | None = None
     baseline: Earlier | None = None
+    timings: dict[str, float] = field(default_factory=dict)  # CPU seconds by activity, if asked for
 
     @property
     def name(self) -> str:
@@ -294,6 +295,12 @@ class Result:
         if self.verdict in (Verdict.BOUNDED, Verdict.UNKNOWN):
             return Standing.UNDECIDED
         return Standing.AS_EXPECTED if self.verdict is self.expected else Standing.DIFFERS
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[Result]
+    was_interrupted: bool = False
 
 
 def without_lifted_assumptions(results: Sequence[Result]) -> list[Result]:

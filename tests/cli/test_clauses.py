@@ -25,7 +25,7 @@ def clauses(workspace):
 def test_every_clause_is_listed_with_its_properties_and_the_share(clauses):
     ran = clauses()
     assert ran.code == 0
-    assert [line.split() for line in ran.out.splitlines()[:5]] == [
+    assert [line.split() for line in ran.out[ran.out.index("uncovered") :].splitlines()[:5]] == [
         ["uncovered", "LOCK-003"],
         ["refuted", "LOCK-001"],
         ["refuted", "lock/exclusive"],

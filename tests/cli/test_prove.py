@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from tests.workspace import MEND
-from verify.proving import running
 
 COLLATZ = """
 func Collatz(start: integer) => integer
@@ -73,7 +72,7 @@ def test_undecided_exits_3_and_is_not_cached(workspace):
 
 
 def test_a_fault_of_ours_exits_70(workspace, monkeypatch):
-    monkeypatch.setattr(running, "decide_property", lambda *arguments: 1 // 0)
+    monkeypatch.setattr("verify.commands.suite_topic.SuiteTopic.search", lambda *arguments: 1 // 0)
     ran = workspace.prove("--only=*/refusal")
     assert (ran.code, ran.verdicts) == (70, {"refusal": "error"})
 

@@ -163,7 +163,7 @@ class Recorder(Hooks):
     def enter(self, key):
         self.events.append(key)
 
-    def arbitrary(self, node, default):
+    def arbitrary(self, node, default, bounds):
         return self.choice or default
 
     def replaces(self, key):

@@ -1,15 +1,16 @@
 """Small suites, written out and decided in this process."""
 
 import json
+from dataclasses import replace
 
 import yaml
 
 from verify.asl import load_program
+from verify.commands.prove import decide_suite
 from verify.concrete import DynamicError, Machine, main_key
 from verify.core.nodes import ErrorKind
-from verify.proving.jobs import decide_property, establish_facts
-from verify.proving.options import Options
-from verify.proving.plan import make_plan
+from verify.driver.options import Options
+from verify.driver.plan import read_inputs
 from verify.results import Kind, Verdict
 from verify.source import Source
 from verify.suite.loading import load_suite
@@ -35,13 +36,9 @@ def write_suite(folder, asl, properties, encoding=""):
 
 def decide_all(folder, options=None):
     """The results by id."""
-    options, suite = options or Options(), load_suite(folder)
-    (unit,) = make_plan(suite, suite.properties).units.values()
-    facts = {
-        from_any: establish_facts(unit, options, reachability=not from_any)
-        for from_any in {stated.from_any for stated in suite.properties}
-    }
-    return {s.id: decide_property(unit, s, facts[s.from_any], options) for s in suite.properties}
+    options, suite = replace(options or Options(), jobs=0), load_suite(folder)
+    run = decide_suite(suite, suite.properties, read_inputs(suite, suite.properties), options)
+    return {result.id: result for result in run.results}
 
 
 def error_of_test(asl, result):

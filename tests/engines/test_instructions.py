@@ -88,7 +88,7 @@ def test_wide_branches_are_solved_path_by_path(expect, monkeypatch):
 
 
 def test_too_many_paths_fall_back_on_one_query(expect, monkeypatch):
-    monkeypatch.setattr("verify.smt.portfolio._MOST_PATHS", 1)
+    monkeypatch.setattr("verify.tuning.MAX_PATHS", 1)
     expect(TRAPS, refuted={"same": ["Given", "Unlike"]})
 
 

@@ -82,7 +82,7 @@ def test_invariants_that_need_each_other(expect):
 
 
 def test_without_its_lemma_a_property_is_bounded_and_shows_why(expect, monkeypatch):
-    monkeypatch.setattr("verify.engines.search.Search.decide.__defaults__", (float("inf"), 4))
+    monkeypatch.setattr("verify.tuning.MAX_DEPTH", 4)
     result = expect(EVENS, "actions: [Grow, Add]", bounded="invariant: b MOD 2 == 0")["bounded"]
     assert result.depth == 4
     assert [step.call for step in result.breaks_induction.steps] == ["Add"]
@@ -137,7 +137,10 @@ def test_an_actions_requires_limits_steps_only_and_is_listed(expect):
         proved="invariant: x < 3",
         refuted="{call: Set, ensures: x < 3}",
     )
-    assert [each.basis for each in results["proved"].assumptions] == [Basis.ACTION_REQUIRES]
+    assert [each.basis for each in results["proved"].assumptions] == [
+        Basis.ACTION_REQUIRES,
+        Basis.NOT_SHOWN_SAFE,
+    ]
 
 
 def test_init_runs_on_the_declared_values(expect):
@@ -150,7 +153,9 @@ def test_a_config_override_counts_and_is_listed(expect):
     within = "invariant: count >= 0 && count <= Min(5, LIMIT)"
     expect(asl, "actions: [Step]", refuted=within)
     result = expect(asl, "{config: {LIMIT: 5}, actions: [Step]}", proved=within)["proved"]
-    assert [each.text for each in result.assumptions] == ["config LIMIT = 5"]
+    assert [each.text for each in result.assumptions if each.basis is Basis.CONFIG] == [
+        "config LIMIT = 5"
+    ]
 
 
 def test_an_init_that_fails_is_vacuous(expect):

@@ -20,8 +20,12 @@ def on(function, condition):
     return {"call": function, "ensures": condition}
 
 
+def assumptions(result):
+    return [each for each in result.assumptions if each.basis is not Basis.NOT_SHOWN_SAFE]
+
+
 def listed(result):
-    return {each.subject: each.basis for each in result.assumptions}
+    return {each.subject: each.basis for each in assumptions(result)}
 
 
 def test_equal_inputs_give_equal_results_only_without_arbitrary(expect):
@@ -48,7 +52,7 @@ def test_by_default_a_summary_changes_what_its_body_can(expect):
 def test_a_summary_is_listed_as_proved_or_as_assumed(expect):
     def notes(**abstract):
         results = expect(MODEL, {"abstract": abstract}, proved=on("Use", "unchanged(other)"))
-        return [(each.basis, each.text) for each in results["proved"].assumptions]
+        return [(each.basis, each.text) for each in assumptions(results["proved"])]
 
     assert notes(Double={"ensures": "result == n + n"})[0][0] is Basis.SUMMARY_PROVED
     assert notes(Double={"ensures": "result > n"})[0][0] is Basis.SUMMARY_ASSUMED

@@ -16,8 +16,7 @@ from tests.symbolic.agreement import (
 from verify.concrete import DynamicError, Machine, main_key
 from verify.core.effects import EffectAnalysis
 from verify.smt.terms import forget_all
-from verify.symbolic.executor import Settings
-from verify.symbolic.hiding import Hiding
+from verify.symbolic.execution import Settings
 
 RUNS = 4
 # A solver costs more than all the rest, so each use of it gets one program in this many.
@@ -30,8 +29,9 @@ def _rougher_settings(program, generated, seed):
     if seed % SOLVER_TURN in (1, 2) and (" do\n" in generated.text or "until" in generated.text):
         return "cut", cutting_every_loop(program)
     if seed % SOLVER_TURN == 3 and "func F" in generated.text:
-        hiding = Hiding(EffectAnalysis(program), lambda key: True)
-        return "hidden", Settings(_MOST_PASSES, hiding=hiding)
+        callees = EffectAnalysis(program).of_function("Entry").calls
+        own = frozenset(key for key in callees if not program.function(key).is_library)
+        return "hidden", Settings(_MOST_PASSES, hidden=own)
     return None, None
 
 

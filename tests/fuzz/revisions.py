@@ -5,12 +5,12 @@ from collections import Counter
 from tests.fuzz.programs import Generated
 from tests.symbolic.agreement import Disagreement, program_of
 from verify.asl.outline import outline
+from verify.commands.equiv import compare
 from verify.concrete import DynamicError, Machine, OutOfFuel
-from verify.equivalence.deciding import decide_function
+from verify.driver.options import Options
 from verify.equivalence.revisions import Revisions
 from verify.errors import InputError
 from verify.mutation.mutants import mutants_of
-from verify.proving.options import Options
 from verify.results import Verdict
 
 _TRIES = 6
@@ -41,7 +41,7 @@ def compare_revisions(seed):
                 continue
         except (InputError, OutOfFuel):
             continue
-        verdict = decide_function(Revisions(program, changed), "Entry", (), Options(2)).verdict
+        verdict = compare(Revisions(program, changed), Options(2, 0), ["Entry"]).results[0].verdict
         if verdict is Verdict.PROVED:
             raise Disagreement(f"proved alike with `{mutant.replacement}` at {mutant.span}")
         return Counter([verdict.value])

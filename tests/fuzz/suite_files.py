@@ -8,8 +8,8 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+from verify.driver.plan import make_plan, select
 from verify.errors import InputError
-from verify.proving.plan import make_plan, select
 from verify.suite.loading import load_suite
 
 _MOST_SECONDS = 5

@@ -12,8 +12,8 @@ from tests.fuzz.expressions import Variable
 from tests.fuzz.programs import Writer, with_declarations
 from tests.symbolic.agreement import Disagreement
 from verify.concrete import DynamicError, Machine
-from verify.proving.options import Options
-from verify.proving.plan import make_plan
+from verify.driver.options import Options
+from verify.driver.plan import make_plan
 from verify.results import Kind, Verdict
 from verify.suite.loading import load_suite
 

@@ -10,7 +10,7 @@ from tests.fuzz.suite_files import load_damaged_suite
 from tests.fuzz.systems import compare_verdicts
 from tests.symbolic.agreement import Disagreement
 from verify.smt import integers
-from verify.symbolic import cutting
+from verify.symbolic import loop_cut
 
 
 def tally(target, seeds):
@@ -48,7 +48,7 @@ def test_damaged_suites():
     "module, name, faulty",
     [
         (integers, "_times", lambda a, b: 0),
-        (cutting, "changed", lambda *arguments: None),
+        (loop_cut, "changed", lambda *arguments: None),
     ],
     ids=["a wrong interval", "a cut that forgets nothing"],
 )

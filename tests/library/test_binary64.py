@@ -25,7 +25,8 @@ from verify.smt.solvers import Z3, Status
 from verify.smt.tactics.narrowing import Narrowing
 from verify.smt.terms import INT, TRUE, bits_sort, make, symbol
 from verify.source import Source
-from verify.symbolic.executor import Executor, Settings, State
+from verify.symbolic.execution import Settings
+from verify.symbolic.executor import Executor, State
 
 SIGN, INFINITY, NAN = 1 << 63, 0x7FF0 << 48, 0x7FF8 << 48
 ARITHMETIC = ["Binary64Add", "Binary64Subtract", "Binary64Multiply", "Binary64Divide"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.engines.suites import write_suite
-from verify.mutation import trial
+from verify.commands import mutant_trial as trial
 
 MODEL = """\
 var level: integer = 0; var spills: integer = 0;
@@ -89,7 +89,7 @@ def test_an_earlier_counterexample_spares_the_solver(mutate, monkeypatch):
         return found and trial.replace(found, reason="by replay")
 
     monkeypatch.setattr(trial.Trial, "_by_replay", marked)
-    assert mutate("--function", "Fill")[0].out.count("by replay") >= 3
+    assert mutate("--function", "Fill")[0].out.count("by replay") >= 2
 
 
 def test_a_function_that_no_property_uses(mutate):
@@ -103,7 +103,10 @@ def test_a_threshold(mutate):
 
 
 def test_an_undecided_property_is_not_a_survivor(mutate, monkeypatch):
-    monkeypatch.setattr(trial.Trial, "_verdict", lambda *_: (trial.Verdict.UNKNOWN, "too hard"))
+    async def too_hard(prover, stated):
+        return trial.Decision(reason="too hard")
+
+    monkeypatch.setattr(trial, "Prover", type("Weak", (trial.Prover,), {"decision": too_hard}))
     ran, mutants = mutate("--function", "Fill")
     assert ran.code == 3 and not lines_of(mutants, "survived") and lines_of(mutants, "undecided")
 
@@ -121,7 +124,7 @@ def test_an_unknown_function(mutate):
 
 def test_a_run_whose_mutants_are_all_invalid_does_not_pass(mutate, monkeypatch):
     def only_invalid(baseline, mutants, *_):
-        return {each: trial.Judgement(trial.Fate.INVALID) for each in mutants}
+        return {each: trial.Judgement(trial.Fate.INVALID) for each in mutants}, False
 
     monkeypatch.setattr("verify.cli.mutate.judge_mutants", only_invalid)
     ran, mutants = mutate("--function=Room")

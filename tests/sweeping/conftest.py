@@ -1,12 +1,10 @@
 import pytest
 
 from verify.asl import load_program
-from verify.proving.options import Options
+from verify.commands.sweep import run_sweep
+from verify.driver.options import Options
 from verify.source import Source
-from verify.sweeping.call_graph import CallGraph
-from verify.sweeping.examination import Examiner
-from verify.sweeping.running import run_sweep
-from verify.sweeping.verdicts import as_result
+from verify.sweeping.examination import SweepTopic
 
 
 @pytest.fixture(scope="session")
@@ -15,12 +13,10 @@ def sweep():
 
     def run(text, *, entries=(), effort=1, jobs=1):
         program = load_program([Source("spec.asl", text)])
-        graph, options = CallGraph(program), Options(jobs=jobs)
-        examiner = Examiner(program, graph, options, effort)
-        examined = run_sweep(graph, examiner.examine, graph.functions, entries, options).examined
+        options = Options(jobs=jobs)
+        topic = SweepTopic(program, entries, effort, options)
         return {
-            key: as_result(function, examined[key], is_entry=key in entries)
-            for key, function in graph.functions.items()
+            each.id: each for each in run_sweep(topic, [*topic.graph.functions], options).results
         }
 
     return run

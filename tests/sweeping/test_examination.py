@@ -8,7 +8,6 @@ from verify.concrete import DynamicError, Machine
 from verify.core.weights import Weights
 from verify.results import Verdict
 from verify.source import Source
-from verify.sweeping import examination
 
 CHECKS = (Path(__file__).parent / "checks.asl").read_text()
 
@@ -148,7 +147,7 @@ def test_runs_reach_an_error_behind_a_decoder_with_no_solver(sweep, monkeypatch)
             end; end;
         end;
     """
-    monkeypatch.setattr(examination, "_ENTRY_FACTOR", 1e-6)
+    monkeypatch.setattr("verify.tuning.ENTRY_WORK_FACTOR", 1e-6)
     [error] = sweep(text, entries=["Step"])["Step"].errors
     assert (error.function, error.from_entry) == ("Pop", True)
     assert [(change.place, change.after) for change in error.start] == [("depth", "7")]

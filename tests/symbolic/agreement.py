@@ -13,7 +13,7 @@ from verify.core.shapes import Shape, assemble
 from verify.core.types import ArrayType, BitsType, EnumType, StringType
 from verify.core.values import SparseArray
 from verify.core.walk import walk
-from verify.engines.probes import Inputs
+from verify.kernel.probe import Inputs
 from verify.smt.budget import Budget
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, not_, or_
@@ -25,9 +25,10 @@ from verify.smt.terms import FALSE, Op, Term, const, postorder
 from verify.source import Source
 from verify.symbolic import bits
 from verify.symbolic.conversion import lift, numbered_string, string_number
-from verify.symbolic.executor import Executor, Settings, State
+from verify.symbolic.execution import Settings
+from verify.symbolic.executor import Executor, State
 from verify.symbolic.ghosts import is_ghost
-from verify.symbolic.hiding import HiddenFailure
+from verify.symbolic.havoc import HiddenFailure
 from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Failure, Gap, is_failure, is_gap
 from verify.symbolic.unknowns import unknown
@@ -219,7 +220,7 @@ class Comparison:
         allowed = or_(self.outcome.log.stops(is_gap), self._ends_as(real))
         constants = {term: const(term.sort, value) for term, value in answers.items()}
         executor = self.executor
-        is_exact = executor.is_exact and not (executor.equality.sampled or executor.settings.hiding)
+        is_exact = executor.is_exact and not (executor.equality.sampled or executor.settings.hidden)
         # Inputs that are only equated with constants leave all the work to the encodings.
         formula = not_(allowed) if is_exact else substitute(allowed, constants)
         present = [term for term in postorder([formula]) if term.op is Op.SYMBOL]

@@ -5,7 +5,7 @@ import json
 from tests.symbolic.agreement import Comparison, program_of
 from verify.concrete import DynamicError, Machine, main_key
 from verify.smt.terms import forget_all
-from verify.symbolic.executor import Settings
+from verify.symbolic.execution import Settings
 from verify.symbolic.log import Gap
 
 # docs/limits.md lists these.

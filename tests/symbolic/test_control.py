@@ -4,7 +4,7 @@ import pytest
 
 from tests.symbolic.agreement import Comparison, cutting_every_loop, program_of
 from verify.core.nodes import ErrorKind
-from verify.symbolic.executor import Settings
+from verify.symbolic.execution import Settings
 
 LIMIT = 4
 LOOPS = {

@@ -3,16 +3,18 @@ import pytest
 from verify.asl import load_program
 from verify.core.nodes import Local
 from verify.core.weights import Weights
-from verify.engines.replay import Replayer
-from verify.engines.trace import Goal
-from verify.engines.unrolling import Unrolling
+from verify.counterexample.replay import Replayer
+from verify.counterexample.trace import Goal
+from verify.kernel.certificate import Abstraction
+from verify.kernel.theory import Conjecture
+from verify.kernel.transition_system import TransitionSystem
 from verify.results import Kind
 from verify.smt.budget import Budget
 from verify.smt.portfolio import Portfolio, Sat
 from verify.smt.solvers import Z3
 from verify.source import Source
 from verify.suite.system import Claim, System
-from verify.symbolic.hiding import Hiding, hidden_calls
+from verify.symbolic.havoc import hidden_calls
 
 SPEC = """
 type Pair of record {left: integer, right: integer};
@@ -44,12 +46,13 @@ def find(body, *, safe=HELPERS, revealed=(), ensures=None, twin=None):
         claim = Claim(Kind.ENSURES, True, (function,), condition=condition)
     if twin:
         claim = Claim(Kind.SAME, True, (function, program.function("G")))
-    hiding = Hiding(system.effects, (HELPERS | {"F", "G"}).__contains__, safe).revealing(revealed)
-    unrolling = Unrolling(
-        Replayer(system), claim, from_any=True, passes=None, check_time=lambda: None, hiding=hiding
+    abstraction = Abstraction(hidden=(HELPERS | {"F", "G"}).difference(revealed))
+    conjecture, portfolio = (
+        Conjecture(Replayer(system), claim, safe=frozenset(safe)),
+        Portfolio(Z3(), Budget(60)),
     )
-    formula = unrolling.formula(0, Goal.TARGET, gaps=True)
-    answer = Portfolio(Z3(), Budget(60)).solve(formula)
+    unrolling = TransitionSystem(conjecture, abstraction, True, portfolio)
+    answer = portfolio.solve(unrolling.formula(0, Goal.TARGET, gaps=True))
     if not isinstance(answer, Sat):
         return None
     return hidden_calls(unrolling.probe(0).calls[0].log, answer.model)

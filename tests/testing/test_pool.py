@@ -1,9 +1,10 @@
 import os
 import time
 
+from verify.commands.test import run_tests
+from verify.driver.options import Options
 from verify.results import Cause
 from verify.source import Source
-from verify.testing import pool
 from verify.testing.cases import discover
 from verify.testing.runner import Runner
 
@@ -28,9 +29,10 @@ def cases_in(folder, *names):
 
 
 def test_a_worker_that_dies_or_hangs_costs_one_test(tmp_path, monkeypatch):
-    monkeypatch.setattr(pool, "_GRACE_SECONDS", 0.5)
+    monkeypatch.setattr("verify.tuning.TEST_GRACE_SECONDS", 0.5)
     cases = cases_in(tmp_path, "dies", "hangs", "raises", "works")
-    results = pool.run_tests(Unlucky(SOURCES), cases, jobs=1, timeout=1)
+    results = []
+    run_tests(Unlucky(SOURCES), cases, Options(timeout=1), results.append)
     assert {result.case.id: result.failure and result.failure.cause for result in results} == {
         "dies.asl": Cause.RESOURCES,
         "hangs.asl": Cause.TIMEOUT,

@@ -11,18 +11,20 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
-from tempfile import mkstemp
+
+from platformdirs import user_cache_path
 
 from verify.asl import syntax
 from verify.asl.declarations import Declarations
 from verify.asl.outline import Subprogram
+from verify.errors import InputError
+from verify.files import write_text
 
 _FILE_NAME = "checked-functions"
 _MOST_ENTRIES = 100_000
@@ -37,10 +39,8 @@ def cache_folder() -> Path | None:
     """PTO_VERIFY_CACHE, or our folder in the user's cache; None for a user with no home."""
     if chosen := os.environ.get("PTO_VERIFY_CACHE"):
         return Path(chosen)
-    root = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME", "")
-    if not os.path.isabs(root):
-        root = os.path.expanduser("~/Library/Caches" if sys.platform == "darwin" else "~/.cache")
-    return Path(root, "pto-verify") if os.path.isabs(root) else None
+    folder = user_cache_path("pto-verify", appauthor=False)
+    return folder if folder.is_absolute() else None
 
 
 def check_unless_cached(top: Declarations, folder: Path) -> dict[Subprogram, bytes]:
@@ -62,7 +62,10 @@ def check_unless_cached(top: Declarations, folder: Path) -> dict[Subprogram, byt
                     found[subprogram] = digest
     finally:
         if passed.keys() - known.keys():
-            _write(path, islice(passed | known, _MOST_ENTRIES))
+            with suppress(InputError):  # A cache that cannot be written only costs time.
+                write_text(
+                    path, b"\n".join(islice(passed | known, _MOST_ENTRIES)).decode("latin-1")
+                )
     return found
 
 
@@ -76,19 +79,6 @@ def _read(path: Path) -> dict[bytes, None]:
             return dict.fromkeys(file.read(_MOST_ENTRIES * (2 * _DIGEST_BYTES + 1)).split())
     except OSError:
         return {}
-
-
-def _write(path: Path, digests: Iterable[bytes]) -> None:
-    """Replace the file in one step. A cache that cannot be written only costs time."""
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, temporary = mkstemp(dir=path.parent, prefix=f"{path.name}.")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(b"\n".join(digests))
-            os.replace(temporary, path)
-        finally:
-            Path(temporary).unlink(missing_ok=True)
 
 
 def _digest(text: str, parts: Iterable[bytes] = ()) -> bytes:

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import argparse
 import json
+import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from verify.asl import cache_folder, read_sources
+from verify.asl import read_sources
 from verify.cli import reporting
 from verify.cli.exits import Exit
 from verify.cli.outputs import named_files, writes_reports
-from verify.cli.progress import progress
+from verify.cli.progress import announcing
+from verify.commands.prove import decide_suite
+from verify.driver.plan import read_inputs
 from verify.errors import InputError, did_you_mean
-from verify.proving.deciding import decide_suite
-from verify.proving.plan import read_inputs
+from verify.pto.clauses import Clause, ClauseStatus, Coverage, coverage, find_clauses
 from verify.report.terminal import Terminal
 from verify.results import Result, Standing
-from verify.suite.clauses import Clause, ClauseStatus, Coverage, coverage, find_clauses
 from verify.suite.loading import bundled_folder, load_suite
 from verify.suite.programs import encoding_sources
 
@@ -43,7 +44,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--patch", action="append", default=[], metavar="SOURCE", help="replace or add declarations"
     )
-    add("--no-cache", action="store_true", help="check and prove afresh, and store nothing")
     add("--json", type=Path, metavar="FILE", help="write the list here")
     reporting.add_solving_arguments(parser)
 
@@ -70,6 +70,7 @@ def _chosen(
 
 @writes_reports
 def execute(arguments: argparse.Namespace) -> int:
+    started = time.monotonic()
     suite = load_suite(bundled_folder() if arguments.bundled else arguments.suite or Path())
     arguments.outputs.protect(named_files(suite))
     patches = read_sources(arguments.patch)
@@ -83,10 +84,11 @@ def execute(arguments: argparse.Namespace) -> int:
         if stated.clause and (stated.clause.text in clauses or stated.clause.text not in known)
     ]
     inputs = read_inputs(suite, selected, patches)
-    options = reporting.solving_options(arguments)
-    cache = None if arguments.no_cache else cache_folder()
-    with progress("proving", len(selected)) as done:
-        run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
+    options, terminal = reporting.solving_options(arguments, started), Terminal()
+    with announcing("proving", len(selected), terminal.arrived) as arrived:
+        run = decide_suite(suite, selected, inputs, options, arrived)
+    if len(selected) > 1:
+        terminal.results(())
     covered = coverage(clauses, run.results)
     unmet = [c for c in covered if c.clause.id in arguments.require and not c.has_proof]
     _show(covered, unmet)

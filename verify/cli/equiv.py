@@ -12,10 +12,10 @@ from verify.asl.program import collector_paused
 from verify.cli import reporting
 from verify.cli.exits import Exit
 from verify.cli.outputs import writes_reports
-from verify.cli.progress import progress
+from verify.cli.progress import announcing
+from verify.commands.equiv import comparable, compare
 from verify.core.program import Program
 from verify.equivalence.revisions import Revisions
-from verify.equivalence.running import comparable, compare
 from verify.errors import InputError, did_you_mean
 from verify.report.terminal import Terminal
 from verify.source import Source
@@ -75,11 +75,11 @@ def execute(arguments: argparse.Namespace) -> int:
     read = (source.path for side in (revisions.old, revisions.new) for source in side.sources)
     arguments.outputs.protect(read, (("equiv", key) for key in named or comparable(revisions)))
     baseline = reporting.read_baseline(arguments)
-    with progress("comparing", len(named or comparable(revisions))) as done:
-        options = reporting.solving_options(arguments)
-        run = compare(revisions, options, named, lambda result: done(result.id))
-    run = reporting.with_cross_check(arguments, run)
-    terminal, results = Terminal(), run.results
+    options, terminal = reporting.solving_options(arguments, started), Terminal()
+    with announcing("comparing", len(named or comparable(revisions)), terminal.arrived) as arrived:
+        run = compare(revisions, options, named, arrived)
+    run = reporting.with_cross_check(arguments, run, options)
+    results = run.results
     try:
         results = reporting.write_outputs(arguments, results, baseline, lambda _: bool(named))
     finally:

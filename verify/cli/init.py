@@ -13,11 +13,11 @@ from tempfile import TemporaryDirectory
 from verify.api import prove
 from verify.asl import cache_folder, load_program, read_sources
 from verify.cli.exits import Exit
+from verify.commands import init as starter
 from verify.errors import InputError
-from verify.report.files import write_text
+from verify.files import write_text
+from verify.pto.clauses import find_clauses
 from verify.results import Standing
-from verify.suite import starter
-from verify.suite.clauses import find_clauses
 
 _TRIAL_SECONDS = 10.0
 _MOST_STARTERS = 3

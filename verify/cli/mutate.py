@@ -9,19 +9,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from verify.asl import cache_folder, read_sources
+from verify.asl import read_sources
 from verify.cli import reporting, values
 from verify.cli.exits import Exit
 from verify.cli.outputs import named_files, writes_reports
 from verify.cli.progress import progress
+from verify.commands.mutant_trial import Baseline
+from verify.commands.mutate import judge_mutants
+from verify.commands.prove import decide_suite
+from verify.driver.plan import Plan, bind_plan, read_inputs, select
 from verify.errors import InputError
+from verify.mutation.judgement import Fate, Judgement
 from verify.mutation.mutants import Mutant
 from verify.mutation.reach import Site, depended_on, find_mutants
-from verify.mutation.running import judge_mutants
-from verify.mutation.trial import Baseline, Fate, Judgement
-from verify.proving.deciding import decide_suite
-from verify.proving.plan import Plan, bind_plan, read_inputs, select
-from verify.report.mutation_text import mutation_report, score, show_mutants
+from verify.report.mutation_text import mutation_report, score, show_fate, show_mutants
 from verify.report.terminal import Terminal
 from verify.suite.loading import bundled_folder, load_suite
 
@@ -48,7 +49,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
     enough = "the share of mutants to notice for exit 0; default 100"
     add("--at-least", type=_percentage, default=100, metavar="PERCENT", help=enough)
-    add("--no-cache", action="store_true", help="prove the unchanged suite afresh")
     add("--json", type=Path, metavar="FILE", help="every mutant, with its diff")
     reporting.add_solving_arguments(parser)
 
@@ -83,15 +83,17 @@ def execute(arguments: argparse.Namespace) -> int:
     arguments.outputs.protect(named_files(suite))
     selected = select(suite, arguments.only)
     inputs = read_inputs(suite, selected, read_sources(arguments.patch))
-    plan, options = bind_plan(suite, selected, inputs), reporting.solving_options(arguments)
+    plan, options = (
+        bind_plan(suite, selected, inputs),
+        reporting.solving_options(arguments, started),
+    )
     mutants = _chosen(arguments, plan)
     sites = set(map(Site.of, mutants))
     selected = [s for s in selected if sites & depended_on(plan.units[s.encoding], s)]
     if not selected:
         raise InputError("no selected property depends on the selected functions")
-    cache = None if arguments.no_cache else cache_folder()
     with progress("proving", len(selected)) as done:
-        run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
+        run = decide_suite(suite, selected, inputs, options, lambda each: done(each.name))
     if (code := reporting.exit_code(run.results)) is not Exit.OK:
         terminal.summary(run.results, time.monotonic() - started)
         terminal.line("no mutant was tried: mend those first, or leave them out with --only")
@@ -99,10 +101,15 @@ def execute(arguments: argparse.Namespace) -> int:
     baseline = Baseline(suite, inputs, replace(plan, selected=tuple(selected)), options)
     seconds = {result.name: result.seconds for result in run.results}
     with progress("mutating", len(mutants)) as done:
-        judgements = judge_mutants(baseline, mutants, seconds, lambda each: done(each.function))
+
+        def arrived(mutant: Mutant, judgement: Judgement) -> None:
+            show_fate(terminal, mutant, judgement)
+            done(mutant.function)
+
+        judgements, was_interrupted = judge_mutants(baseline, mutants, seconds, arrived)
     show_mutants(terminal, judgements, time.monotonic() - started)
     if arguments.json:
         arguments.outputs.write("json", mutation_report(judgements))
-    if len(judgements) < len(mutants):
+    if was_interrupted:
         return Exit.INTERRUPTED
     return _exit_code(judgements, arguments.at_least)

@@ -14,7 +14,8 @@ from pathlib import Path
 from verify.asl.folders import is_inside
 from verify.cli import values
 from verify.errors import InputError
-from verify.report.files import is_stream, require_writable, result_stem, write_text
+from verify.files import is_stream, require_writable, write_text
+from verify.report.files import result_stem
 from verify.report.json_report import stopped_shard_text
 from verify.report.junit import junit_text
 from verify.report.places import repository_root

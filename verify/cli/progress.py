@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from verify.results import Result
+
 
 @contextmanager
 def progress(activity: str, total: int) -> Iterator[Callable[[str], None]]:
@@ -28,3 +30,18 @@ def progress(activity: str, total: int) -> Iterator[Callable[[str], None]]:
     ) as bar:
         task = bar.add_task("", total=total)
         yield lambda name: bar.update(task, advance=1, description=ascii(name)[1:-1])
+
+
+@contextmanager
+def announcing(
+    activity: str, total: int, show: Callable[[Result], object]
+) -> Iterator[Callable[[Result], None]]:
+    """Gives a function to call with each result. A single one is left to the run's ending."""
+    with progress(activity, total) as done:
+
+        def arrived(result: Result) -> None:
+            if total > 1:
+                show(result)
+            done(result.name)
+
+        yield arrived

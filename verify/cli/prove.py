@@ -10,17 +10,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from verify.asl import cache_folder, read_sources
+from verify.asl import read_sources
 from verify.cli import reporting, values
 from verify.cli.exits import Exit
 from verify.cli.outputs import named_files, writes_reports
-from verify.cli.progress import progress
+from verify.cli.progress import announcing
 from verify.cli.watching import watch
+from verify.commands.prove import decide_suite
+from verify.driver.options import Options
+from verify.driver.plan import Inputs, read_inputs, select
 from verify.errors import InputError
+from verify.files import require_writable
 from verify.gate.deciding import with_old_statements_decided
 from verify.gate.recording import with_statements
-from verify.proving.deciding import decide_suite
-from verify.proving.plan import Inputs, read_inputs, select
 from verify.report.terminal import Terminal
 from verify.results import Verdict
 from verify.suite.declarations import Suite, is_selected
@@ -40,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--patch", action="append", default=[], metavar="SOURCE", help="replace or add declarations"
     )
     add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
-    add("--no-cache", action="store_true", help="check and prove afresh, and store nothing")
+    proofs = "try the certificates and traces here first, and write back those that search finds"
+    add("--proofs", type=Path, metavar="DIR", help=proofs)
+    add("--no-search", action="store_true", help="with --proofs: only check what is there")
     add("--watch", action="store_true", help="run again whenever an input is saved")
     reporting.add_solving_arguments(parser)
     reporting.add_output_arguments(parser)
@@ -76,6 +80,14 @@ def _texts(suite: Suite, inputs: Mapping[str, Inputs]) -> Iterator[str]:
         yield from (source.text for source in (*each.sources, *each.patches))
 
 
+def _with_proofs(arguments: argparse.Namespace, options: Options) -> Options:
+    if arguments.no_search and arguments.proofs is None:
+        raise InputError("--no-search needs --proofs", hint="it checks the certificates there")
+    if arguments.proofs and not arguments.no_search:
+        require_writable(arguments.proofs, is_folder=True)
+    return replace(options, proofs=arguments.proofs, searches=not arguments.no_search)
+
+
 @writes_reports
 def _prove(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
@@ -90,17 +102,17 @@ def _prove(arguments: argparse.Namespace) -> int:
     read = (source.path for each in inputs.values() for source in (*each.sources, *each.patches))
     arguments.outputs.protect(read, [(stated.encoding, stated.id) for stated in selected])
     baseline = reporting.read_baseline(arguments)
-    options = reporting.solving_options(arguments)
-    cache = None if arguments.no_cache else cache_folder()
-    with progress("proving", len(selected)) as done:
-        run = decide_suite(suite, selected, inputs, options, cache, lambda each: done(each.name))
-    run = reporting.with_cross_check(arguments, run)
+    options = _with_proofs(arguments, reporting.solving_options(arguments, started))
+    terminal = Terminal()
+    with announcing("proving", len(selected), terminal.arrived) as arrived:
+        run = decide_suite(suite, selected, inputs, options, arrived)
+    run = reporting.with_cross_check(arguments, run, options)
     if arguments.json or baseline:
         run = replace(run, results=with_statements(run.results, suite, inputs))
-        run = with_old_statements_decided(run, baseline, suite, inputs, options, cache)
+        run = with_old_statements_decided(run, baseline, suite, inputs, options)
     reporting.note_old_baseline(arguments, baseline)
     names = {stated.name for stated in suite.properties}
-    terminal, results = Terminal(), run.results
+    results = run.results
     try:
         results = reporting.write_outputs(
             arguments,

@@ -7,39 +7,44 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from verify.asl import cache_folder
 from verify.cli import values
 from verify.cli.exits import Exit
 from verify.cli.outputs import DEFAULT_OUT, REPORTS, Outputs, formatted
 from verify.cli.progress import progress
 from verify.core.fingerprint import digest
+from verify.driver.options import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Options
 from verify.errors import InputError
+from verify.files import write_text
 from verify.gate.baseline import against_baseline, held_results
-from verify.proving.options import DEFAULT_TIMEOUT, Options
 from verify.report import github
-from verify.report.files import write_counterexample, write_itf, write_queries, write_text
+from verify.report.files import write_counterexample, write_itf, write_queries
 from verify.report.json_reading import read_report
 from verify.report.json_report import Shard, report_text
 from verify.report.places import repository_root
 from verify.report.wording import printable
-from verify.results import Result, Standing
+from verify.results import Result, Run, Standing
 from verify.smt.selection import require_second_solver, require_solver
-from verify.workers import DEFAULT_MEMORY
-
-if TYPE_CHECKING:
-    from verify.proving.running import Run
+from verify.smt.tactics import Tactic
 
 
 def add_solving_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    limit = f"for each property; default {DEFAULT_TIMEOUT:g}"
+    limit = f"of CPU time, for each property, lemma or function; default {DEFAULT_TIMEOUT:g}"
     add("--timeout", type=values.seconds, default=DEFAULT_TIMEOUT, metavar="SECONDS", help=limit)
+    whole = "of wall time, for the whole run; what is left is unknown"
+    add("--max-time", type=values.seconds, default=inf, metavar="SECONDS", help=whole)
     add("--jobs", type=values.count, default=values.cores(), metavar="N", help="default: all cores")
     memory = f"for each worker; default {DEFAULT_MEMORY}"
     add("--memory", type=values.count, default=DEFAULT_MEMORY, metavar="MEGABYTES", help=memory)
     add("--solver", metavar="NAME", help="z3, cvc5, bitwuzla, or any other that pySMT finds")
+    names, tactic = [each.value for each in Tactic], "switch a tactic off; may repeat"
+    add("--without", action="append", default=[], choices=names, metavar="TACTIC", help=tactic)
+    add("--no-cache", action="store_true", help="check and decide afresh, and store nothing")
+    add("--explain", action="store_true", help="say where each result's time went")
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +69,8 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     add("--baseline", metavar="REPORT", help="fail if what held in this JSON report does not now")
 
 
-def solving_options(arguments: argparse.Namespace) -> Options:
+def solving_options(arguments: argparse.Namespace, started: float) -> Options:
+    """`started` is when the run began, on the monotonic clock."""
     is_checked = getattr(arguments, "cross_check", False)
     if arguments.solver is not None:
         require_solver(arguments.solver)
@@ -72,18 +78,26 @@ def solving_options(arguments: argparse.Namespace) -> Options:
         require_second_solver()
     keeps_queries = is_checked or bool(getattr(arguments, "emit_smt", None))
     return Options(
-        arguments.timeout, arguments.jobs, arguments.solver, keeps_queries, arguments.memory
+        timeout=arguments.timeout,
+        jobs=arguments.jobs,
+        solver_name=arguments.solver,
+        keeps_queries=keeps_queries,
+        memory=arguments.memory,
+        without=tuple(each for each in Tactic if each.value in arguments.without),
+        deadline=started + arguments.max_time,
+        cache=None if arguments.no_cache else cache_folder(),
+        explains=arguments.explain,
     )
 
 
-def with_cross_check(arguments: argparse.Namespace, run: Run) -> Run:
+def with_cross_check(arguments: argparse.Namespace, run: Run, options: Options) -> Run:
     if not arguments.cross_check or run.was_interrupted:
         return run
     # `test` and `merge` come through this module too, and need none of the proof engines.
-    from verify.proving.cross_check import cross_checked, distinct_queries
+    from verify.driver.cross_check import cross_checked, distinct_queries
 
     with progress("cross-checking", len(distinct_queries(run.results))) as done:
-        return cross_checked(run.results, solving_options(arguments), lambda: done(""))
+        return cross_checked(run.results, options, lambda: done(""))
 
 
 def read_baseline(arguments: argparse.Namespace) -> tuple[Result, ...]:

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import argparse
 import time
+from dataclasses import replace
 
 from verify.asl import load_program, read_sources
+from verify.asl.program import collector_paused
 from verify.cli import reporting, values
 from verify.cli.exits import Exit
 from verify.cli.outputs import writes_reports
-from verify.cli.progress import progress
+from verify.cli.progress import announcing
+from verify.commands.sweep import run_sweep
 from verify.concrete import DynamicError
 from verify.errors import InputError
-from verify.proving.running import Run
 from verify.report.sweep_text import show_sweep
 from verify.report.terminal import Terminal
-from verify.results import Verdict
+from verify.results import Result, Verdict
 from verify.sweeping.baseline import Baseline
-from verify.sweeping.call_graph import CallGraph
-from verify.sweeping.examination import Examiner
-from verify.sweeping.running import run_sweep
-from verify.sweeping.selection import entry_points, select
-from verify.sweeping.verdicts import as_result
+from verify.sweeping.examination import SweepTopic
+from verify.sweeping.selection import select
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,34 +51,39 @@ def _baseline(arguments: argparse.Namespace) -> Baseline:
 @writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
-    program = load_program(read_sources(arguments.sources), patches=read_sources(arguments.patch))
-    program.check_all()
-    graph = CallGraph(program)
-    entries = entry_points(graph, arguments.entry)
-    among = select(graph, arguments.only, entries)
+    options, terminal = reporting.solving_options(arguments, started), Terminal()
+    with collector_paused():
+        sources, patches = read_sources(arguments.sources), read_sources(arguments.patch)
+        program = load_program(sources, patches=patches)
+        program.check_all(options.cache)
+        try:
+            topic = SweepTopic(program, arguments.entry, arguments.effort, options)
+        except DynamicError as error:
+            message = f"a global's initial value fails: {error.message}"
+            raise InputError(message, error.span) from None
+    among = select(topic.graph, arguments.only, topic.entries)
     if not (selected := among[arguments.shard]):
         raise InputError("this shard has no function", hint="use fewer shards")
-    options = reporting.solving_options(arguments)
-    try:
-        examiner = Examiner(program, graph, options, arguments.effort)
-    except DynamicError as error:
-        raise InputError(f"a global's initial value fails: {error.message}", error.span) from None
     arguments.outputs.protect((s.path for s in program.sources), (("", key) for key in selected))
     shard = reporting.shard_of(arguments, among, (source.text for source in program.sources))
     baseline = _baseline(arguments)
-    needed = graph.closure(selected)
-    with progress("sweeping", len(needed)) as done:
-        sweep = run_sweep(graph, examiner.examine, needed, entries, options, done)
-    results = baseline.mark(
-        [as_result(graph.functions[k], sweep.examined[k], is_entry=k in entries) for k in selected]
+
+    def show(result: Result) -> None:
+        """Most functions are proved, and with a baseline most of the others are known."""
+        if result.timings or not (result.verdict.holds or baseline.has_failed(result.id)):
+            terminal.arrived(result)
+
+    with announcing("sweeping", len(selected), show) as arrived:
+        run = run_sweep(topic, selected, options, arrived)
+    run = reporting.with_cross_check(
+        arguments, replace(run, results=baseline.mark(run.results)), options
     )
-    run = reporting.with_cross_check(arguments, Run(results, sweep.was_interrupted))
     results = run.results
     try:
         results = reporting.write_outputs(arguments, results, shard=shard)
     finally:
         # Even if a file cannot be written, the verdicts are not lost.
-        show_sweep(Terminal(), results, time.monotonic() - started)
+        show_sweep(terminal, results, time.monotonic() - started)
     if run.was_interrupted:
         return Exit.INTERRUPTED
     return reporting.exit_code(

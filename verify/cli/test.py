@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 import time
 from collections.abc import Sequence
 from itertools import chain
@@ -13,16 +12,17 @@ from verify.asl import read_source, read_sources
 from verify.cli import reporting, values
 from verify.cli.outputs import writes_reports
 from verify.cli.progress import progress
+from verify.commands.test import run_tests
+from verify.driver.options import Options
 from verify.errors import InputError
+from verify.report.terminal import Terminal
 from verify.report.wording import printable, reasons, remark
 from verify.results import Result, Verdict
 from verify.source import Source
 from verify.suite.declarations import is_selected
 from verify.testing.cases import Case, discover, select
-from verify.testing.pool import run_tests
+from verify.testing.results import Outcome
 from verify.testing.runner import Runner
-
-_ERASE_LINE = "\r\x1b[2K"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -75,11 +75,14 @@ def execute(arguments: argparse.Namespace) -> int:
 
     by_case: dict[Case, Result] = {}
     with progress("testing", len(cases)) as done:
-        for outcome in run_tests(runner, cases, jobs=arguments.jobs, timeout=arguments.timeout):
+
+        def record(outcome: Outcome) -> None:
             by_case[outcome.case] = outcome.as_result()
             done(outcome.case.id)
             if outcome.failure:
                 _print_failure(outcome.case, by_case[outcome.case])
+
+        run_tests(runner, cases, Options(arguments.timeout, arguments.jobs), record)
 
     ids = {case.id for case in found}
     results = reporting.write_outputs(
@@ -99,6 +102,5 @@ def execute(arguments: argparse.Namespace) -> int:
 def _print_failure(case: Case, result: Result) -> None:
     place = "" if case.id == case.name else f" ({case.name})"
     lines = [f"FAILED {case.id}{place}", *(f"  {line}" for line in reasons(result))]
-    # On a terminal, the line holds the progress bar, which is drawn again below.
-    print(_ERASE_LINE if sys.stdout.isatty() else "", end="")
+    Terminal().clear_bar()
     print(printable("\n".join(lines)), end="\n\n", flush=True)

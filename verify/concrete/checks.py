@@ -5,23 +5,19 @@ None is left out on the word of a declared type, so that a run also tests the ch
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from verify.concrete.code import Known, value_of
+from verify.concrete.compiler import Compiler
 from verify.core.nodes import Cast, Index, Slice
 from verify.core.shapes import size_of_value
 from verify.core.types import ArrayType, BitsType, IntType, TupleType, Type
 
-if TYPE_CHECKING:
-    from verify.concrete.expressions import Expressions
 
-
-def array_length(compiler: Expressions, node: Index) -> str:
+def array_length(compiler: Compiler, node: Index) -> str:
     assert isinstance(node.subject.type, ArrayType)
     return compiler.code(size_of_value(node.subject.type))
 
 
-def checked_index(compiler: Expressions, node: Index, length: str) -> str:
+def checked_index(compiler: Compiler, node: Index, length: str) -> str:
     index = compiler.code(node.index)
     if isinstance(length, Known) and compiler.is_within(index, 0, length.value - 1):
         return index
@@ -30,11 +26,11 @@ def checked_index(compiler: Expressions, node: Index, length: str) -> str:
     return f"({again} if 0 <= {first} < {length} else bad_index({site}, {again}, {length}))"
 
 
-def slice_ranges(compiler: Expressions, node: Slice) -> list[tuple[str, str]]:
+def slice_ranges(compiler: Compiler, node: Slice) -> list[tuple[str, str]]:
     return [(compiler.code(each.low), compiler.code(each.length)) for each in node.ranges]
 
 
-def checked_low(compiler: Expressions, node: Slice, low: str, length: Known, width: str) -> str:
+def checked_low(compiler: Compiler, node: Slice, low: str, length: Known, width: str) -> str:
     """The start of a range whose length is known to be positive. An integer's `width` is None."""
     if isinstance(node.subject.type, BitsType):
         highest = compiler.space.apply("({} - {})", width, length)
@@ -51,7 +47,7 @@ def checked_low(compiler: Expressions, node: Slice, low: str, length: Known, wid
 
 
 def checked_ranges(
-    compiler: Expressions, node: Slice, ranges: list[tuple[str, str]], width: str
+    compiler: Compiler, node: Slice, ranges: list[tuple[str, str]], width: str
 ) -> str:
     listed = compiler.tuple_of([compiler.tuple_of(each) for each in ranges])
     return compiler.space.apply(
@@ -59,7 +55,7 @@ def checked_ranges(
     )
 
 
-def checked_cast(compiler: Expressions, node: Cast) -> str:
+def checked_cast(compiler: Compiler, node: Cast) -> str:
     subject = compiler.code(node.subject)
     first, again = compiler.out.reusable(subject)
     fits = _fits(compiler, again, node.subject.type, node.type, like=subject)
@@ -75,7 +71,7 @@ def checked_cast(compiler: Expressions, node: Cast) -> str:
     return f"({again} if {fits} else {failure})"
 
 
-def _fits(compiler: Expressions, value: str, actual: Type, wanted: Type, like: str = "") -> str:
+def _fits(compiler: Compiler, value: str, actual: Type, wanted: Type, like: str = "") -> str:
     """`like` is the expression that `value` names, whose bounds may be known."""
     apply, known = compiler.space.apply, compiler.space.known
     if isinstance(wanted, BitsType):

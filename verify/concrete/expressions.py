@@ -2,39 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from verify.concrete import arrays, checks
-from verify.concrete.bitvectors import NARROW
-from verify.concrete.code import Known, Writer, value_of
+from verify.concrete.code import Known, value_of
+from verify.concrete.compiler import Compiler
 from verify.concrete.errors import Fault
 from verify.concrete.operators import strict_binary
 from verify.core import nodes, types
 from verify.core.nodes import BinaryOp, Expr, UnaryOp
-from verify.core.shapes import size_of_value
+from verify.core.shapes import type_expressions
 from verify.source import Span
-
-if TYPE_CHECKING:
-    from verify.concrete.linker import Linker
 
 # Python parses 200 nested parentheses, and one node may open several.
 _DEEPEST = 24
 
 
-class Expressions:
-    """Compiles the expressions of one function. `metered` code uses up fuel."""
-
-    def __init__(self, linker: Linker, out: Writer, *, metered: bool) -> None:
-        self.linker = linker
-        self.space = linker.space
-        self.out = out
-        self.metered = metered
-        # What is certain of the immutable locals: their values, or the bounds of a loop's index.
-        self.constants: dict[nodes.Local, Known] = {}
-        self.bounds: dict[str, tuple[int, int]] = {}
-        self._depth = 0
+class Expressions(Compiler):
+    _depth = 0
 
     def code(self, node: Expr) -> str:
         if type(node) is nodes.Literal:
@@ -57,62 +45,10 @@ class Expressions:
             self.out.line(f"return {code}")
         return name
 
-    def site(self, span: Span) -> Known:
-        return self.space.known(self.out.site(span))
-
-    def width(self, type_: types.Type) -> str:
-        if isinstance(type_, types.BitsType):
-            return self.code(size_of_value(type_))
-        return self.space.known(None)
-
-    def mask(self, type_: types.Type) -> str:
-        return self.space.apply("ones({})", self.width(type_))
-
-    def may_be_wide(self, type_: types.Type) -> bool:
-        if not isinstance(type_, types.BitsType):
-            return False
-        width = self.code(size_of_value(type_))
-        return not isinstance(width, Known) or width.value > NARROW
-
-    def number(self, node: Expr) -> str:
-        """As `code`, but a bitvector is certain to be a plain integer."""
-        code = self.code(node)
-        return self.space.apply("int({})", code) if self.may_be_wide(node.type) else code
-
-    def text(self, node: Expr) -> str:
-        """The value as `print` shows it."""
-        if isinstance(node.type, types.BitsType):
-            return self.space.apply("bits_text({}, {})", self.code(node), self.width(node.type))
-        if isinstance(node.type, types.BoolType):
-            return self.space.apply("('TRUE' if {} else 'FALSE')", self.code(node))
-        return self.space.apply("str({})", self.code(node))
-
-    def is_within(self, code: str, low: int, high: int) -> bool:
-        bounds = (code.value, code.value) if isinstance(code, Known) else self.bounds.get(code)
-        return bounds is not None and low <= bounds[0] and bounds[1] <= high
-
-    def tuple_of(self, items: Sequence[str]) -> str:
-        if all(isinstance(item, Known) for item in items):
-            return self.space.known(tuple(map(value_of, items)))
-        return f"({', '.join(items)},)"
-
     def _record_of(self, fields: Sequence[tuple[str, str]]) -> str:
         if all(isinstance(code, Known) for _, code in fields):
             return self.space.known({name: value_of(code) for name, code in fields})
         return f"{{{', '.join(f'{name!a}: {code}' for name, code in fields)}}}"
-
-    def joined(self, word: str, operands: Iterable[str]) -> str:
-        """The operands with Python's `and` or `or` between them."""
-        neutral = word == "and"
-        kept = []
-        for operand in operands:
-            if value_of(operand) is not neutral:
-                kept.append(operand)
-                if isinstance(operand, Known):
-                    break
-        if len(kept) > 1:
-            return f"({f' {word} '.join(kept)})"
-        return kept[0] if kept else self.space.known(neutral)
 
     def _local(self, node: nodes.LocalRef) -> str:
         return self.constants.get(node.local) or self.out.local(node.local)
@@ -211,29 +147,34 @@ class Expressions:
         return self.space.apply("filled({}, {})", element, self.code(node.type.length))
 
     def _arbitrary(self, node: nodes.Arbitrary) -> str:
-        default = self._first_value(node.type, node.span)
-        if self.linker.has_hooks:
-            return f"arbitrary({self.space.known(node)}, {default})"
-        return default
+        if not self.linker.has_hooks:
+            return self._first_value(node.type, node.span, self.code)
+        # Each bound is evaluated once, though both the hook and the default need it.
+        bounds = type_expressions(node.type)
+        uses = [self.out.reusable(self.code(bound)) for bound in bounds]
+        again = {bound: later for bound, (_, later) in zip(bounds, uses, strict=True)}
+        default = self._first_value(node.type, node.span, again.__getitem__)
+        values = self.tuple_of([first for first, _ in uses])
+        return f"arbitrary({self.space.known(node)}, {values}, {default})"
 
-    def _first_value(self, type_: types.Type, span: Span) -> str:
-        """The value that ASLRef gives to ARBITRARY."""
+    def _first_value(self, type_: types.Type, span: Span, code: Callable[[Expr], str]) -> str:
+        """The value that ASLRef gives to ARBITRARY. `code` gives that of a bound."""
         apply, known = self.space.apply, self.space.known
+        part = partial(self._first_value, span=span, code=code)
         match type_:
             case types.IntType(ranges) if ranges is not None:
-                pairs = [self.tuple_of([self.code(low), self.code(high)]) for low, high in ranges]
+                pairs = [self.tuple_of([code(low), code(high)]) for low, high in ranges]
                 return apply("first_member({}, {})", self.site(span), self.tuple_of(pairs))
             case types.BitsType(width):
-                return apply("(ones({}) & 0)", self.code(width))
+                return apply("(ones({}) & 0)", code(width))
             case types.EnumType(labels):
                 return known(labels[0])
             case types.TupleType(items):
-                return self.tuple_of([self._first_value(item, span) for item in items])
+                return self.tuple_of([part(item) for item in items])
             case types.ArrayType(length, element):
-                return apply("filled({}, {})", self._first_value(element, span), self.code(length))
+                return apply("filled({}, {})", part(element), code(length))
             case types.RecordType(fields):
-                values = [(name, self._first_value(each, span)) for name, each in fields.items()]
-                return self._record_of(values)
+                return self._record_of([(name, part(each)) for name, each in fields.items()])
         return known(_ZEROS[type(type_)])
 
     def _old(self, node: nodes.Old) -> str:

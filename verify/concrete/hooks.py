@@ -18,8 +18,8 @@ class Hooks:
     def enter(self, key: str) -> None:
         """A function outside the library has been called."""
 
-    def arbitrary(self, node: Arbitrary, default: Value) -> Value:
-        """The value of this `ARBITRARY`. `default` is the one that ASLRef picks."""
+    def arbitrary(self, node: Arbitrary, default: Value, bounds: Sequence[int]) -> Value:
+        """`default` is the value that ASLRef picks. `bounds` are those of `type_expressions`."""
         return default
 
     def replaces(self, key: str) -> bool:

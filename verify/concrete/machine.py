@@ -69,8 +69,8 @@ class Machine:
             hooks.branch(span, taken)
             return taken
 
-        def arbitrary(node: Arbitrary, default: Any) -> Any:
-            return inward(hooks.arbitrary(node, outward(default)))
+        def arbitrary(node: Arbitrary, bounds: Sequence[int], default: Any) -> Any:
+            return inward(hooks.arbitrary(node, outward(default), bounds))
 
         def stand_in(key: str, arguments: Sequence[Any]) -> Any:
             result = hooks.stand_in(key, [outward(argument) for argument in arguments])

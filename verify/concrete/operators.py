@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from verify.concrete.code import value_of
+from verify.concrete.compiler import Compiler
 from verify.core.nodes import Binary, BinaryOp
 from verify.core.types import ArrayType, BitsType, RecordType, TupleType
-
-if TYPE_CHECKING:
-    from verify.concrete.expressions import Expressions
 
 # A constant expression may stand where no run goes, so a huge one is left until it is reached.
 _LARGEST_FOLDED_BITS = 1 << 20
@@ -44,7 +40,7 @@ _WITH_POSITIVE_RIGHT = {
 }
 
 
-def strict_binary(compiler: Expressions, node: Binary) -> str:
+def strict_binary(compiler: Compiler, node: Binary) -> str:
     op, apply = node.op, compiler.space.apply
     if op is BinaryOp.EQ or op is BinaryOp.NE:
         template = _TOTAL[op]
@@ -63,7 +59,7 @@ def strict_binary(compiler: Expressions, node: Binary) -> str:
     return apply(_TOTAL[op], left, right)
 
 
-def _partial(compiler: Expressions, node: Binary, left: str, right: str) -> str:
+def _partial(compiler: Compiler, node: Binary, left: str, right: str) -> str:
     base, amount = value_of(left), value_of(right)
     template, operands = _PARTIAL[node.op], [compiler.site(node.span), left, right]
     if node.op in _WITH_POSITIVE_RIGHT and amount is not None and amount > 0:

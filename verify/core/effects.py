@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verify.core import nodes
 from verify.core.program import Program
 from verify.core.shapes import type_expressions
+from verify.core.types import RecordType, Type
 from verify.core.walk import Node, walk
 
 
@@ -23,6 +24,20 @@ class Place(NamedTuple):
 
     def contains(self, other: Place) -> bool:
         return self.name == other.name and other.fields[: len(self.fields)] == self.fields
+
+    def type_in(self, program: Program) -> Type:
+        type_ = program.globals[self.name].type
+        for name in self.fields:
+            assert isinstance(type_, RecordType)
+            type_ = type_.fields[name]
+        return type_
+
+    def replaced(self, whole: Any, part: Any) -> Any:
+        """The global's value, in either engine's form, with `part` in this place."""
+        if not self.fields:
+            return part
+        first, inner = self.fields[0], Place(self.name, self.fields[1:])
+        return {**whole, first: inner.replaced(whole[first], part)}
 
 
 def root_of(target: nodes.Expr) -> nodes.Expr:

@@ -118,12 +118,21 @@ def base_value(shape: Shape[int]) -> Value:
 
 
 def fits(value: Any, shape: Shape[int]) -> bool:
-    """Whether a value of the right kind is also within the shape's bounds."""
-    if shape.ranges is not None:
-        return any(low <= value <= high for low, high in shape.ranges)
-    if isinstance(shape.type, BitsType):
-        return bool(0 <= value.bit_length() <= shape.size and value >= 0)
-    if isinstance(value, SparseArray):
-        elements = (value.default, *value.items.values())
-        return value.length == shape.size and all(fits(e, shape.element) for e in elements)
-    return all(fits(value[key], part) for key, part in shape.parts.items())
+    """Whether it is a value of the shape. It may be anything, since files hold traces too."""
+    match shape.type, value:
+        case IntType(), int() if type(value) is int:
+            return shape.ranges is None or any(low <= value <= high for low, high in shape.ranges)
+        case BitsType(), int() if type(value) is int:
+            return value >= 0 and value.bit_length() <= shape.size
+        case (BoolType(), bool()) | (RealType(), Fraction()) | (StringType(), str()):
+            return True
+        case EnumType(labels=labels), str():
+            return value in labels
+        case ArrayType(), SparseArray():
+            elements = (value.default, *value.items.values())
+            return value.length == shape.size and all(fits(e, shape.element) for e in elements)
+        case TupleType(), tuple() if len(value) == len(shape.parts):
+            return all(map(fits, value, shape.parts.values()))
+        case RecordType(), dict() if value.keys() == shape.parts.keys():
+            return all(fits(value[key], part) for key, part in shape.parts.items())
+    return False

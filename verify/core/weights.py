@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from verify import tuning
 from verify.core.nodes import Call, For, While
 from verify.core.program import Program
 from verify.core.walk import Node, operands
 
-_PASSES = 8  # what a loop is taken to cost, in bodies
 _RECURSIVE = 10**6
 
 
@@ -37,6 +37,6 @@ class Weights:
         while pending:
             node, times = pending.pop()
             total += times * (1 + self.of_function(node.callee) if isinstance(node, Call) else 1)
-            times *= _PASSES if isinstance(node, For | While) else 1
+            times *= tuning.LOOP_WEIGHT if isinstance(node, For | While) else 1
             pending += [(child, times) for child in operands(node)]
         return total

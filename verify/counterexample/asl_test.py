@@ -72,7 +72,7 @@ class TestWriter:
         if trace.start is None and replayer.system.init is not None:
             lines.append(call_statement(replayer.system.init, ()))
         for number, move in enumerate(trace.moves, 1):
-            function = move.action.function
+            function = replayer.system.program.function(move.action)
             lines += self._move(
                 function, named_slots(replayer, function.arguments, move.arguments), number
             )

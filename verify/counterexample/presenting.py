@@ -1,28 +1,26 @@
-"""From a replayed trace to a counterexample: shrunk, checked on the reference model and told."""
+"""From a replayed trace to a counterexample: checked on the reference model, and told."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from verify import tuning
 from verify.concrete import Snapshot
 from verify.core.types import BitsType, BoolType, EnumType, IntType
 from verify.core.values import Value
 from verify.counterexample import reference
 from verify.counterexample.asl_test import TestWriter, comment
+from verify.counterexample.explain import tell
 from verify.counterexample.notation import literal, type_text
 from verify.counterexample.reference_replay import Commentary, replay_on_reference
+from verify.counterexample.replay import Replay, Replayer
 from verify.counterexample.scene import Scene
-from verify.counterexample.shrinking import Shrinker
 from verify.counterexample.slots import Slot, all_slots, with_values
-from verify.counterexample.story import tell
-from verify.engines.bounded import has_dependent_type
-from verify.engines.replay import Replay, Replayer
-from verify.engines.trace import Goal, Trace
+from verify.counterexample.trace import Goal, Trace
 from verify.results import Counterexample
 from verify.suite.system import Claim
 
-_SHRINKING_FUEL = 100_000
 _UNPINNED_NOTE = (
     "The trace rests on chosen answers of summaries or of ARBITRARY, which a test cannot dictate,"
     " so this may pass all the same."
@@ -56,20 +54,16 @@ def _others(slot: Slot) -> Iterator[Value]:
 
 class Presenter:
     def __init__(self, replayer: Replayer, claim: Claim, found: Replay) -> None:
-        self._replayer, self._claim, self._watched = replayer, claim, found.watched
-        self._goal = found.met & Goal.DECISIVE
-        self.trace = found.trace
-        if not any(map(has_dependent_type, found.trace.pins)):
-            slots = all_slots(replayer, claim, self.trace)
-            self.trace = with_values(replayer, self.trace, Shrinker(slots, self._shows).shrink())
+        self._replayer, self._claim, self._found = replayer, claim, found
+        self._goal, self.trace = found.met & Goal.DECISIVE, found.trace
 
     def _shows(self, values: Sequence[Value]) -> bool:
         trace = with_values(self._replayer, self.trace, values)
-        replay = self._replayer.replay(self._claim, trace, self._watched, _SHRINKING_FUEL)
+        replay = self._replayer.replay(self._claim, trace, tuning.SHRINK_FUEL)
         return replay.met & Goal.DECISIVE == self._goal
 
     def scene(self, *, pinned: bool = True) -> Scene:
-        replay = self._replayer.replay(self._claim, self.trace, self._watched, pinned=pinned)
+        replay = self._replayer.replay(self._claim, self.trace, pinned=pinned)
         return Scene(self._replayer, self._claim, replay)
 
     def runs_unpinned(self) -> bool:
@@ -78,7 +72,7 @@ class Presenter:
     def _idle_arguments(self) -> set[tuple[int, int]]:
         """Those at their base value that could as well have another: by call, then by position."""
         trace = self.trace
-        slots = all_slots(self._replayer, self._claim, trace)
+        slots = all_slots(self._replayer, self._claim, self._found)
         values = [slot.value for slot in slots]
         at, idle = len(trace.start or ()), set()
         for call, arguments in enumerate([*(m.arguments for m in trace.moves), trace.arguments]):
@@ -161,11 +155,9 @@ def _commentary(
     return replay_on_reference(model, trace, [variables(run.after) for run in runs])
 
 
-def broken_induction(
-    replayer: Replayer, claim: Claim, trace: Trace, watched: frozenset[str]
-) -> Counterexample | None:
+def broken_induction(replayer: Replayer, claim: Claim, trace: Trace) -> Counterexample | None:
     """The state is left as the solver gave it: a plainer one might break another invariant."""
-    replay = replayer.replay(claim, trace, watched, _SHRINKING_FUEL)
+    replay = replayer.replay(claim, trace, tuning.SHRINK_FUEL)
     if replay.start is None:
         return None
     scene = Scene(replayer, claim, replay)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verify import tuning
 from verify.concrete import DynamicError, OutOfFuel, Snapshot
 from verify.core.nodes import Expr
 from verify.core.shapes import Shape
 from verify.core.types import IntType
 from verify.core.values import Value
 from verify.counterexample.notation import Difference, differences
-from verify.engines.pinning import Diverged
-from verify.engines.replay import FUEL, Replay, Replayer, Run
+from verify.counterexample.pinning import Diverged
+from verify.counterexample.replay import Replay, Replayer, Run
 from verify.suite.system import Claim
 
 
@@ -46,7 +47,9 @@ class Scene:
         try:
             made = call.path.calls if call else []
             bindings = self.replay.bindings
-            return machine.evaluate(expression, bindings, before=before, calls=made, fuel=FUEL)
+            return machine.evaluate(
+                expression, bindings, before=before, calls=made, fuel=tuning.REPLAY_FUEL
+            )
         except (DynamicError, OutOfFuel, Diverged):
             return None
 

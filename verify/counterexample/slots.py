@@ -9,8 +9,8 @@ from itertools import islice
 from verify.core.nodes import Local
 from verify.core.shapes import Shape, base_value
 from verify.core.values import Value
-from verify.engines.replay import Replayer
-from verify.engines.trace import Trace
+from verify.counterexample.replay import Replay, Replayer
+from verify.counterexample.trace import Trace
 from verify.suite.system import Claim
 
 
@@ -40,16 +40,15 @@ def start_slots(replayer: Replayer, trace: Trace) -> list[Slot]:
     ]
 
 
-def all_slots(replayer: Replayer, claim: Claim, trace: Trace) -> list[Slot]:
+def all_slots(replayer: Replayer, claim: Claim, replay: Replay) -> list[Slot]:
+    trace, program = replay.trace, replayer.system.program
     slots = start_slots(replayer, trace)
     for move in trace.moves:
-        slots += named_slots(replayer, move.action.function.arguments, move.arguments)
+        slots += named_slots(replayer, program.function(move.action).arguments, move.arguments)
     slots += named_slots(replayer, claim.parameters, trace.arguments)
     slots += named_slots(replayer, claim.bound, trace.bound)
-    for pin in trace.pins:
-        pairs = zip(pin.values, pin.shapes, strict=True)
-        slots += [Slot("", value, base_value(shape), shape) for value, shape in pairs]
-    return slots
+    chosen = zip((v for pin in trace.pins for v in pin.values), replay.pin_shapes, strict=True)
+    return slots + [Slot("", value, base_value(shape), shape) for value, shape in chosen]
 
 
 def with_values(replayer: Replayer, trace: Trace, values: Sequence[Value]) -> Trace:

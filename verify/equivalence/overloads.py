@@ -45,6 +45,9 @@ class _Rekeyed:
         names = self._program.function_names().items()
         return {name: [self._new_keys.get(key, key) for key in keys] for name, keys in names}
 
+    def text_digest(self, key: str) -> None:
+        """Its functions are no longer made from their text alone."""
+
     def function(self, key: str) -> Function:
         if key not in self._functions:
             original = self._program.function(self._old_keys.get(key, key))

@@ -24,7 +24,7 @@ class Revisions:
     def __init__(self, old: Program, new: Program) -> None:
         old = with_keys_of(old, new)
         self.old, self.new = old, new
-        self._effects = EffectAnalysis(old), EffectAnalysis(new)
+        self.effects = EffectAnalysis(old), EffectAnalysis(new)
         before, after = _own_functions(old), _own_functions(new)
         self.added = [key for key in after if key not in before]
         self.removed = [key for key in before if key not in after]
@@ -61,7 +61,7 @@ class Revisions:
 
     def _constants_from_variables(self) -> list[str]:
         """Their values depend on the whole order of initialisation, which is not compared."""
-        declared, effects = self.old.globals, self._effects[0]
+        declared, effects = self.old.globals, self.effects[0]
         return [
             name
             for name, each in declared.items()
@@ -95,6 +95,11 @@ class Revisions:
             pending += users
         return found
 
+    def callees(self, key: str) -> set[str]:
+        """At any depth, in either revision."""
+        old, new = (effects.of_function(key).calls for effects in self.effects)
+        return old | new
+
     def has_new_signature(self, key: str) -> bool:
         before, after = self.old.function(key), self.new.function(key)
         uses_changed = mentions(before.arguments, before.result) & self.affected
@@ -122,7 +127,7 @@ class Revisions:
     def config_behind(self, key: str) -> dict[str, list[str]]:
         """Each `config` that the function depends on, with its value in the old and the new."""
         found: dict[str, list[str]] = {}
-        for program, effects in zip((self.old, self.new), self._effects, strict=True):
+        for program, effects in zip((self.old, self.new), self.effects, strict=True):
             for name in sorted(effects.dependencies([program.function(key)]).reads):
                 if (declared := program.globals[name]).is_config:
                     found.setdefault(name, []).append(" ".join(declared.initial.span.text.split()))

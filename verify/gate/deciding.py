@@ -6,21 +6,19 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from verify.commands.prove import decide_suite
+from verify.driver.options import Options
+from verify.driver.plan import Inputs
 from verify.errors import InputError
 from verify.gate.baseline import held_results, keeps_verdict, newly_assumed
 from verify.gate.changes import what_changed
 from verify.gate.keys import REMARKS, listed, without
 from verify.gate.names import Declared, declarations, function_name, subject_of, within_reach
 from verify.gate.restoring import PLACE, OldHelpers, old_sources, recorded_encoding, yaml_text
-from verify.proving.deciding import decide_suite
-from verify.proving.options import Options
-from verify.proving.plan import Inputs
-from verify.proving.running import Run
 from verify.report.wording import explanation
-from verify.results import Earlier, Result, Statement, Verdict
+from verify.results import Earlier, Result, Run, Statement, Verdict
 from verify.source import Source
 from verify.suite.binding import bind_encoding, bind_property
 from verify.suite.declarations import Encoding, Property, Suite
@@ -53,7 +51,6 @@ def with_old_statements_decided(
     suite: Suite,
     inputs: Mapping[str, Inputs],
     options: Options,
-    cache_folder: Path | None,
 ) -> Run:
     """Each result whose statement has changed, with what became of the baseline's."""
     held = held_results(baseline)
@@ -63,7 +60,9 @@ def with_old_statements_decided(
         if (old := held.get(result.name)) and old.statement and result.statement
         if what_changed(old.statement, result.statement)
     ]
-    decider, was_interrupted = _Decider(held, suite, inputs, options, cache_folder), False
+    # The stored certificates are those of today's statements.
+    options = replace(options, proofs=None, searches=True)
+    decider, was_interrupted = _Decider(held, suite, inputs, options), False
     try:
         if not run.was_interrupted:
             decider.decide(cases, with_new_hints=False)
@@ -83,10 +82,9 @@ class _Decider:
         suite: Suite,
         inputs: Mapping[str, Inputs],
         options: Options,
-        cache_folder: Path | None,
     ) -> None:
         self._held, self._suite, self._inputs = held, suite, inputs
-        self._options, self._cache_folder = options, cache_folder
+        self._options = options
         self._sources = cache(self._read_sources)
         self._tried: set[tuple[_Setting, str]] = set()
         self.found: dict[str, Earlier] = {}
@@ -185,7 +183,7 @@ class _Decider:
         name = setting.name
         encoding = recorded_encoding(self._suite, name, setting.folder, setting.encoding)
         inputs = setting.helpers.inputs(setting.sources, self._inputs[name].patches)
-        program = load_encoding(encoding, inputs.sources, inputs.patches, self._cache_folder)
+        program = load_encoding(encoding, inputs.sources, inputs.patches, self._options.cache)
         system = bind_encoding(encoding, program)
         bound: dict[str, Property] = {}
         for text in (*claims, *setting.lemmas):
@@ -199,7 +197,7 @@ class _Decider:
         asked = {bound[text]: case for text, case in claims.items() if text in bound}
         suite = Suite(self._suite.folder, {name: encoding}, tuple(bound.values()))
         if asked:
-            run = decide_suite(suite, [*asked], {name: inputs}, self._options, self._cache_folder)
+            run = decide_suite(suite, [*asked], {name: inputs}, self._options)
             if run.was_interrupted:
                 raise KeyboardInterrupt
             for case, result in zip(asked.values(), run.results, strict=True):

@@ -13,6 +13,7 @@ from verify.asl.program import collector_paused
 from verify.core.effects import EffectAnalysis
 from verify.core.shapes import shape_of
 from verify.counterexample.notation import literal
+from verify.driver.plan import Inputs
 from verify.gate.baseline import assumed_summaries
 from verify.gate.keys import map_expressions, without
 from verify.gate.names import (
@@ -26,7 +27,6 @@ from verify.gate.names import (
     used_by,
     within_reach,
 )
-from verify.proving.plan import Inputs
 from verify.results import Kind, Result, Statement
 from verify.suite.declarations import Encoding, Property, Suite
 from verify.suite.names import find_function

@@ -13,6 +13,7 @@ import yaml
 from verify.asl.folders import is_asl_file, visible_files
 from verify.asl.outline import Subprogram, outline
 from verify.asl.overrides import declared_name
+from verify.driver.plan import Inputs
 from verify.gate.keys import REMARKS, listed, map_expressions, without
 from verify.gate.names import (
     Declared,
@@ -23,7 +24,6 @@ from verify.gate.names import (
     tokens,
     with_suffix,
 )
-from verify.proving.plan import Inputs
 from verify.source import Source
 from verify.suite.declarations import Encoding, Suite
 from verify.suite.loading import read_encoding

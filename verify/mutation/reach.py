@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from verify import library
 from verify.asl.outline import outline
+from verify.driver.plan import Plan, Unit
 from verify.errors import InputError, did_you_mean
 from verify.mutation.mutants import Mutant, mutants_of
-from verify.proving.plan import Plan, Unit
 from verify.suite.declarations import Property
 
 
@@ -31,9 +31,7 @@ def sites_of(unit: Unit, keys: Iterable[str]) -> set[Site]:
 
 
 def entry_keys(unit: Unit, stated: Property) -> list[str]:
-    system, claim = unit.system, unit.claims[stated]
-    steps = () if claim.from_any else (system.init, *(action.function for action in system.actions))
-    return [function.key for function in (*claim.functions, *steps) if function is not None]
+    return [function.key for function in unit.system.entries_of(unit.claims[stated])]
 
 
 def keys_in_contracts(unit: Unit, stated: Property) -> set[str]:

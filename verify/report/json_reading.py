@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec import convert
+
 from verify.asl import read_source
 from verify.errors import InputError
-from verify.plain_data import from_plain
 from verify.report.json_report import FORMAT, Shard
 from verify.results import Result
 from verify.source import Source, Span
@@ -35,10 +36,11 @@ def read_report(path: Path) -> Report:
     if "stopped" in document:
         raise InputError(f"{path} is from a run that stopped:\n{document['stopped']}")
     try:
-        results = tuple(from_plain(Result, _result(each)) for each in document["results"])
-        shard = from_plain(Shard, document["shard"]) if "shard" in document else None
-    except (ValueError, TypeError, RecursionError) as error:
-        raise InputError(f"{path} is not a report: {error}", hint=_HINT) from None
+        results = tuple(convert(_result(each), Result) for each in document["results"])
+        shard = convert(document["shard"], Shard) if "shard" in document else None
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        problem = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise InputError(f"{path} is not a report: {problem}", hint=_HINT) from None
     if shard and not 1 <= shard.index <= shard.count:
         raise InputError(f"{path} is not a report: there is no shard {shard.index}/{shard.count}")
     return Report(path, results, shard)
@@ -76,14 +78,13 @@ def _result(entry: Any) -> Any:
             fields[key] = shown | {"paths": {}, "files": shown.get("contents", {})}
     if failure := fields.get("failure"):
         failure = {"location": None, "stack": [], **failure}
-        stack = [{**call, "position": _position(call)} for call in failure["stack"]]
+        stack = [(call["function"], _position(call)) for call in failure["stack"]]
         fields["failure"] = failure | {"position": failure["location"], "stack": stack}
     return fields
 
 
 def _position(place: Any) -> Any:
-    fields = {"text": "", **place}
-    return fields | {"line_text": fields["text"]}
+    return place["path"], place["line"], place["column"], {**place}.get("text", "")
 
 
 def _with_positions(data: Any) -> Any:

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from verify.plain_data import to_plain
+from msgspec import to_builtins
+
 from verify.report.error_groups import ErrorGroup, error_groups
 from verify.results import Change, Counterexample, FailingCall, Failure, Kind, Result, Step
 from verify.source import Position
@@ -85,7 +86,7 @@ def _failure(failure: Failure) -> dict[str, Any]:
 
 
 def _failing_call(error: FailingCall) -> dict[str, Any]:
-    return {**to_plain(error), "position": _position(error.position)}
+    return {**to_builtins(error), "position": _position(error.position)}
 
 
 def _error_group(group: ErrorGroup) -> dict[str, Any]:
@@ -130,11 +131,12 @@ def result_as_json(result: Result) -> dict[str, Any]:
         failure=result.failure and _failure(result.failure),
         errors=[_failing_call(error) for error in result.errors],
         has_checks=result.has_checks,
-        cross_check=to_plain(result.cross_check),
+        cross_check=to_builtins(result.cross_check),
         cached=result.cached or None,
-        regressed_from=to_plain(result.regressed_from),
-        statement=to_plain(result.statement),
-        baseline=to_plain(result.baseline),
+        regressed_from=to_builtins(result.regressed_from),
+        statement=to_builtins(result.statement),
+        timings={name: round(seconds, 3) for name, seconds in result.timings.items()},
+        baseline=to_builtins(result.baseline),
     )
 
 
@@ -142,7 +144,7 @@ def report_text(results: Sequence[Result], shard: Shard | None = None) -> str:
     listed = [result_as_json(result) for result in results]
     report = {
         "format": FORMAT,
-        **_given(shard=shard and _given(**to_plain(shard))),
+        **_given(shard=shard and _given(**to_builtins(shard))),
         "results": listed,
     }
     report |= _given(errors=[_error_group(group) for group in error_groups(results)])

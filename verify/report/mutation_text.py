@@ -6,10 +6,9 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from difflib import unified_diff
-from itertools import groupby
 
+from verify.mutation.judgement import Fate, Judgement
 from verify.mutation.mutants import Mutant
-from verify.mutation.trial import Fate, Judgement
 from verify.report.json_report import FORMAT
 from verify.report.terminal import Terminal
 
@@ -43,20 +42,26 @@ def _account(judgement: Judgement) -> str:
     return ": ".join(filter(None, [verdict, judgement.reason]))
 
 
+def show_fate(terminal: Terminal, mutant: Mutant, judgement: Judgement) -> None:
+    if judgement.fate is not Fate.INVALID:
+        terminal.clear_bar()
+        fate = (f"{judgement.fate.value:<11}", _STYLES[judgement.fate])
+        place = f"{mutant.function}  {mutant.span}  {mutant.change.value}"
+        terminal.line(fate, place, (f"  {_account(judgement)}".rstrip(), "dim"))
+        terminal.timings(judgement.timings)
+
+
 def show_mutants(
     terminal: Terminal, judgements: Mapping[Mutant, Judgement], seconds: float
 ) -> None:
-    valid = [pair for pair in judgements.items() if pair[1].fate is not Fate.INVALID]
-    for function, group in groupby(valid, lambda pair: pair[0].function):
-        terminal.line((function, "bold"))
-        for mutant, judgement in group:
-            fate = (f"  {judgement.fate.value:<11}", _STYLES[judgement.fate])
-            place = f"{mutant.span}  {mutant.change.value}"
-            terminal.line(fate, place, (f"  {_account(judgement)}".rstrip(), "dim"))
-            if judgement.fate not in (Fate.NOTICED, Fate.HARMLESS):
-                for line in list(diff_lines(mutant, 1))[3:]:
-                    terminal.line("      ", (line.rstrip(), _DIFF_STYLES.get(line[:1], "dim")))
-        terminal.line()
+    """Those that need a look, once more and with their changes; and then the counts."""
+    terminal.line()
+    for mutant, judgement in judgements.items():
+        if judgement.fate in (Fate.SURVIVED, Fate.UNDECIDED, Fate.ERROR):
+            show_fate(terminal, mutant, judgement)
+            for line in list(diff_lines(mutant, 1))[3:]:
+                terminal.line("      ", (line.rstrip(), _DIFF_STYLES.get(line[:1], "dim")))
+            terminal.line()
     fates = Counter(judgement.fate for judgement in judgements.values())
     counts = ", ".join(f"{fates[fate]} {fate.value}" for fate in Fate if fates[fate])
     terminal.line(f"{counts or 'no mutant was tried'}, in {seconds:.1f} s")

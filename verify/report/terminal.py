@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from rich.console import Console
@@ -33,58 +34,82 @@ _LINE_STYLES = (
 )
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A reader such as `head` has seen enough. The run goes on, and writes its reports."""
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+        self.quiet = True
+
+
 class Terminal:
     def __init__(self, console: Console | None = None) -> None:
-        self._console = console or Console(highlight=False, soft_wrap=True)
+        self._console = console or _Console(highlight=False, soft_wrap=True)
+        self._notes: dict[str, int] = {}
+        self._printed: dict[str, tuple[Verdict, str]] = {}
 
     def line(self, *parts: str | tuple[str, str]) -> None:
         """Users' text is never read as markup, and cannot steer the terminal."""
         pairs = ((part, "") if isinstance(part, str) else part for part in parts)
         self._console.print(Text.assemble(*((printable(text), style) for text, style in pairs)))
 
-    def results(self, results: Sequence[Result], *, witnesses: bool = False) -> None:
-        """A witness that was expected is shown only when asked for."""
-        by_encoding = sorted(results, key=lambda result: result.encoding)
-        quoted: set[tuple[str | None, str | None]] = set()
-        for encoding, group in groupby(by_encoding, lambda result: result.encoding):
-            if encoding:
-                self.line((encoding, "bold"))
-            numbers: dict[str, int] = {}
-            is_spaced = False
-            for result in group:
-                is_spaced = False
-                self._result(
-                    result, [numbers.setdefault(n, len(numbers) + 1) for n in notes(result)]
-                )
-                is_routine = result.standing is Standing.AS_EXPECTED and not result.baseline
-                if witnesses or not (is_routine and result.verdict is Verdict.REACHED):
-                    clause = result.clause, result.clause_text
-                    if lines := list(explanation(result, clause_text=clause not in quoted)):
-                        quoted.add(clause)
-                        self._indented(lines)
-                        is_spaced = True
-            for note, number in numbers.items():
-                for line in wrapped(f"[{number}] {note}", "    "):
-                    self.line((f"  {line}", "dim"))
-            if numbers or not is_spaced:
-                self.line()
+    def clear_bar(self) -> None:
+        """The line may hold the progress bar, which is drawn again below."""
+        if self._console.is_terminal:
+            self._console.file.write("\r\x1b[2K")
 
-    def _result(self, result: Result, numbers: list[int]) -> None:
+    def arrived(self, result: Result) -> None:
+        """Its line, while others are still being decided."""
+        self.clear_bar()
+        self._printed[result.name] = result.verdict, remark(result)
+        self._result(result)
+
+    def results(self, results: Sequence[Result], *, witnesses: bool = False) -> None:
+        """All that is left to say. A witness that was expected is shown only when asked for."""
+        quoted: set[tuple[str | None, str | None]] = set()
+        is_spaced = not self._printed
+        for result in results:
+            clause, lines = (result.clause, result.clause_text), []
+            is_routine = result.standing is Standing.AS_EXPECTED and not result.baseline
+            if witnesses or not (is_routine and result.verdict is Verdict.REACHED):
+                lines = list(explanation(result, clause_text=clause not in quoted))
+            if lines and not is_spaced:
+                self.line()
+            if lines or self._printed.get(result.name) != (result.verdict, remark(result)):
+                self._result(result)
+                self._indented(lines)
+                is_spaced = bool(lines)
+                quoted.update([clause] if lines else [])
+        if not is_spaced:
+            self.line()
+        for note, number in self._notes.items():
+            for line in wrapped(f"[{number}] {note}", "    "):
+                self.line((line, "dim"))
+        if self._notes:
+            self.line()
+
+    def _result(self, result: Result) -> None:
+        numbers = [self._notes.setdefault(note, len(self._notes) + 1) for note in notes(result)]
         style = _STYLES[result.standing]
         time = "cached" if result.cached else f"{result.seconds:.1f} s"
         self.line(
-            (f"  {result.verdict.value:<12}", style),
-            result.id if result.standing is Standing.AS_EXPECTED else result.name,
+            (f"{result.verdict.value:<12}", style),
+            result.name,
             (f" ({remark(result)})" if remark(result) else "", style),
             ("" if result.verdict is Verdict.MISSING else f"  {time}", "dim"),
             (f"  {_ranges(sorted(numbers))}" if numbers else "", "dim"),
         )
+        self.timings(result.timings)
 
-    def _indented(self, lines: Iterable[str]) -> None:
+    def timings(self, seconds: Mapping[str, float]) -> None:
+        if spent := sorted(seconds.items(), key=lambda pair: -pair[1]):
+            self.line(("      " + ", ".join(f"{name} {s:.2f} s" for name, s in spent), "dim"))
+
+    def _indented(self, lines: Sequence[str]) -> None:
         for line in lines:
             style = next((style for start, style in _LINE_STYLES if start.match(line)), "")
             self.line("      ", (line, style))
-        self.line()
+        if lines:
+            self.line()
 
     def summary(self, results: Sequence[Result], seconds: float) -> None:
         cached = sum(result.cached for result in results)

@@ -7,14 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 
+from verify import tuning
 from verify.errors import VerifyError
 from verify.smt.terms import term_count
-
-# Prices, in units of about a second.
-TERM_PRICE = 1e-5
-STEP_PRICE = 5e-5
-QUERY_PRICE = 0.01
-QUERY_CHARACTER_PRICE = 1e-6
 
 
 class OutOfTime(VerifyError):
@@ -30,8 +25,8 @@ class Budget:
         """`seconds` are of this process's CPU time. A unit of `work` takes about one."""
         self.work = work  # what is left
         self.timings: dict[str, float] = {}
-        self._seconds, self._started = seconds, time.process_time()
-        self._terms = term_count()
+        self.seconds, self._started = seconds, time.process_time()
+        self._deadline, self._terms = seconds, term_count()
         self._timed = 0.0  # the sum of `timings`
 
     @property
@@ -39,7 +34,7 @@ class Budget:
         return time.process_time() - self._started
 
     def seconds_left(self) -> float:
-        left = self._seconds - self.used
+        left = self._deadline - self.used
         if left <= 0:
             raise OutOfTime
         return left
@@ -47,14 +42,27 @@ class Budget:
     def spend(self, units: float) -> None:
         """Also pays for the terms made since the last call. Raises OutOfWork or OutOfTime."""
         terms, self._terms = max(0, term_count() - self._terms), term_count()
-        self.work -= units + terms * TERM_PRICE
+        self.work -= units + terms * tuning.TERM_PRICE
         if self.work < 0:
             raise OutOfWork
         self.seconds_left()
 
+    def renew(self) -> None:
+        """As much time again, and no limit on work, for checking what has been found."""
+        self._deadline, self.work = self.used + self.seconds, inf
+
+    @contextmanager
+    def at_most(self, work: float) -> Iterator[None]:
+        self.spend(0)
+        rest, self.work = max(0.0, self.work - work), min(self.work, work)
+        try:
+            yield
+        finally:
+            self.work += rest
+
     def step(self) -> None:
         """Pays for one call, or one pass of a loop, in the symbolic executor."""
-        self.spend(STEP_PRICE)
+        self.spend(tuning.STEP_PRICE)
 
     @contextmanager
     def timing(self, activity: str) -> Iterator[None]:

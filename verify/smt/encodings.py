@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from verify.smt.small import is_small
 from verify.smt.tactics import Encoding, Tactic
-from verify.smt.tactics.abstraction import is_hard, is_nonlinear, is_wide_conversion, long_sums
+from verify.smt.tactics.abstraction import is_hard, is_wide_conversion, long_sums
 from verify.smt.tactics.words import searched_sorts
-from verify.smt.terms import BOOL, INT, REAL, Op, Term, is_bounded
+from verify.smt.terms import BOOL, INT, REAL, Op, Term, is_bounded, is_nonlinear
 
 _DIRECT: Encoding = frozenset()
 _NARROW: Encoding = frozenset({Tactic.NARROWING})

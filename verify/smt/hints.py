@@ -13,9 +13,8 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
+from verify import tuning
 from verify.smt.tactics import Encoding, Tactic
-
-_LEAST_EFFORT = 2
 
 
 def name_of(encoding: Encoding) -> str:
@@ -24,7 +23,7 @@ def name_of(encoding: Encoding) -> str:
 
 class Hint(NamedTuple):
     steps: tuple[str, ...] = ()
-    effort: float = _LEAST_EFFORT  # that the hardest query was given
+    effort: float = tuning.MIN_HINT_EFFORT  # that the hardest query was given
 
     @staticmethod
     def read(method: Sequence[str]) -> Hint:
@@ -48,7 +47,7 @@ class Hint(NamedTuple):
 
     @property
     def method(self) -> tuple[str, ...]:
-        is_dear = self.effort > _LEAST_EFFORT
+        is_dear = self.effort > tuning.MIN_HINT_EFFORT
         return (*self.steps, f"effort={ceil(self.effort)}") if is_dear else self.steps
 
     def starts_with(self, word: str) -> bool:

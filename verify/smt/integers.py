@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from verify import tuning
 from verify.smt import bitvectors
 from verify.smt.logic import and_, boolean, is_small_tree, ite, map_leaves, not_
 from verify.smt.terms import (
@@ -18,9 +19,6 @@ from verify.smt.terms import (
     const,
     make,
 )
-
-# Sums are pushed only into tiny trees, or a counter would double in size with each step.
-_TINY_TREE = 6
 
 
 def integer(value: int) -> Term:
@@ -54,7 +52,7 @@ def add(a: Term, b: Term) -> Term:
             return a
         if a.op is Op.ADD and a.args[1].is_const:
             return add(a.args[0], integer(a.args[1].data + b.data))
-        if 1 < a.leaves <= _TINY_TREE:
+        if 1 < a.leaves <= tuning.MAX_TINY_TREE_LEAVES:
             return map_leaves(a, lambda leaf: add(leaf, b))
     return make(Op.ADD, (a, b), INT, None, _plus(a.low, b.low), _plus(a.high, b.high))
 
@@ -128,7 +126,7 @@ def mod(a: Term, b: Term) -> Term:
     if is_small_tree(b):
         return map_leaves(b, lambda leaf: mod(a, leaf))
     if b.is_const:
-        if a.leaves and a.leaves <= _TINY_TREE:
+        if a.leaves and a.leaves <= tuning.MAX_TINY_TREE_LEAVES:
             return map_leaves(a, lambda leaf: integer(leaf.data % b.data))
         if a.op is Op.MUL and a.args[1].is_const and a.args[1].data % b.data == 0:
             return integer(0)
@@ -181,7 +179,7 @@ def narrow(a: Term, low: Bound, high: Bound) -> Term:
         return fallback
     if is_small_tree(a):
         return map_leaves(a, lambda leaf: narrow(leaf, low, high))
-    if _is_hard_quotient(a) and high - low < _TINY_TREE:
+    if _is_hard_quotient(a) and high - low < tuning.MAX_TINY_TREE_LEAVES:
         # A quotient with few values is found by comparing, with no division at all.
         for value in range(int(high), int(low), -1):
             fallback = ite(within(a, value, value), integer(value), fallback)

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import reduce
 
+from verify import tuning
 from verify.smt.terms import BOOL, FALSE, INT, REAL, TRUE, Constant, Op, Term, const, make
-
-# Operators are pushed into trees of constants up to this size, where they fold away.
-SMALL_TREE = 32
 
 
 def boolean(value: bool) -> Term:
@@ -103,7 +101,7 @@ def _choose_truth(condition: Term, a: Term, b: Term) -> Term:
 
 
 def is_small_tree(term: Term) -> bool:
-    return 1 < term.leaves <= SMALL_TREE
+    return 1 < term.leaves <= tuning.MAX_TREE_LEAVES
 
 
 def map_leaves(tree: Term, apply: Callable[[Term], Term]) -> Term:

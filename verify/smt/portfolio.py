@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
 
+from verify import tuning
 from verify.smt import reals
-from verify.smt.budget import QUERY_CHARACTER_PRICE, QUERY_PRICE, Budget
+from verify.smt.budget import Budget
 from verify.smt.hints import Hint, name_of
 from verify.smt.logic import and_, any_of
 from verify.smt.model import Model
@@ -23,20 +24,9 @@ from verify.smt.tactics import Encoding, Tactic, is_exact
 from verify.smt.tactics.query import Query
 from verify.smt.terms import FALSE, REAL, TRUE, Op, Term, size
 
-__all__ = ["EFFORT_GROWTH", "FIRST_EFFORT", "Answer", "Portfolio", "Sat", "Undecided", "Unsat"]
+__all__ = ["Answer", "Portfolio", "Sat", "Undecided", "Unsat"]
 
-FIRST_EFFORT = 0.5
-EFFORT_GROWTH = 4
-_MOST_IRRATIONAL = 4
 _ROUNDING = Fraction(1, 10**20)
-_ENCODINGS_A_ROUND = 2
-_ROUNDS_BEFORE_SPLITTING = 3
-_SAMPLING_SHARE = 0.25
-_SMALL_SHARE = 64  # with no other encoding to try, starting again only wastes work
-_OPAQUE_SHARE = 8  # merely setting up the same search bit by bit costs about that much
-_MOST_PATHS = 48
-_WORTHWHILE_SHARE = 0.5  # of the query that may be left on the first path
-_HINT_MARGIN = 2
 _TOO_COARSE_TO_GUESS = {Tactic.REAL_RELAXATION, Tactic.UNINTERPRETED_SORTS}
 
 
@@ -58,7 +48,7 @@ class Portfolio:
     def __init__(
         self, solver: Solver, budget: Budget, without: frozenset[Tactic] = frozenset()
     ) -> None:
-        self._solver, self.budget, self._without = solver, budget, without
+        self._solver, self.budget, self.without = solver, budget, without
         self._refuted = {FALSE: FALSE_IS_UNSAT}
 
     def pose(
@@ -68,7 +58,7 @@ class Portfolio:
 
         `method` is tried first, with the effort that it names. It may be any words at all.
         """
-        problem = Problem(formula, self._without, by_paths=by_paths, hint=Hint.read(method))
+        problem = Problem(formula, self.without, by_paths=by_paths, hint=Hint.read(method))
 
         def attempt(effort: float) -> Answer:
             with self.budget.timing("tactics"):
@@ -86,17 +76,17 @@ class Portfolio:
     ) -> Answer:
         """Undecided once no single query may take more effort. Raises OutOfTime."""
         attempt = self.pose(formula, method, by_paths=by_paths)
-        effort = min(FIRST_EFFORT, most_effort)
+        effort = min(tuning.FIRST_EFFORT, most_effort)
         while isinstance(answer := attempt(effort), Undecided):
-            if not 0 < (effort := effort * EFFORT_GROWTH) <= most_effort:
+            if not 0 < (effort := effort * tuning.EFFORT_GROWTH) <= most_effort:
                 break
-            self.budget.spend(QUERY_PRICE)
+            self.budget.spend(tuning.QUERY_PRICE)
         return answer
 
     def sample(self, formula: Term, effort: float) -> Sat | None:
         """A model of a floating-point formula, if trying likely values finds one."""
         with self.budget.timing("tactics"):
-            return self._sample(Problem(formula, self._without), effort)
+            return self._sample(Problem(formula, self.without), effort)
 
     def _attempt(self, problem: Problem, effort: float) -> Answer:
         if problem.formula in self._refuted:
@@ -136,15 +126,15 @@ class Portfolio:
     def _attempt_round(self, problem: Problem, effort: float) -> Answer:
         problem.rounds += 1
         for encoding in list(problem.encodings):
-            if problem.is_best_split() and problem.rounds < _ROUNDS_BEFORE_SPLITTING:
+            if problem.is_best_split() and problem.rounds < tuning.ROUNDS_BEFORE_SPLITTING:
                 break
             # One that is too coarse drops out, which lets a later one move up.
-            rounds_behind = problem.encodings.index(encoding) // _ENCODINGS_A_ROUND
+            rounds_behind = problem.encodings.index(encoding) // tuning.ENCODINGS_A_ROUND
             if rounds_behind < problem.rounds:
-                answer = self._ask(problem, encoding, effort / EFFORT_GROWTH**rounds_behind)
+                answer = self._ask(problem, encoding, effort / tuning.EFFORT_GROWTH**rounds_behind)
                 if not isinstance(answer, Undecided):
                     return answer
-        is_due = problem.is_best_split() or problem.rounds >= _ROUNDS_BEFORE_SPLITTING
+        is_due = problem.is_best_split() or problem.rounds >= tuning.ROUNDS_BEFORE_SPLITTING
         if not (problem.may_split and is_due):
             return Undecided()
         if problem.cases is None and not problem.is_best_split():
@@ -183,19 +173,19 @@ class Portfolio:
         problem.by_paths = False
         while (paths := problem.paths) is not None:
             if paths.waiting is None:
-                found = self._attempt(Problem(paths.split.cases[-1], self._without), effort)
+                found = self._attempt(Problem(paths.split.cases[-1], self.without), effort)
                 if isinstance(found, Unsat):
                     refutations = [*paths.refuted, found]
                     hint = Hint.of_split(Tactic.PATH_SPLIT, [r.method for r in paths.refuted])
                     return by_cases(paths.split, refutations, hint.method)
-                if isinstance(found, Undecided) or len(paths.refuted) == _MOST_PATHS:
+                if isinstance(found, Undecided) or len(paths.refuted) == tuning.MAX_PATHS:
                     break
                 paths.split.add_path(paths.guards, found.model)
                 path = paths.split.paths[-1]
-                if not paths.refuted and size(path) > _WORTHWHILE_SHARE * len(problem.terms):
+                if not paths.refuted and size(path) > tuning.MAX_PATH_SHARE * len(problem.terms):
                     break
                 hint = paths.hint.for_case(len(paths.refuted))
-                paths.waiting = Problem(path, self._without, problem.fixed, hint=hint)
+                paths.waiting = Problem(path, self.without, problem.fixed, hint=hint)
             if not isinstance(answer := self._attempt(paths.waiting, effort), Unsat):
                 return answer
             paths.refuted.append(answer)
@@ -206,7 +196,9 @@ class Portfolio:
     def _sample(self, problem: Problem, effort: float) -> Sat | None:
         if problem.sampler is None:
             return None
-        answers = problem.sampler.search(min(effort, self.budget.seconds_left()) * _SAMPLING_SHARE)
+        answers = problem.sampler.search(
+            min(effort, self.budget.seconds_left()) * tuning.SAMPLING_SHARE
+        )
         if answers is None:
             return None
         model = Model({**problem.fixed, **answers})
@@ -214,17 +206,19 @@ class Portfolio:
 
     def _rational(self, problem: Problem, rounded: Model, effort: float) -> Sat | None:
         """A model away from one whose irrational values could not be rounded."""
-        if problem.irrational_models >= _MOST_IRRATIONAL:
+        if problem.irrational_models >= tuning.MAX_IRRATIONAL_MODELS:
             return None
         variables = (t for t in problem.terms if t.op is Op.SYMBOL and t.sort is REAL)
         elsewhere = any_of(reals.is_apart(t, rounded.value(t), _ROUNDING) for t in variables)
-        other = Problem(and_(elsewhere, problem.formula), self._without, problem.fixed, False)
+        other = Problem(and_(elsewhere, problem.formula), self.without, problem.fixed, False)
         other.irrational_models = problem.irrational_models + 1
         answer = self._attempt(other, effort)
         return answer if isinstance(answer, Sat) and answer.exact else None
 
     def _check(self, query: Query, effort: float, hint: Hint) -> Unsat | Reply:
-        self.budget.spend(QUERY_PRICE + len(query.script.body) * QUERY_CHARACTER_PRICE)
+        self.budget.spend(
+            tuning.QUERY_PRICE + len(query.script.body) * tuning.QUERY_CHARACTER_PRICE
+        )
         effort = min(effort, self.budget.work)
         seconds = self.budget.seconds_left()
         with self.budget.timing("solver"):
@@ -239,11 +233,11 @@ class Portfolio:
         if encoding not in problem.queries:
             problem.queries[encoding] = Query(problem.formula, encoding)
         query = problem.queries[encoding]
-        share = _OPAQUE_SHARE if Tactic.UNINTERPRETED_SORTS in encoding else 1
+        share = tuning.OPAQUE_EFFORT_FACTOR if Tactic.UNINTERPRETED_SORTS in encoding else 1
         if query.script.is_small and len(problem.encodings) == 1:
-            share = _SMALL_SHARE
+            share = tuning.SMALL_QUERY_EFFORT_FACTOR
         level = effort if hint is None else hint.effort
-        allowed = level * share * (1 if hint is None else _HINT_MARGIN)
+        allowed = level * share * (1 if hint is None else tuning.HINT_EFFORT_FACTOR)
         reply = self._check(query, allowed, Hint((name_of(encoding),), level))
         if isinstance(reply, Unsat):
             return reply

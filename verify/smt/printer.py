@@ -7,14 +7,11 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from verify import tuning
 from verify.smt import floats
 from verify.smt.float_theory import in_float_theory
 from verify.smt.small import is_small
-from verify.smt.tactics.abstraction import is_nonlinear
-from verify.smt.tactics.words import is_opaque
-from verify.smt.terms import BOOL, FLOAT, INT, REAL, Op, Term, postorder
-
-_DEEPEST_INLINE = 12
+from verify.smt.terms import BOOL, FLOAT, INT, REAL, Op, Term, is_nonlinear, is_opaque, postorder
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ class _Printer:
     def add(self, term: Term, shared: bool) -> None:
         depth = max((self._depths[arg] for arg in term.args), default=-1) + 1
         text = self._application(term)
-        if term.args and (shared or depth > _DEEPEST_INLINE or term.op is Op.SYMBOL):
+        if term.args and (shared or depth > tuning.MAX_INLINE_DEPTH or term.op is Op.SYMBOL):
             name = f"t{len(self.lines)}"
             self.lines.append(f"(define-fun {name} () {term.sort.text} {text})")
             text, depth = name, 0

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from verify import tuning
 from verify.smt.encodings import encodings_for
 from verify.smt.hints import Hint
 from verify.smt.logic import all_of, and_, eq
@@ -21,12 +22,6 @@ from verify.smt.tactics.query import Query
 from verify.smt.tactics.splitting import DisjunctSplit, ValueSplit
 from verify.smt.terms import BOOL, Constant, Op, Term, const, is_bounded, postorder
 
-_MOST_CASES = 256
-_FEW_VALUES = 256
-_MOST_SIDES = 4
-_MOST_SWITCHES = 3
-_LARGE_QUERY = 1000
-_MANY_CHOICES = 100
 _CONNECTIVES = (Op.AND, Op.OR, Op.NOT)
 
 
@@ -37,7 +32,7 @@ def _index_variable(terms: list[Term]) -> Term | None:
         if term.op is Op.EQ and term.args[1].is_const:
             subject = term.args[0]
             is_variable = subject.op is Op.SYMBOL and not subject.args and is_bounded(subject)
-            if is_variable and subject.high - subject.low < _MOST_CASES:
+            if is_variable and subject.high - subject.low < tuning.MAX_QUERY_CASES:
                 comparisons[subject] += 1
     return max(comparisons, key=comparisons.__getitem__, default=None)
 
@@ -52,11 +47,13 @@ def _guards(terms: list[Term]) -> set[Term]:
             for part in term.args:
                 choices[part] |= choices[term]
     weights = {term: behind.bit_count() for term, behind in choices.items()}
-    many = max(_MANY_CHOICES, max(weights.values(), default=0) // 4)
+    many = max(tuning.MIN_GUARDED_CHOICES, max(weights.values(), default=0) // 4)
 
     def is_whole(term: Term) -> bool:
         parts = term.args if term.op in _CONNECTIVES else ()
-        return all(weights[part] < weights[term] + _MANY_CHOICES // 2 for part in parts)
+        return all(
+            weights[part] < weights[term] + tuning.MIN_GUARDED_CHOICES // 2 for part in parts
+        )
 
     return {t for t, weight in weights.items() if weight >= many and is_whole(t)}
 
@@ -124,8 +121,8 @@ class Problem:
     def _has_switch(self) -> bool:
         """A choice, such as that of an action, whose sides are separate nonlinear real problems."""
         variable = self._index if Tactic.REAL_RELAXATION in self.encodings[0] else None
-        is_few = variable is not None and variable.high - variable.low < _MOST_SIDES
-        return is_few and len(self.fixed) < _MOST_SWITCHES
+        is_few = variable is not None and variable.high - variable.low < tuning.MAX_SWITCH_SIDES
+        return is_few and len(self.fixed) < tuning.MAX_NESTED_SWITCHES
 
     def is_best_split(self) -> bool:
         """A long sum that matters is hard as a whole, and easy once the written index is known."""
@@ -147,12 +144,12 @@ class Problem:
     def split_by_disjuncts(self) -> Cases | None:
         if Tactic.DISJUNCT_SPLIT in self.without:
             return None
-        split = DisjunctSplit(self.formula, _MOST_CASES)
+        split = DisjunctSplit(self.formula, tuning.MAX_QUERY_CASES)
         problems = [Problem(case, self.without, self.fixed, False) for case in split.cases]
         return Cases(Tactic.DISJUNCT_SPLIT, split, problems) if len(problems) > 1 else None
 
     def split_by_paths(self, hint: Hint) -> Paths | None:
-        if Tactic.PATH_SPLIT in self.without or len(self.terms) < _LARGE_QUERY:
+        if Tactic.PATH_SPLIT in self.without or len(self.terms) < tuning.MIN_PATH_SPLIT_SIZE:
             return None
         guards = _guards(self.terms)
         return Paths(PathSplit(self.formula), guards, hint) if guards else None
@@ -166,7 +163,7 @@ class Problem:
             if term.op is not Op.SYMBOL or not all(arg.is_const for arg in args):
                 return term
             if term.sort is not BOOL and not (
-                is_bounded(term) and term.high - term.low < _FEW_VALUES
+                is_bounded(term) and term.high - term.low < tuning.MAX_GUESSED_VALUES
             ):
                 return term
             fixed[term] = model.value(term)

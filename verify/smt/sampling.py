@@ -11,13 +11,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from verify import tuning
 from verify.smt import floats
-from verify.smt.tactics.abstraction import is_nonlinear
-from verify.smt.terms import BOOL, INT, REAL, Constant, Op, Sort, Term, is_bounded
+from verify.smt.terms import BOOL, INT, REAL, Constant, Op, Sort, Term, is_bounded, is_nonlinear
 
-_TERMS_A_SECOND = 4_000_000
-_DEAR = 25  # what drawing a value, or an operation on fractions, costs in terms
-_SMALL = 16
 _LIKELY_REALS = (0, 1, 1, 2, 2, 3, -1, 0.5)
 _LOYALTIES = (1.0, 0.6, 0.2)  # how often a sample repeats its favourite value of a sort
 
@@ -114,7 +111,7 @@ def compile_formula(terms: Sequence[Term]) -> Callable[[Callable[..., Constant]]
 
 
 def _is_small(term: Term) -> bool:
-    return is_bounded(term) and term.high - term.low < _SMALL
+    return is_bounded(term) and term.high - term.low < tuning.MAX_SAMPLED_RANGE
 
 
 class Sampler:
@@ -122,7 +119,9 @@ class Sampler:
         """`terms` is the formula in postorder."""
         self._terms = terms
         self._formula = compile_formula(terms)
-        self._cost = sum(_DEAR if t.op is Op.SYMBOL or t.sort is REAL else 1 for t in terms)
+        self._cost = sum(
+            tuning.DRAWING_PRICE if t.op is Op.SYMBOL or t.sort is REAL else 1 for t in terms
+        )
         self._random = random.Random(0)
         self._answers: dict[Term, Constant] = {}
         self._tables: dict[tuple[Any, ...], Constant] = {}
@@ -130,7 +129,7 @@ class Sampler:
 
     def search(self, effort: float) -> dict[Term, Constant] | None:
         """A value for each symbol. Another call goes on with new samples."""
-        for _ in range(int(effort * _TERMS_A_SECOND / self._cost)):
+        for _ in range(int(effort * tuning.SAMPLED_TERMS_A_SECOND / self._cost)):
             self._answers, self._tables, self._favourites = {}, {}, {}
             if self._formula(self._choose):
                 return self._answers

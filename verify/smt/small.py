@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from verify import tuning
 from verify.smt.terms import BOOL, INT, Op, Term
-
-_MOST_BITS = 16
 
 
 def is_small(terms: Iterable[Term]) -> bool:
@@ -24,5 +23,5 @@ def _is_lookup(term: Term) -> bool:
 
 def _is_narrow(term: Term) -> bool:
     if term.sort is INT:
-        return bool(max(-term.low, term.high) < 1 << (_MOST_BITS - 1))
-    return term.sort is BOOL or 0 < term.width <= _MOST_BITS
+        return bool(max(-term.low, term.high) < 1 << (tuning.MAX_SMALL_QUERY_WIDTH - 1))
+    return term.sort is BOOL or 0 < term.width <= tuning.MAX_SMALL_QUERY_WIDTH

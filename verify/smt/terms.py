@@ -176,6 +176,16 @@ def is_bounded(term: Term) -> bool:
     return isinstance(term.low, int) and isinstance(term.high, int)
 
 
+def is_nonlinear(term: Term) -> bool:
+    if term.op in (Op.MUL, Op.REAL_MUL):
+        return not any(arg.is_const for arg in term.args)
+    return term.op in (Op.DIV, Op.MOD, Op.REAL_DIV) and not term.args[1].is_const
+
+
+def is_opaque(sort: Sort) -> bool:
+    return sort.text.startswith("Word")
+
+
 def postorder(roots: Iterable[Term], done: Iterable[Term] = ()) -> Iterator[Term]:
     """Each term under `roots` once, after its arguments, without entering those in `done`."""
     known = done if isinstance(done, dict) else set(done)

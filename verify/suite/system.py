@@ -11,7 +11,9 @@ from verify.core.effects import EffectAnalysis
 from verify.core.nodes import Expr, Function, Local, Stmt
 from verify.core.program import Program
 from verify.core.walk import Node
+from verify.core.weights import Weights
 from verify.results import Kind
+from verify.source import Span
 
 LoopInvariants = Mapping[Stmt, tuple[LoopInvariant, ...]]
 
@@ -35,6 +37,10 @@ class System:
         return EffectAnalysis(self.program)
 
     @cached_property
+    def weights(self) -> Weights:
+        return Weights(self.program)
+
+    @cached_property
     def may_start_out_of_range(self) -> bool:
         start: list[Node] = [*self.program.globals.values(), *filter(None, [self.init])]
         return self.effects.of_nodes(start).may_leave_range
@@ -44,6 +50,25 @@ class System:
         """By its form alone. Only then does "any state" take in every reachable one."""
         steps = self.effects.of_nodes(action.function for action in self.actions)
         return not (self.may_start_out_of_range or steps.may_leave_range)
+
+    def summaries_for(self, claim: Claim) -> Mapping[str, Summary]:
+        return self.summaries if claim.uses_summaries else {}
+
+    def loops_for(self, claim: Claim) -> LoopInvariants:
+        return {
+            loop: (*self.loops.get(loop, ()), *claim.loops.get(loop, ()))
+            for loop in (*self.loops, *claim.loops)
+        }
+
+    def contracts_for(self, claim: Claim) -> list[Expr]:
+        """All the expressions that may ask about the calls made."""
+        stated = (each for invariants in self.loops_for(claim).values() for each in invariants)
+        return [*claim.expressions, *(invariant.expression for invariant in stated)]
+
+    def entries_of(self, claim: Claim) -> list[Function]:
+        """The functions that its runs call directly."""
+        steps = () if claim.from_any else (self.init, *(each.function for each in self.actions))
+        return [*claim.functions, *filter(None, steps)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +81,7 @@ class Claim:
     condition: Expr | None = None
     result: Local | None = None
     loops: LoopInvariants = field(default_factory=dict)
+    uses_summaries: bool = True  # false for a claim that a summary is true of its body
 
     @property
     def parameters(self) -> tuple[Local, ...]:
@@ -64,3 +90,7 @@ class Claim:
     @property
     def expressions(self) -> list[Expr]:
         return [part for part in (self.requires, self.condition) if part is not None]
+
+    @property
+    def span(self) -> Span:
+        return self.functions[0].span if self.functions else self.expressions[0].span

@@ -24,6 +24,9 @@ class Baseline:
     def was_undecided(self, function: str) -> bool:
         return self._verdicts.get(function) is Verdict.UNKNOWN
 
+    def has_failed(self, function: str) -> bool:
+        return self._verdicts.get(function) in (Verdict.REFUTED, Verdict.UNKNOWN)
+
     def mark(self, results: Sequence[Result]) -> list[Result]:
         """A function all of whose errors are known is expected to be refuted."""
         places = _places(results)
@@ -34,7 +37,7 @@ class Baseline:
             if error.from_entry:
                 return error.key in self._keys.get(function, ())
             # Which of its callees' errors a function is shown to reach can change with any edit.
-            return self._verdicts.get(function) in (Verdict.REFUTED, Verdict.UNKNOWN)
+            return self.has_failed(function)
 
         def marked(result: Result) -> Result:
             errors = tuple(replace(e, is_known=is_known(result.id, e)) for e in result.errors)

@@ -10,26 +10,23 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
+from verify import tuning
 from verify.core.shapes import Shape, assemble, base_value
 from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType
 from verify.core.values import Value
-from verify.engines.trace import Trace
+from verify.counterexample.trace import Trace
 from verify.source import Span
-from verify.sweeping.evidence import QUICK_FUEL, Evidence
-from verify.sweeping.findings import Input
+from verify.sweeping.evidence import Evidence
 from verify.sweeping.trials import fitting_arguments
-
-_WIDEST_RANDOM = 4096
-_ANY_INTEGER = ((-2, 70),)
 
 
 class _Kept(NamedTuple):
-    input: Input
+    input: Trace
     promising: list[str]  # the functions that it entered which some state makes fail
 
 
 class Explorer:
-    def __init__(self, evidence: Evidence, failing: Mapping[str, Sequence[Input]]) -> None:
+    def __init__(self, evidence: Evidence, failing: Mapping[str, Sequence[Trace]]) -> None:
         self._evidence = evidence
         self._states = {
             key: starts
@@ -40,8 +37,8 @@ class Explorer:
         self._branches: set[tuple[Span, bool]] = set()
         self._kept: list[_Kept] = []
 
-    def run(self, trial: Input) -> None:
-        replay = self._evidence.run(Trace(trial.start, (), (), trial.arguments, ()), QUICK_FUEL)
+    def run(self, trial: Trace) -> None:
+        replay = self._evidence.run(trial, tuning.TRIAL_FUEL)
         for run in replay.runs:
             if not (self._kept and self._branches.issuperset(run.path.branches)):
                 self._branches.update(run.path.branches)
@@ -55,7 +52,7 @@ class Explorer:
         wanted = {}
         if self._kept and random.random() < 0.9:
             earlier, promising = random.choice(self._kept)
-            start = earlier.start
+            start = earlier.start or {}
             wanted = dict(zip(function.arguments, earlier.arguments, strict=True))
             if promising and random.random() < 0.4:
                 start = {**start, **random.choice(self._states[random.choice(promising)])}
@@ -66,7 +63,7 @@ class Explorer:
                     wanted[local] = self._flipped(value)
         arguments = fitting_arguments(self._evidence.replayer, function, self._any_value, wanted)
         if arguments is not None:
-            self.run(Input(start, arguments))
+            self.run(Trace(dict(start), arguments=arguments))
 
     def _flipped(self, value: Value) -> int:
         assert isinstance(value, int)
@@ -82,12 +79,12 @@ class Explorer:
                 return random.random() < 0.5
             case EnumType(labels=labels):
                 return random.choice(labels)
-            case BitsType() if 0 < shape.size <= _WIDEST_RANDOM:
+            case BitsType() if 0 < shape.size <= tuning.MAX_GUESSED_WIDTH:
                 return random.getrandbits(
                     random.choice((shape.size, random.randint(1, shape.size)))
                 )
             case IntType():
-                low, high = random.choice(shape.ranges or _ANY_INTEGER)
+                low, high = random.choice(shape.ranges or (tuning.GUESSED_INTEGERS,))
                 return random.randint(low, max(low, random.choice((high, min(high, low + 8)))))
             case ArrayType():
                 pass

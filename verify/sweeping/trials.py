@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from verify import tuning
 from verify.concrete import DynamicError, OutOfFuel
 from verify.core.nodes import Call, Cast, Function, Local, LocalRef
 from verify.core.shapes import Shape, assemble, base_value, fits
 from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType
 from verify.core.values import Value
-from verify.engines.replay import Replayer
-from verify.sweeping.findings import Input
-
-_WIDEST_ONES = 4096
+from verify.counterexample.replay import Replayer
+from verify.counterexample.trace import Trace
 
 Pick = Callable[[Shape[int]], Value]
 
@@ -25,7 +24,7 @@ def _edge(shape: Shape[int], *, is_top: bool) -> Value:
             return True
         case EnumType(labels=labels):
             return labels[-1] if is_top else labels[min(1, len(labels) - 1)]
-        case BitsType() if 0 < shape.size <= _WIDEST_ONES:
+        case BitsType() if 0 < shape.size <= tuning.MAX_GUESSED_WIDTH:
             return (1 << shape.size) - 1 if is_top else 1
         case IntType() if is_top:
             return max((high for low, high in shape.ranges or () if low <= high), default=-1)
@@ -70,18 +69,21 @@ def trials(
     replayer: Replayer,
     function: Function,
     calls: Sequence[Call],
-    failing: Mapping[str, Sequence[Input]],
-) -> Iterator[Input]:
+    failing: Mapping[str, Sequence[Trace]],
+) -> Iterator[Trace]:
     """Base values, what makes a callee fail, and edge values; each once, the plainest first."""
     wishes: list[tuple[Mapping[str, Value], Pick, Mapping[Local, Value]]] = [({}, base_value, {})]
     for call in calls:
         for known in failing.get(call.callee, ()):
-            wishes.append((known.start, base_value, _passed_on(call, known.arguments)))
+            wishes.append((known.start or {}, base_value, _passed_on(call, known.arguments)))
     wishes.append(({}, lambda shape: _edge(shape, is_top=False), {}))
     wishes.append(({}, lambda shape: _edge(shape, is_top=True), {}))
-    tried: list[Input] = []
+    tried: list[Trace] = []
     for start, pick, wanted in wishes:
         arguments = fitting_arguments(replayer, function, pick, wanted)
-        if arguments is not None and (trial := Input(start, arguments)) not in tried:
+        if (
+            arguments is not None
+            and (trial := Trace(dict(start), arguments=arguments)) not in tried
+        ):
             tried.append(trial)
             yield trial

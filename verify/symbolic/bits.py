@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
+from verify import tuning
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, is_small_tree, ite, map_leaves
 from verify.smt.terms import Term
 from verify.symbolic.values import (
-    WIDEST_FLAT,
     Array,
     Computed,
     Packed,
@@ -25,10 +25,6 @@ from verify.symbolic.values import (
     as_term,
     padded_alike,
 )
-
-WIDEST_RAGGED = 2048
-_WIDEST_FLATTENED = 8192
-_MOST_SINGLE_WRITES = 8
 
 
 def width_of(value: Sym) -> Term:
@@ -66,7 +62,7 @@ def flatten(value: Sym) -> Term:
         return value.term
     if not isinstance(value, Array):
         return as_term(value)
-    if value.length > _WIDEST_FLATTENED:
+    if value.length > tuning.MAX_FLATTENED_WIDTH:
         raise Unsupported(f"arithmetic on a bitvector of {value.length} bits")
     return _joined([as_term(value.get(integer(i))) for i in reversed(range(value.length))])
 
@@ -84,7 +80,7 @@ def _bit(array: Array, position: Term) -> Term:
 
 def _is_lazy(value: Sym, position: Term) -> bool:
     if isinstance(value, Term):
-        return value.width > WIDEST_FLAT and not position.is_const
+        return value.width > tuning.MAX_FLAT_WIDTH and not position.is_const
     return isinstance(value, Array)
 
 
@@ -94,7 +90,7 @@ def read(value: Sym, low: Term, length: Term) -> Sym:
         if length.is_const and length.data == array.length:
             return array
         part = Computed(length.high, lambda index: _bit(array, integers.add(low, index)))
-        if length.is_const and length.data > WIDEST_FLAT:
+        if length.is_const and length.data > tuning.MAX_FLAT_WIDTH:
             return part
         return cut_to(flatten(part), length)
     return cut_to(_shifted(bitvectors.shift_right, flatten(value), low), length)
@@ -121,7 +117,7 @@ def write(target: Sym, low: Term, value: Sym) -> Sym:
 def _write_lazily(target: Array, low: Term, value: Sym) -> Array:
     length = width_of(value)
     source = value if isinstance(value, Array) else Packed(flatten(value))
-    if length.high <= _MOST_SINGLE_WRITES and (length.is_const or length.high == 0):
+    if length.high <= tuning.MAX_SINGLE_BIT_WRITES and (length.is_const or length.high == 0):
         for offset in map(integer, range(source.length)):
             position = integers.narrow(integers.add(low, offset), 0, target.length - 1)
             target = target.put(position, source.get(offset))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from verify import tuning
 from verify.core.shapes import Shape
 from verify.core.types import BitsType
 from verify.smt.integers import integer
@@ -13,8 +14,6 @@ from verify.smt.terms import INT, Term
 from verify.symbolic.keys import Key, Role
 from verify.symbolic.unknowns import leaf, unknown
 from verify.symbolic.values import Array, Computed, Row, Sym, as_array, differences
-
-_MOST_POSITIONS = 4
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,11 @@ def changed(
         pairs = {integer(i): (item, after.items[i]) for i, item in enumerate(before.items)}
     elif isinstance(before, Array) and isinstance(after, Array):
         indices = differences(before, after)
-        if indices is None or len(indices) > _MOST_POSITIONS or not all(map(is_fixed, indices)):
+        if (
+            indices is None
+            or len(indices) > tuning.MAX_CHANGED_POSITIONS
+            or not all(map(is_fixed, indices))
+        ):
             # Nothing is known of this index, so what is unchanged here is unchanged everywhere.
             anywhere = leaf(Key.of(Role.ANYWHERE, depth), INT, (), 0, before.length - 1)
             elements = before.get(anywhere), after.get(anywhere)

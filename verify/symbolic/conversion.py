@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import count
 from typing import Any
 
+from verify import tuning
 from verify.core.shapes import Shape, assemble
 from verify.core.types import (
     ArrayType,
@@ -25,7 +26,7 @@ from verify.smt.reals import real
 from verify.smt.terms import Term
 from verify.symbolic.bits import flatten
 from verify.symbolic.unknowns import Unknown
-from verify.symbolic.values import LONGEST_ROW, Array, Row, Sym, Table, Uniform, Unsupported
+from verify.symbolic.values import Array, Row, Sym, Table, Uniform, Unsupported
 
 # A string is its number in bijective numeration, so that every natural number is one.
 _ALPHABET = "".join(map(chr, (*range(97, 127), *range(32, 97)))) + "\n\t"
@@ -68,7 +69,7 @@ def lift(value: Any, shape: Shape[Term]) -> Sym:
 
 
 def _lift_array(array: SparseArray, element: Shape[Term]) -> Array:
-    if array.length <= LONGEST_ROW:
+    if array.length <= tuning.MAX_EAGER_LENGTH:
         return Row([lift(array[index], element) for index in range(array.length)])
     default = array.default
     if len(array.items) == array.length:

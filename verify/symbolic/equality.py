@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from verify import tuning
 from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, implies, ite
@@ -26,8 +27,6 @@ from verify.symbolic.values import (
     padded_alike,
 )
 
-_MOST_COMPARED_INDICES = 16
-_MOST_INSTANCES = 4096
 _TOKEN = bits_sort(32)
 
 
@@ -71,7 +70,9 @@ class Equality:
 
     def _equal_arrays(self, a: Array, b: Array) -> Term:
         indices = list(map(integer, range(a.length))) if isinstance(a, Row) else differences(a, b)
-        if indices is not None and (isinstance(a, Row) or len(indices) <= _MOST_COMPARED_INDICES):
+        if indices is not None and (
+            isinstance(a, Row) or len(indices) <= tuning.MAX_COMPARED_INDICES
+        ):
             return all_of(self.equal(a.get(index), b.get(index)) for index in indices)
         index = leaf(self._fresh("at"), INT, (), 0, a.length - 1)
         agree = self.equal(a.get(index), b.get(index))
@@ -88,7 +89,11 @@ class Equality:
         # Comparing elements can sample the arrays inside them, which then join the list.
         for a, b, _, agree in sampled:
             for point in points:
-                if len(facts) < _MOST_INSTANCES and point.low < a.length and point.high >= 0:
+                if (
+                    len(facts) < tuning.MAX_EQUALITY_INSTANCES
+                    and point.low < a.length
+                    and point.high >= 0
+                ):
                     at = integers.narrow(point, 0, a.length - 1)
                     facts.append(implies(agree, self.equal(a.get(at), b.get(at))))
             sampled += self.sampled[known:]

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import count
 from typing import NamedTuple
 
-from verify.core.annotations import LoopInvariant, Summary
+from verify import tuning
+from verify.core.annotations import Summary
 from verify.core.effects import EffectAnalysis
-from verify.core.nodes import Arbitrary, ErrorKind, Expr, Function, Local, Stmt, Try
+from verify.core.nodes import ErrorKind, Expr, Function, Local
 from verify.core.program import Program
 from verify.core.shapes import Shape
 from verify.core.types import Type
@@ -22,34 +21,15 @@ from verify.smt.terms import FALSE, Term
 from verify.source import Span
 from verify.symbolic import expressions
 from verify.symbolic.binary64 import binary64_native
-from verify.symbolic.equality import Equality
-from verify.symbolic.frame import NOTHING, Frame, Halt, Point, Reader, Thrown
-from verify.symbolic.ghosts import APART, Watch, increase, initial_ghost, is_ghost
-from verify.symbolic.hiding import Hiding, hide
-from verify.symbolic.keys import Fresh, Key, Role
+from verify.symbolic.execution import Reader, Settings
+from verify.symbolic.frame import NOTHING, Caller, Frame, Halt, Point, Thrown
+from verify.symbolic.ghosts import APART, initial_ghost, is_ghost
+from verify.symbolic.havoc import hide, stand_in
+from verify.symbolic.lockstep import CutLoop, Side
 from verify.symbolic.log import Choice, Log
 from verify.symbolic.natives import Native, native_for
-from verify.symbolic.pairing import CutLoop, Pairing, Side
 from verify.symbolic.statements import run_block
-from verify.symbolic.summaries import stand_in
-from verify.symbolic.unknowns import unknown
 from verify.symbolic.values import Sym
-
-_SHALLOWEST_RECURSION = 8
-_DEEPEST_RECURSION = 256
-_REMEMBERED_CALLS = 8
-
-
-@dataclass(frozen=True)
-class Settings:
-    passes: int | None = None  # how far to unroll a loop that depends on data; None cuts it
-    summaries: Mapping[str, Summary] = field(default_factory=dict)
-    invariants: Mapping[Stmt, Sequence[LoopInvariant]] = field(default_factory=dict)
-    contracts: Sequence[Expr] = ()  # all that may ask about the calls made
-    shares_outcomes: bool = False  # between two runs, for matching choices
-    hiding: Hiding | None = None
-    pairs_loops: bool = False  # between two runs
-    without: frozenset[Tactic] = frozenset()
 
 
 class State:
@@ -97,27 +77,18 @@ def _fingerprint(value: Sym) -> Hashable:
     )
 
 
-class Executor:
+class Executor(Caller):
     def __init__(
         self,
         program: Program,
         constants: Reader,
         settings: Settings,
         check_time: Callable[[], object] = lambda: None,
+        effects: EffectAnalysis | None = None,
     ) -> None:
-        """`constants` gives the immutable globals."""
-        self.program, self.settings, self.check_time = program, settings, check_time
-        self.equality = Equality(self.fresh)
-        self.watch: Watch = Watch(settings.contracts)
-        self.pairing = Pairing()
-        self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
-        self.is_exact = True  # no loop has been cut or left unfinished
-        self.summaries_used: set[str] = set()
-        self.enclosing_passes = 1
-        self.handlers: tuple[Try, ...] = ()  # whose bodies are running, in any pending call
-        self._constants = constants
-        self._names = count()
-        self._choices = 0
+        super().__init__(
+            program, constants, settings, check_time, effects or EffectAnalysis(program)
+        )
         self._calls: dict[Hashable, list[_Call]] = {}
         self._natives: dict[str, Native | None] = {}
         self._pending: Counter[str] = Counter()
@@ -166,29 +137,6 @@ class Executor:
             return Outcome(None, {}, Log.of(frame.finished_log(), FALSE))
         return Outcome(end.value, end.writes, frame.finished_log())
 
-    def uses(self, tactic: Tactic) -> bool:
-        return tactic not in self.settings.without
-
-    def fresh(self, hint: str) -> Key:
-        return Key.of(Fresh(next(self._names), hint))
-
-    def fresh_choice(self, hint: str) -> Key:
-        self._choices += 1
-        return self.fresh(hint)
-
-    def is_sharing(self, frame: Frame) -> bool:
-        return self.settings.shares_outcomes and frame.read(APART) is integer(0)
-
-    def choose(self, frame: Frame, node: Arbitrary, wanted: Shape[Term]) -> Sym:
-        if not self.is_sharing(frame):
-            return unknown(wanted, self.fresh_choice("arbitrary"))
-        site = f"{node.span.source.path} {node.span.start}"
-        occurrence = increase(frame, f"$choices {site}", integer(1))
-        return unknown(wanted, Key.of(Role.ARBITRARY, site), (occurrence,))
-
-    def read_global(self, frame: Frame, name: str) -> Sym:
-        return frame.read(name) if self.program.globals[name].mutable else self._constants(name)
-
     def call_from(self, caller: Frame, key: str, arguments: Sequence[Sym], span: Span) -> Sym:
         function = self.program.function(key)
         if key not in self._natives:
@@ -215,7 +163,7 @@ class Executor:
     def _native(self, function: Function) -> Native | None:
         if (native := binary64_native(self.program, function)) is None:
             return native_for(function)
-        hidden = EffectAnalysis(self.program).of_function(function.key).calls
+        hidden = self.effects.of_function(function.key).calls
         return None if hidden & self.watch.keys else native
 
     def _remembered_call(
@@ -235,16 +183,16 @@ class Executor:
         call = self._run(caller, function, arguments)
         if choices == self._choices and self.uses(Tactic.CALL_MEMOIZATION):
             earlier.insert(0, call)
-            del earlier[_REMEMBERED_CALLS:]
+            del earlier[tuning.REMEMBERED_CALLS :]
         return call
 
     def _limit_depth(
         self, caller: Frame, function: Function, arguments: Sequence[Sym], span: Span
     ) -> None:
         is_certain = all(isinstance(a, Term) and a.is_const for a in arguments)
-        most = max(_SHALLOWEST_RECURSION, self.settings.passes or 0)
+        most = max(tuning.MAX_OPEN_RECURSION, self.settings.passes or 0)
         if is_certain or function.recursion_limit is not None:
-            most = _DEEPEST_RECURSION
+            most = tuning.MAX_RECURSION
         if self._pending[function.key] > most:
             self.is_exact = False
             reason = f"{function.name} can recurse more than {most} times"
@@ -288,11 +236,10 @@ class Executor:
                 return stand_in(frame, summary, arguments)
             # A choice with no values tells replay to run the body too.
             frame.entries.append(Choice(frame.path, function.key, ()))
-        hiding = None if function.key in self._asked_for else self.settings.hiding
-        if hiding is not None and hiding.covers(function, self._limited):
-            outcome = hide(frame, hiding, function, arguments)
-            if outcome is not None:
-                return outcome
+        may_hide = function.key in self.settings.hidden and function.key not in self._asked_for
+        if may_hide and (result := hide(frame, function, arguments, self._limited)) is not None:
+            self.hidden_used.add(function.key)
+            return result
         if function.recursion_limit is not None:
             limit = expressions.scalar(frame, function.recursion_limit)
             within = integers.le(integer(self._pending[function.key]), limit)

@@ -7,6 +7,7 @@ from functools import reduce
 from itertools import combinations
 from typing import Any
 
+from verify import tuning
 from verify.core import nodes
 from verify.core.nodes import BinaryOp, ErrorKind, Expr
 from verify.core.shapes import Shape, loose_shape_of, shape_of, size_of_value
@@ -24,19 +25,9 @@ from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.log import Choice, Gap, Log, Nested, is_gap
 from verify.symbolic.products import low_half
 from verify.symbolic.unknowns import constant_length, in_ranges, is_inhabited, leaf
-from verify.symbolic.values import (
-    WIDEST_FLAT,
-    Array,
-    Ragged,
-    Sym,
-    Unsupported,
-    as_array,
-    as_term,
-    filled,
-)
+from verify.symbolic.values import Array, Ragged, Sym, Unsupported, as_array, as_term, filled
 
 _Range = tuple[Term, Term]  # the lowest bit, and the length
-_DOUBLE_WIDTH = 128
 
 
 def evaluate(frame: Frame, node: Expr) -> Sym:
@@ -86,7 +77,7 @@ def _literal(frame: Frame, node: nodes.Literal) -> Sym:
 
 def _width(frame: Frame, width: Term, span: Span) -> Term:
     if not width.is_const:
-        width = frame.at_most(width, bits.WIDEST_RAGGED, "a width that depends on data", span)
+        width = frame.at_most(width, tuning.MAX_UNKNOWN_WIDTH, "a width that depends on data", span)
     return integers.narrow(width, 0, max(0, width.high))
 
 
@@ -136,12 +127,17 @@ def _checked_range(frame: Frame, part: _Range, width: Term | None, span: Span) -
     if width is not None:
         low, length = integers.narrow(low, 0, width.high), integers.narrow(length, 0, width.high)
     elif not low.is_const:
-        low = frame.at_most(low, bits.WIDEST_RAGGED, "a position in an integer", span)
+        low = frame.at_most(low, tuning.MAX_UNKNOWN_WIDTH, "a position in an integer", span)
     return integers.narrow(low, 0, low.high), _width(frame, length, span)
 
 
 def _is_in_low_half(subject: Sym, end: int) -> bool:
-    return isinstance(subject, Term) and max(_DOUBLE_WIDTH, 2 * end) <= subject.width <= WIDEST_FLAT
+    return (
+        isinstance(subject, Term)
+        and max(tuning.MIN_TRUNCATED_PRODUCT_WIDTH, 2 * end)
+        <= subject.width
+        <= tuning.MAX_FLAT_WIDTH
+    )
 
 
 def _read_ranges(frame: Frame, node: nodes.Slice, subject: Sym, raw: list[_Range]) -> Sym:

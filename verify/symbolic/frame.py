@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from verify.core.nodes import ErrorKind, Local
 from verify.smt import integers
 from verify.smt.logic import and_, any_of, implies, not_
 from verify.smt.terms import FALSE, TRUE, Term
 from verify.source import Span
+from verify.symbolic.execution import Execution, Reader
 from verify.symbolic.log import Assumption, Entry, Failure, Gap, Log, Nested
 from verify.symbolic.values import Sym, Unsupported, merge
 
-if TYPE_CHECKING:
-    from verify.symbolic.executor import Executor
-
-Reader = Callable[[str], Sym]
 NOTHING: Sym = {}
 
 
@@ -45,10 +43,16 @@ class Mark(NamedTuple):
     throws: int
 
 
+class Caller(Execution, ABC):
+    @abstractmethod
+    def call_from(self, caller: Frame, key: str, arguments: Sequence[Sym], span: Span) -> Sym:
+        """The callee's result. Its log, its writes and its exceptions go into the caller."""
+
+
 class Frame:
     """Failures go in the log and leave `path` alone, which keeps merged values small."""
 
-    def __init__(self, executor: Executor, outer: Reader, span: Span) -> None:
+    def __init__(self, executor: Caller, outer: Reader, span: Span) -> None:
         self.executor = executor
         self.function = ""  # the name of the one being run
         self.span = span  # of the statement being run

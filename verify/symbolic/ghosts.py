@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import reduce
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from verify.core.nodes import CallCount, CalledBefore, Expr
 from verify.core.walk import walk
@@ -14,13 +14,19 @@ from verify.smt.logic import and_, any_of, implies, or_
 from verify.smt.terms import BOOL, INT, TRUE, Term
 from verify.symbolic.keys import Key
 from verify.symbolic.unknowns import leaf
-from verify.symbolic.values import as_term
-
-if TYPE_CHECKING:
-    from verify.symbolic.frame import Frame
+from verify.symbolic.values import Sym, as_term
 
 _ORDER = "$order"
 APART = "$apart"  # 1 in a run whose choices are its own, even where compared runs share theirs
+
+
+class Globals(Protocol):
+    """As one call in progress sees them, ghosts included."""
+
+    def read(self, name: str) -> Sym: ...
+    def read_at_entry(self, name: str) -> Sym: ...
+    def read_history(self, name: str) -> Sym: ...
+    def write(self, name: str, value: Sym) -> None: ...
 
 
 def is_ghost(name: str) -> bool:
@@ -38,7 +44,7 @@ def later_ghost(value: Term, name: Key) -> Term:
     return integers.add(value, leaf(name, INT, (), 0))
 
 
-def increase(frame: Frame, name: str, amount: Term) -> Term:
+def increase(frame: Globals, name: str, amount: Term) -> Term:
     """Gives the count as it was."""
     count = as_term(frame.read(name))
     frame.write(name, integers.add(count, amount))
@@ -62,12 +68,12 @@ class Watch:
                 self.keys |= node.earlier | node.later
                 self._orders[node] = f"{_ORDER}{len(self._orders)}"
 
-    def note_call(self, frame: Frame, key: str) -> None:
+    def note_call(self, frame: Globals, key: str) -> None:
         if key in self.keys:
             self.note_hidden_calls(frame, {key: integer(1)}, None)
 
     def note_hidden_calls(
-        self, frame: Frame, counts: Mapping[str, Term], order_name: Key | None
+        self, frame: Globals, counts: Mapping[str, Term], order_name: Key | None
     ) -> None:
         """So many calls of each function, in an order that is unknown if it has a name."""
         for node, flag in self._orders.items():
@@ -85,7 +91,7 @@ class Watch:
         for key, count in counts.items():
             increase(frame, f"$calls {key}", count)
 
-    def count(self, frame: Frame, callees: frozenset[str]) -> Term:
+    def count(self, frame: Globals, callees: frozenset[str]) -> Term:
         names = [f"$calls {key}" for key in sorted(callees)]
         made = (
             integers.sub(as_term(frame.read_history(name)), as_term(frame.read_at_entry(name)))
@@ -93,5 +99,5 @@ class Watch:
         )
         return reduce(integers.add, made)
 
-    def in_order(self, frame: Frame, node: CalledBefore) -> Term:
+    def in_order(self, frame: Globals, node: CalledBefore) -> Term:
         return as_term(frame.read_history(self._orders[node]))

@@ -5,22 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import inf
 
+from verify import tuning
 from verify.core.nodes import ErrorKind, For, Local, While
 from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, not_
 from verify.smt.tactics import Tactic
 from verify.smt.terms import FALSE, TRUE, Term
-from verify.symbolic.cutting import Cut
 from verify.symbolic.expressions import scalar
 from verify.symbolic.frame import Frame
+from verify.symbolic.loop_cut import Cut
 from verify.symbolic.passes import Counted, Passes, Tested
 from verify.symbolic.products import as_product
 from verify.symbolic.values import Sym, as_term
 
-_MOST_CERTAIN_PASSES = 256
-_MOST_POSSIBLE_PASSES = 65
-_MOST_NESTED_PASSES = 4096
 _INVARIANT_HINT = "give the loop an invariant under `loops:`"
 
 
@@ -38,10 +36,10 @@ def run_loop(frame: Frame, node: For | While, body: Callable[[], None]) -> None:
     if depth is None and node in executor.settings.invariants:
         Cut(frame, passes, 0).run()
         return
-    room = _MOST_NESTED_PASSES // executor.enclosing_passes
+    room = tuning.MAX_NESTED_PASSES // executor.enclosing_passes
     # A deeper search also affords more of the passes that are certain to run.
-    certain = min(room, max(_MOST_CERTAIN_PASSES, (depth or 0) ** 2))
-    possible = min(room, _MOST_POSSIBLE_PASSES)
+    certain = min(room, max(tuning.MAX_CERTAIN_PASSES, (depth or 0) ** 2))
+    possible = min(room, tuning.MAX_POSSIBLE_PASSES)
     least, most = passes.bounds()
     if most <= (certain if least == most else possible):
         before = dict(frame.locals)

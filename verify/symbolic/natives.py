@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from verify import tuning
 from verify.core.nodes import ErrorKind, Function
 from verify.smt import integers, reals
 from verify.smt.integers import integer
@@ -17,8 +18,6 @@ from verify.symbolic.values import Sym, as_term
 # Takes the caller's frame, the arguments after the `{parameters}`, and the place of the call.
 Native = Callable[[Frame, Sequence[Sym], Span], Sym]
 
-_WIDEST_LOGARITHM = 2048
-
 
 def _floor_log2(frame: Frame, arguments: Sequence[Sym], span: Span) -> Term:
     value = as_term(arguments[0])
@@ -26,9 +25,9 @@ def _floor_log2(frame: Frame, arguments: Sequence[Sym], span: Span) -> Term:
     if value.is_const:
         return integer(value.data.bit_length() - 1)
     if not isinstance(value.high, int):
-        fits = integers.lt(value, integer(1 << _WIDEST_LOGARITHM))
+        fits = integers.lt(value, integer(1 << tuning.MAX_LOGARITHM))
         frame.rely_on(fits, "unsupported: the logarithm of an integer with no bound", span)
-    most = value.high.bit_length() if isinstance(value.high, int) else _WIDEST_LOGARITHM
+    most = value.high.bit_length() if isinstance(value.high, int) else tuning.MAX_LOGARITHM
     result = integer(0)
     for exponent in range(1, most):
         result = ite(integers.le(integer(1 << exponent), value), integer(exponent), result)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import inf
 
+from verify import tuning
 from verify.core.nodes import Binary, BinaryOp, ErrorKind, Unary, UnaryOp
 from verify.core.types import BitsType, RealType, StringType
 from verify.smt import bitvectors, integers, reals
 from verify.smt.integers import integer
-from verify.smt.logic import SMALL_TREE, eq, is_small_tree, ite, map_leaves, not_, or_
+from verify.smt.logic import eq, is_small_tree, ite, map_leaves, not_, or_
 from verify.smt.tactics import Tactic
 from verify.smt.terms import REAL, Op, Term
 from verify.symbolic import bits
@@ -19,8 +20,6 @@ from verify.symbolic.products import wrapped
 from verify.symbolic.values import Sym, Unsupported, as_term
 
 _Operator = Callable[[Term, Term], Term]
-_LARGEST_SHIFT = 2048
-_LARGEST_EXPONENT = 64
 
 _ORDERINGS = {  # whether the operands are swapped, and whether the answer is negated
     BinaryOp.LE: (False, False),
@@ -128,7 +127,7 @@ def _on_integers(frame: Frame, node: Binary, a: Term, b: Term) -> Term:
             return integer(a.data**b.data)
         return _power(frame, node, integers.mul, integer(1), a, b)
     scale = power_of_two(
-        b if b.is_const else frame.at_most(b, _LARGEST_SHIFT, "a shift", node.span)
+        b if b.is_const else frame.at_most(b, tuning.MAX_SHIFT, "a shift", node.span)
     )
     if op is BinaryOp.POW:
         return scale
@@ -156,7 +155,7 @@ def by_cases(value: Term, compute: Callable[[int], Term]) -> Term:
 
 
 def power_of_two(exponent: Term) -> Term:
-    if is_small_tree(exponent) or exponent.high - exponent.low < SMALL_TREE:
+    if is_small_tree(exponent) or exponent.high - exponent.low < tuning.MAX_TREE_LEAVES:
         return by_cases(exponent, lambda case: integer(1 << case))
     width = exponent.high + 1
     power = bitvectors.shift_left(bitvectors.bits(width, 1), integers.to_bits(exponent, width))
@@ -166,7 +165,7 @@ def power_of_two(exponent: Term) -> Term:
 def _power(
     frame: Frame, node: Binary, multiply: _Operator, one: Term, base: Term, exponent: Term
 ) -> Term:
-    limit = _LARGEST_SHIFT if base.is_const else _LARGEST_EXPONENT
+    limit = tuning.MAX_SHIFT if base.is_const else tuning.MAX_EXPONENT
     exponent = frame.at_most(exponent, limit, "an exponent", node.span)
     powers = [one]
     for _ in range(exponent.high):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from verify import tuning
 from verify.smt import bitvectors, integers
 from verify.smt.logic import all_of, and_, boolean, not_
 from verify.smt.rewrite import rebuild, transform
@@ -14,9 +15,6 @@ from verify.smt.tactics import Tactic
 from verify.smt.terms import BOOL, INT, TRUE, Op, Term
 from verify.symbolic.unknowns import Unknown
 from verify.symbolic.values import Computed, Row, Sym
-
-# A bound is worth a clamp only if it makes a loop over the value short enough to unroll.
-_FEW_VALUES = 64
 
 
 def _conjuncts(formula: Term) -> Iterator[Term]:
@@ -105,7 +103,7 @@ class _Facts:
         clamped = {
             symbol: integers.narrow(symbol, low, high)
             for symbol, (low, high) in self._ranges.items()
-            if 0 <= high - low < _FEW_VALUES <= symbol.high - symbol.low
+            if 0 <= high - low < tuning.MAX_CLAMPED_VALUES <= symbol.high - symbol.low
         }
         fixed = {symbol: _with_bits(symbol, *known) for symbol, known in self._bits.items()}
         return {**clamped, **fixed, **self._equal}

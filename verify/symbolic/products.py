@@ -8,12 +8,11 @@ from __future__ import annotations
 
 from functools import cache, reduce
 
+from verify import tuning
 from verify.smt import bitvectors, integers
 from verify.smt.logic import eq, ite, not_
 from verify.smt.terms import Op, Term
 
-_SHORTEST_CHAIN = 4
-_LARGEST_POLYNOMIAL = 16
 _MODULAR = {Op.ADD: bitvectors.add, Op.SUB: bitvectors.sub, Op.MUL: bitvectors.mul}
 
 
@@ -90,7 +89,7 @@ def as_product(before: Term, after: Term) -> Term:
             steps.append((condition, grown.args[grown.args[0] is total]))
         else:
             return after
-    if not _SHORTEST_CHAIN <= len(steps) <= after.width:
+    if not tuning.MIN_MULTIPLIER_STEPS <= len(steps) <= after.width:
         return after
     factor = steps[-1][1]
     for places, (_, added) in enumerate(reversed(steps)):
@@ -112,7 +111,7 @@ def _signed_source(term: Term) -> Term | None:
 
 def _is_signed_polynomial(value: Term) -> bool:
     pending, leaves = [value], list[Term]()
-    while pending and len(pending) + len(leaves) <= _LARGEST_POLYNOMIAL:
+    while pending and len(pending) + len(leaves) <= tuning.MAX_POLYNOMIAL_TERMS:
         term = pending.pop()
         if term.op in _MODULAR:
             pending += term.args

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
+from verify import tuning
 from verify.core.shapes import Shape
 from verify.core.types import (
     ArrayType,
@@ -16,17 +17,13 @@ from verify.core.types import (
 )
 from verify.smt import integers
 from verify.smt.integers import integer
-from verify.smt.logic import SMALL_TREE, all_of, and_, any_of, eq, ite
+from verify.smt.logic import all_of, and_, any_of, eq, ite
 from verify.smt.terms import BOOL, INT, REAL, TRUE, Bound, Sort, Term, bits_sort, symbol
-from verify.symbolic.bits import WIDEST_RAGGED, cut_to
+from verify.symbolic.bits import cut_to
 from verify.symbolic.keys import Key, Role
-from verify.symbolic.values import LONGEST_ROW, WIDEST_FLAT, Array, Row, Sym, Unsupported, as_term
+from verify.symbolic.values import Array, Row, Sym, Unsupported, as_term
 
 Ranges = tuple[tuple[Term, Term], ...]
-
-# Each read of a row at an index that depends on data has to choose among all its leaves.
-_MOST_LEAVES_IN_ROW = 1024
-_MOST_LEAVES_IN_GRID = 64  # where a write goes through two choices
 
 
 class Unknown(Array):
@@ -77,8 +74,8 @@ def unknown(shape: Shape[Term], name: Key, args: tuple[Term, ...] = ()) -> Sym:
         case ArrayType():
             length = constant_length(shape)
             is_grid = isinstance(shape.element.type, ArrayType)
-            most = _MOST_LEAVES_IN_GRID if is_grid else _MOST_LEAVES_IN_ROW
-            if length > LONGEST_ROW or _leaves(shape) > most:
+            most = tuning.MAX_EAGER_GRID_LEAVES if is_grid else tuning.MAX_EAGER_LEAVES
+            if length > tuning.MAX_EAGER_LENGTH or _leaves(shape) > most:
                 return Unknown(length, shape.element, name, args)
             return Row([unknown(shape.element, name / i, args) for i in range(length)])
     return {key: unknown(part, name / key, args) for key, part in shape.parts.items()}
@@ -89,13 +86,13 @@ def _leaves(shape: Shape[Term]) -> int:
     if not isinstance(shape.type, ArrayType):
         return sum(map(_leaves, shape.parts.values())) or 1
     length = constant_length(shape) if shape.size.is_const else 0
-    return 1 if length > LONGEST_ROW else length * _leaves(shape.element)
+    return 1 if length > tuning.MAX_EAGER_LENGTH else length * _leaves(shape.element)
 
 
 def _unknown_bits(width: Term, name: Key, args: tuple[Term, ...]) -> Sym:
-    if width.is_const and width.data > WIDEST_FLAT:
+    if width.is_const and width.data > tuning.MAX_FLAT_WIDTH:
         return Unknown(width.data, None, name, args)
-    if width.high > WIDEST_RAGGED:
+    if width.high > tuning.MAX_UNKNOWN_WIDTH:
         raise Unsupported("a bitvector whose width depends on data and has no small bound")
     return cut_to(leaf(name, bits_sort(max(0, width.high)), args), integers.narrow(width, 0, inf))
 
@@ -121,7 +118,7 @@ def _unknown_integer(ranges: Ranges | None, name: Key, args: tuple[Term, ...]) -
 def _few_members(ranges: Ranges) -> list[int]:
     if not all(low.is_const and high.is_const for low, high in ranges):
         return []
-    if sum(max(0, high.data - low.data + 1) for low, high in ranges) > SMALL_TREE:
+    if sum(max(0, high.data - low.data + 1) for low, high in ranges) > tuning.MAX_TREE_LEAVES:
         return []
     members = {value for low, high in ranges for value in range(low.data, high.data + 1)}
     return sorted(members, key=lambda value: (abs(value), value < 0))

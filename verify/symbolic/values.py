@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeAlias
 
+from verify import tuning
 from verify.errors import VerifyError
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
@@ -18,12 +19,6 @@ from verify.smt.logic import any_of, eq, is_small_tree, ite
 from verify.smt.terms import INT, Term
 
 Sym: TypeAlias = "Term | Ragged | Array | dict[Any, Sym]"
-
-LONGEST_ROW = 32
-WIDEST_FLAT = 512
-_DEEPEST_ANCESTOR = 64
-_MOST_MERGED_STORES = 8
-_MOST_RUNS = 256
 
 
 class Unsupported(VerifyError):
@@ -159,7 +154,10 @@ class Packed(Array):
         term = self.term
         if index.is_const:
             return bitvectors.extract(term, index.data, 1)
-        if term.is_const and (edges := term.data ^ term.data << 1).bit_count() <= 2 * _MOST_RUNS:
+        if (
+            term.is_const
+            and (edges := term.data ^ term.data << 1).bit_count() <= 2 * tuning.MAX_CONSTANT_RUNS
+        ):
             ends = list(_set_bits(edges))
             runs = zip(ends[::2], ends[1::2], strict=True)
             is_set = any_of(integers.within(index, start, end - 1) for start, end in runs)
@@ -176,7 +174,9 @@ def _set_bits(value: int) -> Iterator[int]:
 
 
 def filled(length: int, element: Sym) -> Array:
-    return Row([element] * length) if length <= LONGEST_ROW else Uniform(length, element)
+    return (
+        Row([element] * length) if length <= tuning.MAX_EAGER_LENGTH else Uniform(length, element)
+    )
 
 
 def as_term(value: Sym) -> Term:
@@ -213,9 +213,9 @@ def _ancestors(array: Array) -> Iterator[Array]:
 
 def differences(a: Array, b: Array) -> list[Term] | None:
     """Indices outside which the two agree, if both come from one array by a few writes."""
-    from_a = list(islice(_ancestors(a), _DEEPEST_ANCESTOR))
+    from_a = list(islice(_ancestors(a), tuning.MAX_ANCESTORS))
     from_b: list[Array] = []
-    for ancestor in islice(_ancestors(b), _DEEPEST_ANCESTOR):
+    for ancestor in islice(_ancestors(b), tuning.MAX_ANCESTORS):
         if ancestor in from_a:
             return _written(from_a[: from_a.index(ancestor)], from_b)
         from_b.append(ancestor)
@@ -261,12 +261,12 @@ def _merge_arrays(condition: Term, a: Array, b: Array) -> Array:
         return Row([merge(condition, x, y) for x, y in zip(a.items, b.items, strict=True)])
     indices = differences(a, b)
     merged: Array
-    if indices is None or sum(not index.is_const for index in indices) > _MOST_MERGED_STORES:
+    if indices is None or sum(not index.is_const for index in indices) > tuning.MAX_MERGED_STORES:
         merged = Computed(a.length, lambda index: merge(condition, a.get(index), b.get(index)))
     elif not indices:
         return a
     else:
-        merged = a if a in islice(_ancestors(b), _DEEPEST_ANCESTOR) else b
+        merged = a if a in islice(_ancestors(b), tuning.MAX_ANCESTORS) else b
         for index in indices:
             merged = merged.put(index, merge(condition, a.get(index), b.get(index)))
     merged.merged_from = condition, a, b

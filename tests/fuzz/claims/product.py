@@ -4,73 +4,76 @@ It runs each command in this process, with small limits, and with none of the wo
 showing a counterexample.
 """
 
-import sys
-from collections import defaultdict, deque
+from collections import defaultdict
 from contextlib import ExitStack, contextmanager
-from functools import cache, partialmethod
-from importlib import import_module
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import NamedTuple
 from unittest.mock import patch
 
 import z3
 
+from verify import tuning
 from verify.asl import load_program, read_sources
-from verify.engines.replay import Replayer
-from verify.engines.search import Search
-from verify.engines.trace import Goal
+from verify.commands import equiv, suite_topic
+from verify.commands.prove import decide_suite
+from verify.commands.sweep import run_sweep
+from verify.counterexample.replay import Replayer
+from verify.counterexample.trace import Goal
+from verify.driver.obligation import Shown, Topic
+from verify.driver.options import Options
+from verify.driver.plan import read_inputs
 from verify.equivalence.revisions import Revisions
-from verify.equivalence.running import compare
-from verify.proving.deciding import decide_suite
-from verify.proving.options import Options
-from verify.proving.plan import read_inputs
 from verify.results import Basis
+from verify.search import bmc
+from verify.search.strategy import Search
 from verify.smt import solvers
 from verify.suite.loading import load_suite
-from verify.sweeping.call_graph import CallGraph
-from verify.sweeping.evidence import Evidence
-from verify.sweeping.examination import Examiner
-from verify.sweeping.findings import Error, Input
-from verify.sweeping.running import run_sweep
+from verify.sweeping import evidence
+from verify.sweeping.examination import SweepTopic
+from verify.symbolic import executor, lockstep, loop_cut
 from verify.symbolic.keys import Role
 
 SYMBOL_WORDS = tuple(map(str, Role))
-_OPTIONS = Options(timeout=0.4, solver_name="z3")
+OPTIONS = Options(timeout=0.4, jobs=0, solver_name="z3")
 
 # The values from which each seed draws. The last of each is the product's own.
 _LIMITS = {
-    "symbolic.loops._MOST_CERTAIN_PASSES": (0, 1, 2, 8, 256),
-    "symbolic.loops._MOST_POSSIBLE_PASSES": (0, 0, 1, 4, 65),
-    "symbolic.loops._MOST_NESTED_PASSES": (4, 16, 16, 4096),
-    "symbolic.executor._SHALLOWEST_RECURSION": (0, 1, 1, 2, 8),
-    "symbolic.executor._REMEMBERED_CALLS": (1, 8, 8),
-    "symbolic.values.LONGEST_ROW": (2, 32),
-    "symbolic.values._MOST_MERGED_STORES": (1, 8),
-    "symbolic.changes._MOST_POSITIONS": (1, 4),
-    "symbolic.equality._MOST_COMPARED_INDICES": (1, 16),
-    "symbolic.hiding._MOST_INPUTS": (1, 48, 48),
-    "smt.problem._LARGE_QUERY": (20, 1000, 1000),
-    "smt.problem._MANY_CHOICES": (2, 100),
-    "equivalence.deciding._LIGHTEST_HIDDEN": (0, 0, 40, 400),
-    "sweeping.examination._HEAVIEST_INLINED": (0, 0, 40, 200),
+    "MAX_CERTAIN_PASSES": (0, 1, 2, 8, 256),
+    "MAX_POSSIBLE_PASSES": (0, 0, 1, 4, 65),
+    "MAX_NESTED_PASSES": (4, 16, 16, 4096),
+    "MAX_OPEN_RECURSION": (0, 1, 1, 2, 8),
+    "REMEMBERED_CALLS": (1, 8, 8),
+    "MAX_EAGER_LENGTH": (2, 32),
+    "MAX_MERGED_STORES": (1, 8),
+    "MAX_CHANGED_POSITIONS": (1, 4),
+    "MAX_COMPARED_INDICES": (1, 16),
+    "MAX_HIDDEN_INPUTS": (1, 48, 48),
+    "MIN_PATH_SPLIT_SIZE": (20, 1000, 1000),
+    "MIN_GUARDED_CHOICES": (2, 100),
+    "MIN_HIDDEN_SHARED_WEIGHT": (0, 0, 40, 400),
+    "MIN_HIDDEN_WEIGHT": (0, 0, 40, 201),
+    "MAX_PLAIN_ENCODING_WORK": (0, 12, 12),
 }
 # These are always below the product's own, which would take too long.
 _LOWER_LIMITS = {
-    "symbolic.executor._DEEPEST_RECURSION": (1, 1, 2, 6, 8),
-    "engines.bounded.PRECISIONS": ((None, 1), (None, 2), (None, 6), (None, 6), (None, 2, 6)),
-    "engines.search._MOST_INDUCTION": (1, 3, 4, 4),
-    "engines.search._MOST_STUCK": (1,),
-    "engines.search.MOST_DEPTH": (5,),
-    "engines.vacuity._DEPTH": (2,),
-    "engines.verdicts._ILL_DEFINED_EFFORT": (0,),
-    "engines.replay.FUEL": (2000,),
-    "engines.comparing._QUICK_FUEL": (2000,),
-    "sweeping.refinement._DEPTHS": ((2,), (1, 6)),
-    "sweeping.evidence.REPLAY_FUEL": (2000,),
-    "sweeping.evidence.QUICK_FUEL": (2000,),
-    "sweeping.examination._TRIALS": (0, 2),
-    "sweeping.examination._LAST_RUNS": (0,),
-    "sweeping.examination._FURTHER_WORK": (0,),
+    "MAX_RECURSION": (1, 1, 2, 6, 8),
+    "UNROLLINGS": ((1,), (2,), (6,), (6,), (2, 6)),
+    "MAX_INDUCTION": (1, 3, 4, 4),
+    "MAX_STUCK_DEPTHS": (1,),
+    "MAX_DEPTH": (5,),
+    "MAX_WITNESS_DEPTH": (2,),
+    "ILL_DEFINED_EFFORT": (0,),
+    "REAL_TRACE_EFFORT": (0,),
+    "REPLAY_FUEL": (2000,),
+    "QUICK_FUEL": (2000,),
+    "SWEEP_UNROLLINGS": ((2,), (1, 6)),
+    "LONG_TRIAL_FUEL": (2000,),
+    "TRIAL_FUEL": (2000,),
+    "FIRST_RUNS": (0, 2),
+    "LAST_RUNS": (0,),
+    "FURTHER_ERRORS_WORK": (0,),
+    "MAX_WITNESS_SHRINK_TRIALS": (1,),
 }
 
 
@@ -87,36 +90,6 @@ def some_limits(rng):
 
 def usual_limits():
     return {name: values[-1] for name, values in _LIMITS.items()}
-
-
-@cache
-def _holders(path):
-    """The module that defines the name, and those that import it from there."""
-    module, _, name = f"verify.{path}".rpartition(".")
-    value = getattr(import_module(module), name)
-    own = [each for key, each in sys.modules.items() if key.startswith("verify.")]
-    if name.startswith("_"):
-        return [(sys.modules[module], name)]
-    return [(each, name) for each in own if vars(each).get(name) is value]
-
-
-class _InProcess:
-    """In place of a pool of workers."""
-
-    def __init__(self, work, methods):
-        self._work, self._jobs, self._methods = work, deque(), methods
-
-    def submit(self, job, seconds):
-        self._jobs.append(job)
-
-    def finished(self):
-        while self._jobs:
-            job = self._jobs.popleft()
-            self._methods.now = set()
-            outcome = self._work(job)
-            name = getattr(outcome, "id", None) or getattr(outcome, "key", None)
-            self._methods.by_name[name] = self._methods.now
-            yield job, outcome
 
 
 class _SharedContexts:
@@ -170,69 +143,72 @@ def _unconvinced(replay):
     return replayed
 
 
-def _shallow(search, decide, depth, goal, most_effort=2, most_depth=None):
-    return decide(search, goal, most_effort, depth if most_depth is None else most_depth)
+def _shallow(decide):
+    return lambda search, goal, most_effort=2, *depth: decide(search, goal, most_effort, *depth)
+
+
+def _unshrunk(replayer, claim, found, *_):
+    return found.trace
+
+
+def _recording(methods, discharge):
+    def recorded(topic, obligation, options):
+        methods.now = methods.by_name[obligation.name.subject]
+        decision = discharge(topic, obligation, options)
+        methods.now.update("induction" for each in decision.theorems if each.is_inductive)
+        return decision
+
+    return recorded
 
 
 @contextmanager
-def _arranged(case, methods):
+def arranged(case):
+    """Gives what deciding each claim makes use of, by its name."""
+    methods = SimpleNamespace(now=set(), by_name=defaultdict(set))
     with ExitStack() as stack:
 
-        def put(path, value):
-            for holder, name in _holders(path):
-                stack.enter_context(patch.object(holder, name, value))
+        def put(owner, name, value):
+            stack.enter_context(patch.object(owner, name, value))
 
         def wrap(owner, name, wrapper):
-            stack.enter_context(patch.object(owner, name, wrapper(getattr(owner, name))))
+            put(owner, name, wrapper(getattr(owner, name)))
 
-        @contextmanager
-        def workers(work, *_, **__):
-            yield _InProcess(work, methods)
-
-        for path, value in case.limits.items():
-            put(path, value)
-        depth = case.limits["engines.search.MOST_DEPTH"]
-        wrap(Search, "decide", lambda decide: partialmethod(_shallow, decide, depth))
-        put("workers.workers", workers)
-        stack.enter_context(patch.object(solvers, "z3", _CONTEXTS))
-        put("engines.small_models.smaller_model", lambda portfolio, formula, model: model)
-        put("proving.jobs._counterexample", lambda *_: None)
-        put("counterexample.presenting.broken_induction", lambda *_: None)
-        put("equivalence.deciding._counterexample", lambda *_: None)
-        wrap(Evidence, "errors", lambda _: _bare_errors)
+        for name, value in case.limits.items():
+            put(tuning, name, value)
+        wrap(Search, "decide", _shallow)
+        put(solvers, "z3", _CONTEXTS)
+        put(bmc, "smaller_model", lambda portfolio, formula, model: model)
+        for module in (suite_topic, equiv, evidence):
+            put(module, "shrunk", _unshrunk)
+        for topic in (suite_topic.SuiteTopic, equiv.RevisionTopic, SweepTopic):
+            put(topic, "show", lambda *_: Shown())
         if not case.searches:
             wrap(Replayer, "replay", _unconvinced)
-        symbolic = import_module("verify.symbolic")
+        wrap(Topic, "discharge", lambda discharge: _recording(methods, discharge))
         for method, owner, name, applies in (
-            ("cuts", symbolic.cutting.Cut, "run", lambda _: True),
-            ("pairing", symbolic.pairing.Pairing, "partner_for", bool),
-            ("hiding", symbolic.executor, "hide", lambda value: value is not None),
-            ("summaries", symbolic.executor, "stand_in", lambda _: True),
+            ("cuts", loop_cut.Cut, "run", lambda _: True),
+            ("pairing", lockstep.Pairing, "partner_for", bool),
+            ("hiding", executor, "hide", lambda value: value is not None),
+            ("summaries", executor, "stand_in", lambda _: True),
         ):
             wrap(owner, name, lambda f, m=method, a=applies: _noting(methods, m, f, a))
-        is_induction = lambda decision: decision.proof and decision.proof.steps  # noqa: E731
-        jobs = import_module("verify.proving.jobs")
-        wrap(jobs, "decide", lambda f: _noting(methods, "induction", f, is_induction))
-        yield
+        yield methods.by_name
 
 
-def _bare_errors(evidence, deadline):
-    inputs = (Input(trace.start or {}, trace.arguments) for trace in evidence.found.values())
-    return tuple(Error(None, each, None, ()) for each in inputs)
+def decided(folder, **options):
+    suite = load_suite(folder)
+    inputs = read_inputs(suite, suite.properties)
+    run = decide_suite(suite, suite.properties, inputs, replace(OPTIONS, **options))
+    return {result.id: result for result in run.results}
 
 
 def _proved(case, folder):
-    def decided():
-        suite = load_suite(folder)
-        inputs = read_inputs(suite, suite.properties)
-        store = folder / "cache" if case.command == "cache" else None
-        return decide_suite(suite, suite.properties, inputs, _OPTIONS, store).results
-
-    if case.command == "cache":
-        (folder / "model.asl").write_text(case.old_text)
-        decided()
-        (folder / "model.asl").write_text(case.text)
-    return {result.id: result for result in decided()}
+    if case.command != "cache":
+        return decided(folder)
+    (folder / "model.asl").write_text(case.old_text)
+    decided(folder, cache=folder / "cache")
+    (folder / "model.asl").write_text(case.text)
+    return decided(folder, cache=folder / "cache")
 
 
 def _loaded(path):
@@ -241,7 +217,7 @@ def _loaded(path):
 
 def _compared(case, folder):
     revisions = Revisions(_loaded(folder / "old.asl"), _loaded(folder / "model.asl"))
-    results = {result.id: result for result in compare(revisions, _OPTIONS).results}
+    results = {result.id: result for result in equiv.compare(revisions, OPTIONS).results}
     found = {}
     for name, claim in case.claims.items():
         key = revisions.new.function_names()[claim.functions[0]][0]
@@ -252,28 +228,23 @@ def _compared(case, folder):
 
 def _swept(case, folder):
     program = _loaded(folder / "model.asl")
-    graph, names = CallGraph(program), {n: c.functions[0] for n, c in case.claims.items()}
-    examiner = Examiner(program, graph, _OPTIONS, 1.0)
-    sweep = run_sweep(graph, examiner.examine, graph.closure(names.values()), (), _OPTIONS)
-    return {name: sweep.examined[key] for name, key in names.items()}
+    names = {name: claim.functions[0] for name, claim in case.claims.items()}
+    run = run_sweep(SweepTopic(program, (), 1.0, OPTIONS), sorted(set(names.values())), OPTIONS)
+    results = {result.id: result for result in run.results}
+    return {name: results[key] for name, key in names.items()}
+
+
+def answer_of(result, methods=()):
+    if result is None:
+        return Answer("left out")
+    assumed = {each.subject for each in result.assumptions if each.basis is Basis.SUMMARY_ASSUMED}
+    used = frozenset([*methods, *(["lemmas"] if result.lemmas else [])])
+    return Answer(result.verdict.value, frozenset(assumed), used, result.reason or "")
 
 
 def answers(case, folder):
     """By the claims' ids. `folder` is empty."""
     case.write(folder)
-    methods = SimpleNamespace(now=set(), by_name=defaultdict(set))
-    with _arranged(case, methods):
+    with arranged(case) as methods:
         results = {"equiv": _compared, "sweep": _swept}.get(case.command, _proved)(case, folder)
-
-    def answer(result):
-        if result is None:
-            return Answer("left out")
-        listed = getattr(result, "assumptions", ())
-        assumed = {each.subject for each in listed if each.basis is Basis.SUMMARY_ASSUMED}
-        used = methods.by_name[getattr(result, "id", None) or result.key]
-        used |= {"lemmas"} if getattr(result, "lemmas", ()) else set()
-        return Answer(
-            result.verdict.value, frozenset(assumed), frozenset(used), result.reason or ""
-        )
-
-    return {name: answer(result) for name, result in results.items()}
+    return {name: answer_of(r, methods[r and r.id]) for name, r in results.items()}

@@ -80,7 +80,7 @@ class _Steering(Hooks):
     def enter(self, key):
         self.calls.append(key)
 
-    def arbitrary(self, node, default):
+    def arbitrary(self, node, default, bounds):
         self.chosen += 1
         rng = random.Random(self.seed * 1000 + self.chosen * (self.seed % 2))
         if isinstance(node.type, IntType) and node.type.ranges and not node.type.values:

@@ -9,23 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import permutations
 
+from verify import tuning
 from verify.smt import floats, integers
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, implies, or_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.tactics import Encoding, Tactic
-from verify.smt.terms import INT, Op, Term, postorder, symbol
-
-_LONG_SUM = 16
-_CHEAP_CONVERSION = 8
-_MOST_COMPARED_PRODUCTS = 6
-_MOST_DESCRIBED_FLOATS = 16
-
-
-def is_nonlinear(term: Term) -> bool:
-    if term.op in (Op.MUL, Op.REAL_MUL):
-        return not any(arg.is_const for arg in term.args)
-    return term.op in (Op.DIV, Op.MOD, Op.REAL_DIV) and not term.args[1].is_const
+from verify.smt.terms import INT, Op, Term, is_nonlinear, postorder, symbol
 
 
 def is_hard(term: Term) -> bool:
@@ -35,7 +25,7 @@ def is_hard(term: Term) -> bool:
 def is_wide_conversion(term: Term) -> bool:
     """Solvers are slow to move more than a few bits between integers and bitvectors."""
     is_conversion = term.op in (Op.TO_BITS, Op.UNSIGNED)
-    return is_conversion and max(term.width, term.args[0].width) > _CHEAP_CONVERSION
+    return is_conversion and max(term.width, term.args[0].width) > tuning.MAX_CHEAP_CONVERSION_WIDTH
 
 
 def long_sums(terms: Iterable[Term]) -> set[Term]:
@@ -45,7 +35,7 @@ def long_sums(terms: Iterable[Term]) -> set[Term]:
         if term.op is Op.ADD:
             is_step = not any(arg.leaves for arg in term.args)
             lengths[term] = max(lengths.get(arg, 0) for arg in term.args) + is_step
-    return {term for term, length in lengths.items() if length >= _LONG_SUM}
+    return {term for term, length in lengths.items() if length >= tuning.MIN_ABSTRACTED_SUM}
 
 
 def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
@@ -68,7 +58,7 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
         value = symbol(name, term.sort, args, term.low, term.high)
         if term.op is Op.MUL and value.args and all(arg.low >= 0 for arg in args):
             products[value] = None
-        if term.op in floats.ON_PATTERNS and len(float_facts) < _MOST_DESCRIBED_FLOATS:
+        if term.op in floats.ON_PATTERNS and len(float_facts) < tuning.MAX_DESCRIBED_FLOATS:
             float_facts.append(floats.facts_about(term.op, args[0], args[1], value))
         return value
 
@@ -85,7 +75,7 @@ def _facts_about(products: list[Term]) -> Term:
         at_least_both = and_(integers.le(a, product), integers.le(b, product))
         has_zero = or_(eq(a, zero), eq(b, zero))
         facts += [eq(has_zero, eq(product, zero)), or_(has_zero, at_least_both)]
-    if len(products) <= _MOST_COMPARED_PRODUCTS:
+    if len(products) <= tuning.MAX_COMPARED_PRODUCTS:
         for small, large in permutations(products, 2):
             within = all_of(map(integers.le, small.args, large.args))
             facts.append(implies(within, integers.le(small, large)))

@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from verify import tuning
 from verify.smt import bitvectors, integers, logic
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.terms import INT, Bound, Op, Term, bits_sort, postorder, symbol
 
-_WIDEST = 2048
 _MODULAR = {Op.ADD: bitvectors.add, Op.SUB: bitvectors.sub, Op.MUL: bitvectors.mul}
 
 
@@ -26,7 +26,7 @@ def _format(low: Bound, high: Bound) -> _Format | None:
         return None
     signed = low < 0
     magnitude = max(max(high, 0).bit_length(), (~low).bit_length() if signed else 1)
-    return _Format(magnitude + signed, signed) if magnitude < _WIDEST else None
+    return _Format(magnitude + signed, signed) if magnitude < tuning.MAX_NARROWED_WIDTH else None
 
 
 def _common_format(terms: Sequence[Term]) -> _Format | None:

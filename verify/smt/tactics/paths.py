@@ -6,21 +6,21 @@ truth of a few guards, most of the formula folds away.
 
 from __future__ import annotations
 
+from verify import tuning
 from verify.smt.logic import all_of, and_, boolean, eq, ite, not_
 from verify.smt.model import Model
 from verify.smt.rewrite import rebuild
 from verify.smt.terms import FALSE, TRUE, Op, Term, size
 
-_SMALL_CONJUNCT = 200
-_DEEPEST_MATCH = 4
-
 
 def _context(formula: Term) -> Term:
     """Small conjuncts from the left, which is where a premise stands."""
-    found, pending = TRUE, [formula]
+    found, pending, seen = TRUE, [formula], set()
     while pending:
-        term = pending.pop()
-        if size(term) <= _SMALL_CONJUNCT:
+        if (term := pending.pop()) in seen:
+            continue
+        seen.add(term)
+        if size(term) <= tuning.MAX_SHARED_CONJUNCT_SIZE:
             found = and_(found, term)
         elif term.op is Op.AND:
             pending += reversed(term.args)
@@ -29,7 +29,7 @@ def _context(formula: Term) -> Term:
     return found
 
 
-def _equal(a: Term, b: Term, depth: int = _DEEPEST_MATCH) -> Term:
+def _equal(a: Term, b: Term, depth: int = tuning.MAX_MATCH_DEPTH) -> Term:
     """Choices on one condition are compared arm by arm, so each stored value is compared once."""
     if depth and a is not b and a.op is b.op is Op.ITE and a.args[0] is b.args[0]:
         arms = (_equal(a.args[arm], b.args[arm], depth - 1) for arm in (1, 2))

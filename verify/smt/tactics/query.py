@@ -10,8 +10,8 @@ from verify.smt.tactics import Encoding, Tactic, is_exact
 from verify.smt.tactics.abstraction import abstract
 from verify.smt.tactics.narrowing import Narrowing
 from verify.smt.tactics.relaxation import Relaxation
-from verify.smt.tactics.words import is_opaque, with_opaque_words
-from verify.smt.terms import INT, Constant, Op, Term, postorder
+from verify.smt.tactics.words import with_opaque_words
+from verify.smt.terms import INT, Constant, Op, Term, is_opaque, postorder
 
 
 class Query:

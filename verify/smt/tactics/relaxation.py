@@ -6,12 +6,12 @@ every model of the exact one, so `unsat` carries over and `sat` must be checked.
 
 from __future__ import annotations
 
+from verify import tuning
 from verify.smt import logic, reals
 from verify.smt.rewrite import rebuild
 from verify.smt.terms import BOOL, INT, REAL, Op, Term, is_bounded, postorder, symbol
 
 _OVER_REALS = {Op.ADD: reals.add, Op.SUB: reals.sub, Op.MUL: reals.mul}
-_LISTED_VALUES = 4
 
 
 def _is_kept(term: Term) -> bool:
@@ -42,7 +42,7 @@ class Relaxation:
         if term.sort is not INT:
             return variable
         facts = self._facts.setdefault(variable, [])
-        if is_bounded(term) and term.high - term.low < _LISTED_VALUES:
+        if is_bounded(term) and term.high - term.low < tuning.MAX_LISTED_VALUES:
             values = range(term.low, term.high + 1)
             facts.append(logic.any_of(logic.eq(variable, reals.real(value)) for value in values))
         if isinstance(term.low, int):

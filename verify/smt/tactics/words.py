@@ -11,13 +11,10 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import combinations
 
+from verify import tuning
 from verify.smt.logic import all_of, and_, eq, ite, not_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.terms import INT, Op, Sort, Term, postorder, symbol
-
-_NARROWEST = 32
-_SEARCH_LENGTH = 16
-_MOST_CONSTANTS = 16
 
 
 @cache
@@ -25,19 +22,19 @@ def _opaque_sort(width: int) -> Sort:
     return Sort(f"Word{width}", width)
 
 
-def is_opaque(sort: Sort) -> bool:
-    return sort.text.startswith("Word")
-
-
 def searched_sorts(terms: Iterable[Term]) -> set[Sort]:
     """The wide sorts in which one value is compared with many unknown ones."""
     comparisons = Counter(
         side
         for term in terms
-        if term.op is Op.EQ and term.args[0].width >= _NARROWEST and not term.args[1].is_const
+        if term.op is Op.EQ
+        and term.args[0].width >= tuning.MIN_OPAQUE_WIDTH
+        and not term.args[1].is_const
         for side in term.args
     )
-    return {side.sort for side, count in comparisons.items() if count >= _SEARCH_LENGTH}
+    return {
+        side.sort for side, count in comparisons.items() if count >= tuning.MIN_OPAQUE_COMPARISONS
+    }
 
 
 def with_opaque_words(root: Term, results: dict[Term, Term]) -> Term:
@@ -65,5 +62,9 @@ def with_opaque_words(root: Term, results: dict[Term, Term]) -> Term:
 
     formula = transform(root, visit, results)
     by_width = (constants[sort] for sort in sorted(hidden, key=lambda sort: sort.width))
-    pairs = (pair for words in by_width for pair in combinations(words[:_MOST_CONSTANTS], 2))
+    pairs = (
+        pair
+        for words in by_width
+        for pair in combinations(words[: tuning.MAX_DISTINCT_CONSTANTS], 2)
+    )
     return and_(all_of(not_(eq(*pair)) for pair in pairs), formula)

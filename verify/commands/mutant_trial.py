@@ -1,0 +1,182 @@
+"""Trying one mutant, by the cheapest means first, until some property notices it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from math import inf
+
+from verify import tuning
+from verify.commands.equiv import RevisionTopic
+from verify.commands.prove import Prover
+from verify.commands.suite_topic import SuiteTopic
+from verify.concrete import DynamicError, OutOfFuel
+from verify.counterexample.trace import Goal, Trace
+from verify.driver.obligation import Aim, Decision, Obligation
+from verify.driver.options import Options
+from verify.driver.pipeline import Pipeline
+from verify.driver.plan import Inputs, Plan, Unit, bind_plan
+from verify.equivalence.revisions import Revisions
+from verify.errors import InputError
+from verify.kernel.theorem import Name, Role
+from verify.mutation.judgement import Fate, Judgement, KeptRun
+from verify.mutation.mutants import Mutant
+from verify.mutation.reach import entry_keys, keys_in_contracts
+from verify.results import Standing, Verdict
+from verify.smt.budget import Budget
+from verify.suite.declarations import Property, Suite
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The suite as it is. Each selected property has its expected verdict."""
+
+    suite: Suite
+    inputs: Mapping[str, Inputs]
+    plan: Plan
+    options: Options
+
+
+class Trial:
+    def __init__(self, baseline: Baseline, mutant: Mutant, suspects: Sequence[Property]) -> None:
+        """`suspects` are all that can depend on the change, the likeliest to notice it first."""
+        self._baseline, self._mutant, self._suspects = baseline, mutant, suspects
+        self._options = replace(baseline.options, jobs=0, deadline=inf)
+        self._open, self._budget = list(suspects), Budget(inf)
+        self._found: list[KeptRun] = []
+        self._unit = cache(self._load)
+        self._prover = cache(self._new_prover)
+
+    def judge(self, runs: Sequence[KeptRun]) -> Judgement:
+        try:
+            judgement = self._judged(runs)
+        except InputError as error:
+            judgement = Judgement(Fate.INVALID, reason=error.message)
+        timings = self._budget.timings if self._options.explains else {}
+        return replace(judgement, runs=tuple(self._found), timings=timings)
+
+    def _judged(self, runs: Sequence[KeptRun]) -> Judgement:
+        if not self._suspects:
+            self._unit(self._home())  # It may still be one that the checker refuses.
+        # Those errors are in the initial state, as a proof will say.
+        with suppress(DynamicError, OutOfFuel), self._budget.timing("short runs"):
+            if noticed := self._by_replay(runs) or self._by_short_search():
+                return noticed
+        if self._is_harmless(in_callers=False):
+            return Judgement(Fate.HARMLESS)
+        with self._budget.timing("proofs"):
+            judgement = self._by_proof()
+        if judgement.fate is not Fate.NOTICED and self._is_harmless(in_callers=True):
+            return Judgement(Fate.HARMLESS, reason="no caller can tell")
+        return judgement
+
+    def _home(self) -> str:
+        """An encoding that has the changed file."""
+        source = self._mutant.span.source
+        units = self._baseline.plan.units.items()
+        return next(name for name, unit in units if source in unit.system.program.sources)
+
+    def _load(self, encoding: str) -> Unit:
+        changed, inputs = self._mutant.applied(), self._baseline.inputs[encoding]
+        sources, patches = (
+            [changed if source.path == changed.path else source for source in files]
+            for files in (inputs.sources, inputs.patches)
+        )
+        own = list(self._baseline.plan.units[encoding].claims)
+        plan = bind_plan(self._baseline.suite, own, {encoding: Inputs(sources, patches)})
+        return plan.units[encoding]
+
+    def _new_prover(self, encoding: str) -> Prover:
+        unit = self._unit(encoding)
+        pipeline = Pipeline({encoding: SuiteTopic(unit, self._options)}, self._options)
+        return Prover(unit, pipeline, shows=False)
+
+    def _subject(self, stated: Property) -> tuple[str, ...]:
+        return tuple(each.key for each in self._unit(stated.encoding).claims[stated].functions)
+
+    def _keep(self, stated: Property, decision: Decision) -> None:
+        traces = filter(None, map(Trace.from_json, decision.certificate.traces))
+        self._found += [KeptRun(stated.encoding, self._subject(stated), each) for each in traces]
+
+    def _settle(self, stated: Property, verdict: Verdict) -> Judgement | None:
+        if verdict is not stated.expected:
+            return Judgement(Fate.NOTICED, stated.name, verdict)
+        self._open.remove(stated)
+        return None
+
+    def _replayed(self, run: KeptRun, stated: Property) -> Goal:
+        """What the run shows of the property, which need not be the one that it was found for."""
+        unit = self._unit(run.encoding)
+        replayer, claim = unit.theory.replayer, unit.claims[stated]
+        trace = run.trace if claim.bound else replace(run.trace, bound=())
+        if run.functions != self._subject(stated) or not replayer.admits(claim, trace):
+            return Goal(0)
+        return replayer.replay(claim, trace, tuning.QUICK_FUEL).met & Goal.DECISIVE
+
+    def _by_replay(self, runs: Sequence[KeptRun]) -> Judgement | None:
+        for run in runs:
+            for stated in [each for each in self._open if each.encoding == run.encoding]:
+                if met := self._replayed(run, stated):
+                    is_failing = Goal.ILL_DEFINED in met
+                    verdict = Verdict.ILL_DEFINED if is_failing else stated.kind.with_trace
+                    if noticed := self._settle(stated, verdict):
+                        return noticed
+        return None
+
+    def _by_short_search(self) -> Judgement | None:
+        for stated in list(self._open):
+            pipeline = self._prover(stated.encoding).pipeline
+            glance = Obligation(stated.encoding, Name(Role.PROPERTY, stated.id), aim=Aim.GLANCE)
+            decision = pipeline.scheduler.finish(pipeline.discharge(glance))
+            self._keep(stated, decision)
+            if decision.certificate.traces and (noticed := self._settle(stated, decision.verdict)):
+                return noticed
+            if decision.theorems and stated.expected is stated.kind.with_trace:
+                self._open.sort(key=lambda each: each is not stated)
+                return None
+        return None
+
+    def _by_proof(self) -> Judgement:
+        judgement = Judgement(Fate.SURVIVED)
+        for stated in self._open:
+            prover = self._prover(stated.encoding)
+            decision = prover.pipeline.scheduler.finish(prover.decision(stated))
+            result = prover.result(stated, decision)
+            self._keep(stated, decision)
+            if result.standing is Standing.UNDECIDED:
+                judgement = Judgement(Fate.UNDECIDED, stated.name, result.verdict, result.reason)
+            elif result.standing is not Standing.AS_EXPECTED:
+                return Judgement(Fate.NOTICED, stated.name, result.verdict)
+        return judgement
+
+    def _is_harmless(self, *, in_callers: bool) -> bool:
+        pairs = self._comparisons(in_callers)
+        with self._budget.timing("equivalence"):
+            return bool(self._suspects) and all(pair and self._is_alike(*pair) for pair in pairs)
+
+    def _is_alike(self, revisions: Revisions, key: str) -> bool:
+        topic, name = RevisionTopic(revisions, self._options), Name(Role.SAME, key)
+        seconds = self._options.timeout * tuning.HARMLESSNESS_SHARE
+        pipeline = Pipeline({"": topic}, self._options)
+        pipeline.scheduler.finish(pipeline.discharge(Obligation("", name, seconds=seconds)))
+        return topic.theory.ruling(name) is not None
+
+    def _comparisons(self, in_callers: bool) -> Iterator[tuple[Revisions, str] | None]:
+        """Each function that must be proved alike; None for one of which that would not do."""
+        for encoding in dict.fromkeys(stated.encoding for stated in self._suspects):
+            old, new = self._baseline.plan.units[encoding], self._unit(encoding)
+            revisions = Revisions(old.system.program, new.system.program)
+            keys = [name.text for name in sorted(revisions.edited) if name.is_function]
+            if in_callers:
+                own = [stated for stated in self._suspects if stated.encoding == encoding]
+                seen = (keys_in_contracts(old, s).union(entry_keys(old, s)) for s in own)
+                if set().union(*seen).intersection(keys):
+                    yield None
+                direct = old.system.effects.direct
+                keys = [key for key in revisions.common if direct(key).calls.intersection(keys)]
+            for key in keys:
+                # Equivalence takes all errors as one, but a caller can tell exceptions apart.
+                throws = any(unit.system.effects.of_function(key).throws for unit in (old, new))
+                yield None if throws else (revisions, key)

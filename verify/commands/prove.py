@@ -1,0 +1,210 @@
+"""The obligations behind each property of a suite, and the order in which they are needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from verify.commands.suite_topic import SuiteTopic
+from verify.counterexample.trace import Goal
+from verify.driver.cache import Cache
+from verify.driver.keys import text_key
+from verify.driver.obligation import Aim, Decision, Obligation
+from verify.driver.options import Options
+from verify.driver.pipeline import Pipeline
+from verify.driver.plan import Inputs, Unit, bind_plan
+from verify.driver.scheduler import Pending
+from verify.kernel.certificate import Certificate
+from verify.kernel.theorem import Name, Relation, Role
+from verify.results import Result, Run, Standing, Verdict, without_lifted_assumptions
+from verify.search.houdini import houdini
+from verify.suite.declarations import Property, Suite
+
+_GOALS = {
+    Role.START: Goal(0),
+    Role.INIT: Goal(0),
+    Role.ACTION: Goal.COMPLETION,
+    Role.STAND_IN: Goal.COMPLETION,
+}
+_DOUBTS = {
+    Role.GUARD: "the `requires` of the action {} may be able to fail",
+    Role.ACTION: "it is not known whether the action {} can complete",
+    Role.STAND_IN: "it is not known whether anything can meet the summary of {}",
+    Role.SUMMARY: "the summary of {} could not be held against its body",
+    Role.SAFE: "the summary of {} could not be held against its body",
+}
+
+
+def _is_inductive(certificate: Certificate) -> bool:
+    """Any other proof could lean on a candidate that leans on it in the same state."""
+    return (proof := certificate.proof) is None or proof.k > 0 or not proof.step.lemmas
+
+
+class Prover:
+    """For one encoding. No obligation depends on which properties are selected."""
+
+    def __init__(self, unit: Unit, pipeline: Pipeline, *, shows: bool = True) -> None:
+        self._unit, self._theory, self._shows = unit, unit.theory, shows
+        self.pipeline, self._scheduler = pipeline, pipeline.scheduler
+        self._shared: dict[Name, Pending[Decision]] = {}
+        self._lemmas: Pending[frozenset[Name]] | None = None
+        self._as_lemma: dict[Name, Decision] = {}
+
+    async def decision(self, stated: Property) -> Decision:
+        name = Name(Role.PROPERTY, stated.id)
+        if (flaw := await self._flaw(name)) is not None:
+            return flaw
+        own = await self._own(name)
+        # A proof may have used summaries that only a loop invariant or a lemma calls.
+        return await self._summary_flaw(self._theory.summaries(name, own.pinned)) or own
+
+    def result(self, stated: Property, decision: Decision) -> Result:
+        name = Name(Role.PROPERTY, stated.id)
+        ruling = self._theory.ruling(name) if decision.theorems else None
+        result = decision.result(self._unit.blank_result(stated), ruling, self.pipeline.options)
+        if ruling is None and (decision.is_settled or decision.depth is not None):
+            assumed = self._theory.assumptions(name, decision.pinned)
+            result = replace(result, assumptions=tuple(assumed))
+        return result
+
+    async def _own(self, name: Name) -> Decision:
+        claim = self._theory.claim(name)
+        lemmas = frozenset() if claim.from_any else await self._proved_invariants()
+        if name in lemmas:
+            return self._as_lemma[name]
+        goals = Goal.DECISIVE | Goal.COMPLETION if claim.functions else Goal.DECISIVE
+        obligation = Obligation(self._unit.encoding.name, name, lemmas, goals, is_shown=self._shows)
+        decision = await self.pipeline.discharge(obligation)
+        if decision.is_settled:
+            self.pipeline.keep(obligation, decision)
+        return decision
+
+    def _proved_invariants(self) -> Pending[frozenset[Name]]:
+        def obligation(name: Name, alive: frozenset[Name]) -> Obligation:
+            return Obligation(self._unit.encoding.name, name, alive, aim=Aim.LEMMA)
+
+        async def attempt(name: Name, alive: frozenset[Name]) -> Collection[Name] | None:
+            decision = await self.pipeline.discharge(obligation(name, alive), _is_inductive)
+            self._as_lemma[name] = decision
+            return decision.theorems[0].needs if decision.has(Relation.HOLDS) else None
+
+        async def establish() -> frozenset[Name]:
+            gather, candidates = self._scheduler.gather, self._unit.invariants
+            lemmas = await houdini(
+                candidates, lambda ns, alive: gather(attempt(n, alive) for n in ns)
+            )
+            for name in lemmas:
+                self.pipeline.keep(obligation(name, lemmas), self._as_lemma[name])
+            return lemmas
+
+        self._lemmas = self._lemmas or self._scheduler.start(establish())
+        return self._lemmas
+
+    def _once(self, name: Name, given: frozenset[Name] = frozenset()) -> Pending[Decision]:
+        aim = Aim.GLANCE if name.role in (Role.SUMMARY, Role.SAFE) else Aim.DECIDE
+        goals = _GOALS.get(name.role, Goal.DECISIVE)
+        obligation = Obligation(self._unit.encoding.name, name, given, goals, aim)
+
+        async def discharge() -> Decision:
+            decision = await self.pipeline.discharge(obligation)
+            if decision.is_settled or (aim is Aim.GLANCE and decision.verdict is not Verdict.ERROR):
+                self.pipeline.keep(obligation, decision)
+            return decision
+
+        if name not in self._shared:
+            self._shared[name] = self._scheduler.start(discharge())
+        return self._shared[name]
+
+    async def _flaw(self, name: Name) -> Decision | None:
+        """What settles the verdict before the claim itself is looked at."""
+        flaw = await self._first_flaw([Name(Role.START)])
+        flaw = flaw or await self._summary_flaw(self._theory.summaries(name))
+        if flaw or self._theory.claim(name).from_any:
+            return flaw
+        conditions = [
+            Name(role, subject)
+            for subject, action in self._theory.actions.items()
+            for role in ((Role.GUARD, Role.ACTION) if action.requires else (Role.ACTION,))
+        ]
+        flaw = await self._first_flaw([Name(Role.INIT)])
+        return flaw or await self._first_flaw(conditions, await self._proved_invariants())
+
+    async def _summary_flaw(self, keys: Sequence[str]) -> Decision | None:
+        names = [Name(role, key) for key in keys for role in (Role.STAND_IN, Role.SUMMARY)]
+        if flaw := await self._first_flaw(names):
+            return flaw
+        proved = (key for key in keys if self._theory.ledger.support(Name(Role.SUMMARY, key)))
+        return await self._first_flaw([Name(Role.SAFE, key) for key in proved])
+
+    async def _first_flaw(
+        self, names: Iterable[Name], given: frozenset[Name] = frozenset()
+    ) -> Decision | None:
+        """A certain one comes before one that is only feared."""
+        pending = {name: self._once(name, given) for name in names}
+        flaws = [flaw for name in pending if (flaw := self._as_flaw(name, await pending[name]))]
+        return max(flaws, key=lambda flaw: flaw.is_settled, default=None)
+
+    def _as_flaw(self, name: Name, decision: Decision) -> Decision | None:
+        if decision.has(Relation.NEVER_COMPLETES):
+            return replace(decision, timings={})
+        if decision.verdict is Verdict.ILL_DEFINED and name.role is Role.GUARD:
+            reason = f"the `requires` of the action {name.subject} can fail: {decision.error}"
+            return Decision(decision.verdict, reason, is_settled=True)
+        # A summary that search cannot prove is assumed. One whose certificate is lost is in doubt.
+        is_tried = self.pipeline.options.searches or decision.is_lasting
+        is_optional = name.role in (Role.SUMMARY, Role.SAFE) and is_tried
+        if decision.is_settled or (is_optional and decision.verdict is not Verdict.ERROR):
+            return None
+        doubt = _DOUBTS.get(name.role, "").format(name.subject)
+        verdict = Verdict.ERROR if decision.verdict is Verdict.ERROR else Verdict.UNKNOWN
+        return Decision(verdict, ": ".join(filter(None, [doubt, decision.reason])), decision.hint)
+
+
+def decide_suite(
+    suite: Suite,
+    selected: Sequence[Property],
+    inputs: Mapping[str, Inputs],
+    options: Options,
+    on_result: Callable[[Result], object] = lambda result: None,
+) -> Run:
+    """A whole result is also cached under the text of its files, and then no ASL is loaded."""
+    cache = Cache(options.cache, options) if options.cache and not options.proofs else None
+    texts = {name: text_key(suite, suite.encodings[name], inputs[name]) for name in inputs if cache}
+    found = {
+        s.name: r for s in selected if cache and (r := cache.get((texts[s.encoding], s.id), Result))
+    }
+    plan = bind_plan(suite, [s for s in selected if s.name not in found], inputs, options.cache)
+    topics = {name: SuiteTopic(unit, options) for name, unit in plan.units.items()}
+    pipeline = Pipeline(topics, options)
+    provers = {name: Prover(unit, pipeline) for name, unit in plan.units.items()}
+
+    async def decide(stated: Property) -> Result:
+        if stated.name not in found:
+            prover = provers[stated.encoding]
+            result = found[stated.name] = prover.result(stated, await prover.decision(stated))
+            if cache and result.standing not in (Standing.UNDECIDED, Standing.FAULT):
+                kept = replace(result, cached=True, timings={})
+                cache.put((texts[stated.encoding], stated.id), kept)
+        return found[stated.name]
+
+    async def announce(stated: Property) -> None:
+        """Once it is known which of its assumptions other proofs do away with."""
+        result = await pending[stated.name]
+        names = (f"{stated.encoding}/{id_}" for a in result.assumptions for id_ in a.lifted_by)
+        others = [await pending[name] for name in names if name in pending]
+        announced.add(stated)
+        on_result(without_lifted_assumptions([result, *others])[0])
+
+    pending = {stated.name: pipeline.scheduler.start(decide(stated)) for stated in selected}
+    announced: set[Property] = set()
+    pipeline.scheduler.run(map(announce, selected))
+    for topic in topics.values():
+        topic.meanings.keep()
+    for stated in plan.selected:
+        blank = plan.units[stated.encoding].blank_result(stated)
+        found.setdefault(stated.name, pipeline.unfinished.result(blank, None, options))
+    results = without_lifted_assumptions([found[stated.name] for stated in selected])
+    for stated, result in zip(selected, results, strict=True):
+        if stated not in announced:
+            on_result(result)
+    return Run(results, pipeline.scheduler.was_interrupted)

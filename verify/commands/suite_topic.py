@@ -1,0 +1,177 @@
+"""How the obligations of a suite's encoding are searched, shown and told apart in the cache."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any
+
+from verify import tuning
+from verify.concrete import DynamicError
+from verify.core.fingerprint import Survey, survey
+from verify.core.walk import walk
+from verify.counterexample.presenting import Presenter, Setting, broken_induction
+from verify.counterexample.replay import Replay, Replayer
+from verify.counterexample.shrink import shrunk
+from verify.counterexample.trace import Goal, Trace
+from verify.driver.keys import fields_of
+from verify.driver.meanings import Meanings
+from verify.driver.obligation import Aim, Decision, Obligation, Shown, Topic
+from verify.driver.options import Options
+from verify.driver.plan import Unit
+from verify.kernel.conditions import Conditions
+from verify.kernel.properties import SuiteTheory
+from verify.kernel.theorem import Name, Relation, Role
+from verify.kernel.theory import Conjecture, Rejected
+from verify.pto.convention import Subject, in_pto_form
+from verify.search.certifying import Found, as_found, ill_defined_first, seek_completion
+from verify.search.houdini import one_step_proof
+from verify.search.outcomes import Open, Witness
+from verify.search.strategy import Search
+from verify.suite.declarations import LoopEntry
+from verify.suite.names import find_function
+from verify.suite.system import LoopInvariants
+
+
+class SuiteTopic(Topic):
+    theory: SuiteTheory
+
+    def __init__(self, unit: Unit, options: Options) -> None:
+        self._unit, self._system, self.theory = unit, unit.system, unit.theory
+        self._stated = {Name(Role.PROPERTY, stated.id): stated for stated in unit.claims}
+        config = (scalar.text for pair in unit.encoding.config for scalar in pair)
+        self.meanings = Meanings(unit.system.program, options, unit.encoding.name, *config)
+        self._claim = cache(self._survey_claim)
+
+    def discharge(self, obligation: Obligation, options: Options) -> Decision:
+        if obligation.goals:
+            return super().discharge(obligation, options)
+        try:
+            theorem = self.theory.start(obligation.name)
+        except Rejected as obstacle:
+            return Decision(reason=str(obstacle))
+        is_fine = theorem.relation is Relation.COMPLETES
+        return Decision(theorems=(theorem,), is_settled=True, is_lasting=is_fine)
+
+    def search(self, obligation: Obligation, conditions: Conditions) -> Found:
+        if obligation.aim is Aim.GLANCE:
+            search = Search(conditions, tuning.UNROLLINGS[:1])
+            return as_found(search.decide(Goal.DECISIVE, tuning.GLANCE_EFFORT, tuning.GLANCE_DEPTH))
+        search, stated = Search(conditions), self._stated.get(obligation.name)
+        if obligation.aim is Aim.LEMMA:
+            return as_found(one_step_proof(search))
+        if obligation.goals is Goal.COMPLETION:
+            return seek_completion(search)
+        expects_trace = stated is not None and stated.expected is stated.kind.with_trace
+        end = (expects_trace and search.sample()) or search.decide(Goal.DECISIVE)
+        if isinstance(end, Witness):
+            replay = ill_defined_first(search, end.replay)
+            return Found.of(
+                self._traces(conditions, replay) if obligation.is_shown else [replay.trace]
+            )
+        if isinstance(end, Open) or not obligation.goals & Goal.COMPLETION:
+            return as_found(end)
+        found = seek_completion(search, end)
+        if found.open is None:
+            return found
+        reason = f"it holds, but it is not known whether any call completes: {found.open.reason}"
+        return Found(open=Open(reason, found.open.hint))
+
+    def _traces(self, conditions: Conditions, found: Replay) -> list[Trace]:
+        """A test runs the real bodies, so it may need a second trace that works with those."""
+        replayer, claim = conditions.conjecture.replayer, conditions.conjecture.claim
+        budget, goal = conditions.portfolio.budget, found.met & Goal.DECISIVE
+        with budget.timing("counterexample"):
+            traces = [shrunk(replayer, claim, found)]
+            unpinned = self._system.summaries and replayer.replay(claim, traces[0], pinned=False)
+            if not unpinned or unpinned.met & Goal.DECISIVE == goal:
+                return traces
+        with suppress(DynamicError):
+            budget.renew()
+            search = Search(Conditions(Conjecture(self._real, claim), conditions.portfolio))
+            end = search.decide(goal, tuning.REAL_TRACE_EFFORT, len(found.trace.moves))
+            traces += [shrunk(self._real, claim, end.replay)] if isinstance(end, Witness) else []
+        return traces
+
+    @cached_property
+    def _real(self) -> Replayer:
+        return Replayer(replace(self._system, summaries={}))
+
+    def is_lasting(self, obligation: Obligation, end: Open) -> bool:
+        return obligation.aim is not Aim.DECIDE and not end.is_late
+
+    def show(
+        self,
+        obligation: Obligation,
+        conjecture: Conjecture,
+        replays: Sequence[Replay],
+        found: Found,
+    ) -> Shown:
+        unit, stated, claim = self._unit, self._stated[obligation.name], conjecture.claim
+        if found.open and (trace := found.open.breaks_induction):
+            return Shown(breaks_induction=broken_induction(conjecture.replayer, claim, trace))
+        if not replays:
+            return Shown()
+        runnable, goal = None, replays[0].met & Goal.DECISIVE
+        for trace in map(Trace.from_json, found.certificate.traces[1:2]):
+            with suppress(DynamicError):
+                if trace and self._real.admits(claim, trace):
+                    real = self._real.replay(claim, trace)
+                    runnable = Presenter(self._real, claim, real) if real.met & goal else None
+        config = [name.text for name, _ in unit.encoding.config]
+        setting = Setting(stated.encoding, stated.id, stated.says, config, unit.reference)
+        shown = Presenter(conjecture.replayer, claim, replays[0]).counterexample(setting, runnable)
+        about = [function.span.source for function in claim.functions]
+        clause = stated.clause and unit.clauses[stated.clause.text]
+        subject = Subject(
+            stated.name,
+            [clause.span.source, *about] if clause else about,
+            clause.id if clause else None,
+            stated.says,
+            is_witness=claim.kind.is_reachability and goal is Goal.TARGET,
+        )
+        return Shown(in_pto_form(shown, subject, self._system.program.sources))
+
+    def meaning(self, obligation: Obligation) -> object:
+        name, given = obligation.name, sorted(obligation.given, key=lambda each: each.subject)
+        parts = [self._common, *(self._claim(each) for each in (name, *given) if obligation.goals)]
+        if name.role is Role.INIT or (obligation.goals and not self.theory.claim(name).from_any):
+            parts.append(self._steps)
+        stated = self._stated.get(name)
+        return self.meanings.of(parts), obligation.is_shown, stated and stated.expected
+
+    def _survey_claim(self, name: Name) -> Survey:
+        claim, stated = self.theory.claim(name), self._stated.get(name)
+        keys = [function.key for function in claim.functions]
+        loops = self._loops(stated.loops if stated else (), claim.loops)
+        found = survey(keys, claim.parameters, fields_of(claim, "functions", "loops"), loops)
+        return found._replace(callees=found.callees.union(keys))
+
+    def _loops(self, entries: Sequence[LoopEntry], bound: LoopInvariants) -> list[object]:
+        """Each after its function's body, whose locals it names."""
+        found: list[object] = []
+        for entry in entries:
+            function = find_function(self._system.program, entry.function)
+            by_node: Mapping[Any, object] = bound
+            nodes = enumerate(walk(function.body))
+            found += [function, [(at, by_node[node]) for at, node in nodes if node in by_node]]
+        return found
+
+    @cached_property
+    def _common(self) -> Survey:
+        system = self._system
+        summaries = [
+            (key, summary.function.arguments, fields_of(summary, "function"))
+            for key, summary in system.summaries.items()
+        ]
+        others = fields_of(system, "program", "init", "actions", "summaries", "loops")
+        return survey(summaries, self._loops(self._unit.encoding.loops, system.loops), others)
+
+    @cached_property
+    def _steps(self) -> Survey:
+        steps = [(a.function.key, a.function.arguments, a.requires) for a in self._system.actions]
+        start = [self._system.init.key] if self._system.init else []
+        found = survey(start, steps)
+        return found._replace(callees=found.callees.union(start, (step[0] for step in steps)))

@@ -1,0 +1,78 @@
+"""The obligations of `sweep`: that each function cannot fail, after all that it calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from verify.driver.obligation import Decision, Obligation
+from verify.driver.options import Options
+from verify.driver.pipeline import Pipeline
+from verify.driver.scheduler import Pending
+from verify.kernel.theorem import Name, Role
+from verify.results import Kind, Result, Run, Verdict
+from verify.sweeping.examination import SweepTopic
+
+
+class _Sweep:
+    def __init__(self, topic: SweepTopic, selected: Collection[str], options: Options) -> None:
+        self._topic, self._graph, self._theory = topic, topic.graph, topic.theory
+        self._selected, self._options = set(selected), options
+        self.pipeline = Pipeline({"": topic}, options)
+        self._pending: dict[str, Pending[Decision]] = {}
+        self._earlier: dict[str, dict[str, Decision]] = {}
+        self._with_checks: set[str] = set()
+
+    def decision(self, key: str) -> Pending[Decision]:
+        if key not in self._pending:
+            self._pending[key] = self.pipeline.scheduler.start(self._decided(key))
+        return self._pending[key]
+
+    async def _decided(self, key: str) -> Decision:
+        """It uses only what must end before it starts, so that timing cannot change a verdict."""
+        name, below = Name(Role.SAFE, key), self._graph.below(key)
+        earlier = self._earlier[key] = {}
+        for callee, pending in [(callee, self.decision(callee)) for callee in below]:
+            earlier[callee] = await pending
+            earlier |= self._earlier[callee]
+        safe = frozenset(Name(Role.SAFE, callee) for callee in earlier if earlier[callee].theorems)
+        if (theorem := self._theory.by_form(name)) and safe.issuperset(theorem.needs):
+            self._theory.ledger.add([theorem])
+            decision, is_trivial = Decision(theorems=(theorem,)), True
+        else:
+            failing = {k: e.certificate.traces for k, e in earlier.items() if e.certificate.traces}
+            obligation = Obligation("", name, safe, is_shown=key in self._selected, hints=failing)
+            decision = await self.pipeline.discharge(obligation)
+            # A proof with no method came to `false` as its terms were built.
+            is_trivial = (proof := decision.certificate.proof) is not None and not proof.step.method
+        if not is_trivial or self._graph.has_checks(key) or self._with_checks.intersection(below):
+            self._with_checks.add(key)
+        return decision
+
+    def result(self, key: str, decision: Decision) -> Result:
+        if decision.verdict is Verdict.REFUTED and decision.reason:
+            decision = replace(decision, reason=f"it may have more errors: {decision.reason}")
+        blank = Result("", key, Kind.SAFE, Verdict.UNKNOWN, Kind.SAFE.expectable[0])
+        has_checks = key in self._with_checks or not decision.theorems
+        position = self._graph.functions[key].span.position
+        blank = replace(blank, position=position, has_checks=has_checks)
+        return decision.result(blank, self._theory.ruling(Name(Role.SAFE, key)), self._options)
+
+
+def run_sweep(
+    topic: SweepTopic,
+    selected: Sequence[str],
+    options: Options,
+    on_result: Callable[[Result], object] = lambda result: None,
+) -> Run:
+    """Their callees are examined too."""
+    sweep, results = _Sweep(topic, selected, options), {}
+
+    async def decide(key: str) -> None:
+        results[key] = sweep.result(key, await sweep.decision(key))
+        on_result(results[key])
+
+    sweep.pipeline.scheduler.run(map(decide, selected))
+    topic.meanings.keep()
+    whole = [results.get(key) or sweep.result(key, sweep.pipeline.unfinished) for key in selected]
+    return Run(whole, sweep.pipeline.scheduler.was_interrupted)

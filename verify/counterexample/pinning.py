@@ -1,0 +1,157 @@
+"""Steering the concrete engine through a trace's choices, and noting the way that it goes."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from verify import tuning
+from verify.concrete import DynamicError, Hooks, Machine, Snapshot
+from verify.core.annotations import Summary
+from verify.core.nodes import Arbitrary, Local
+from verify.core.shapes import Shape, fits, shape_of
+from verify.core.types import IntType, TupleType, Type
+from verify.core.values import Value
+from verify.counterexample.trace import Pin, site_name
+from verify.errors import VerifyError
+from verify.source import Span
+
+
+class Diverged(VerifyError):
+    """The run needs a choice that the trace does not have, or one that is not allowed."""
+
+
+class Answer(NamedTuple):
+    position: int  # among the calls
+    arguments: Sequence[Value]
+    result: Value
+    before: Snapshot
+    after: Snapshot
+
+
+@dataclass
+class Path:
+    calls: list[str] = field(default_factory=list)
+    branches: dict[tuple[Span, bool], None] = field(default_factory=dict)  # in order of first use
+    answers: list[Answer] = field(default_factory=list)
+
+
+class Pinning(Hooks):
+    machine: Machine
+
+    def __init__(self, shape: Callable[[Type, Mapping[Local, Value]], Shape[int]]) -> None:
+        self._shape = shape
+        self.begin((), {})
+
+    def begin(
+        self,
+        pins: Sequence[Pin],
+        summaries: Mapping[str, Summary],
+        watched: frozenset[str] = frozenset(),
+    ) -> None:
+        self.path = Path()
+        self.used: dict[Hashable, None] = {}  # the sites at which a choice was made
+        self.taken: list[Pin] = []
+        self.shapes: list[Shape[int]] = []  # of the values of those pins
+        self._summaries, self._watched = summaries, watched
+        self._pins: dict[Hashable, deque[Pin]] = defaultdict(deque)
+        for pin in pins:
+            self._pins[pin.site].append(pin)
+        self._occurrences: Counter[Hashable] = Counter()
+        self._given: dict[Hashable, list[tuple[object, tuple[Value, ...]]]] = defaultdict(list)
+        self._is_comparing = False
+
+    def begin_call(self, *, is_compared: bool = False) -> Path:
+        """Two compared calls share the outcomes of their matching choices."""
+        self._occurrences.clear()
+        self._is_comparing = is_compared
+        self.path = Path()
+        return self.path
+
+    def branch(self, span: Span, taken: bool) -> None:
+        self.path.branches[span, taken] = None
+
+    def enter(self, key: str) -> None:
+        self.path.calls.append(key)
+
+    def arbitrary(self, node: Arbitrary, default: Value, bounds: Sequence[int]) -> Value:
+        values = iter(bounds)
+        shape = shape_of(node.type, lambda _: next(values))
+        return (self._outcome(node, (), [shape], is_pure=False) or (default,))[0]
+
+    def replaces(self, key: str) -> bool:
+        if key not in self._summaries:
+            return False
+        pins = self._pins[key]
+        if pins and not pins[0].values:
+            self.taken.append(pins.popleft())
+            return False
+        return True
+
+    def _take(self, site: str, shapes: Sequence[Shape[int]]) -> tuple[Value, ...]:
+        if not self._pins[site]:
+            return ()
+        pin = self._pins[site].popleft()
+        if len(pin.values) != len(shapes) or not all(map(fits, pin.values, shapes)):
+            raise Diverged(f"a chosen value does not fit the type of {site}")
+        self.taken.append(pin)
+        self.shapes += shapes
+        return pin.values
+
+    def _outcome(
+        self, site: Hashable, inputs: object, shapes: Sequence[Shape[int]], *, is_pure: bool
+    ) -> tuple[Value, ...]:
+        self.used[site] = None
+        self._occurrences[site] += 1
+        values = self._take(site_name(site), shapes)
+        if not (is_pure or self._is_comparing):
+            return values
+        given = self._given[site if is_pure else (site, self._occurrences[site])]
+        for earlier_inputs, earlier in given:
+            if earlier_inputs == inputs:
+                return earlier
+        given.append((inputs, values))
+        return values
+
+    def stand_in(self, key: str, arguments: Sequence[Value]) -> Value | None:
+        machine, summary = self.machine, self._summaries[key]
+        inputs = list(arguments), [machine.read(name) for name in summary.reads]
+        bindings = dict(zip(summary.function.arguments, arguments, strict=True))
+        hidden = sorted(summary.calls & self._watched)
+        with self._aside():
+            types = [summary.function.result or TupleType(())]
+            types += [place.type_in(machine.program) for place in summary.modifies]
+            shapes = [self._shape(each, bindings) for each in (*types, *[IntType()] * len(hidden))]
+        if not (values := self._outcome(key, inputs, shapes, is_pure=summary.is_pure)):
+            raise Diverged(f"the trace has no answer for a call of {key}")
+        result, *rest = values
+        before, position = machine.snapshot(), len(self.path.calls) - 1
+        for place, value in zip(summary.modifies, rest, strict=False):
+            machine.write(place.name, place.replaced(machine.read(place.name), value))
+        for callee, count in zip(hidden, rest[len(summary.modifies) :], strict=True):
+            assert isinstance(count, int)
+            self.path.calls += [callee] * min(max(0, count), tuning.MAX_REPLAYED_HIDDEN_CALLS)
+        if summary.result is not None:
+            bindings[summary.result] = result
+        if not self._meets(summary, bindings, before):
+            raise Diverged(f"an answer of {summary.function.name} does not meet its summary")
+        self.path.answers.append(Answer(position, arguments, result, before, machine.snapshot()))
+        return None if summary.result is None else result
+
+    @contextmanager
+    def _aside(self) -> Iterator[None]:
+        """The calls made meanwhile are no part of the run."""
+        path, self.path = self.path, Path()
+        try:
+            yield
+        finally:
+            self.path = path
+
+    def _meets(self, summary: Summary, bindings: Mapping[Local, Value], before: Snapshot) -> bool:
+        with self._aside(), suppress(DynamicError):
+            ensures = summary.ensures
+            return ensures is None or bool(self.machine.evaluate(ensures, bindings, before=before))
+        return False

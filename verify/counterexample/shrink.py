@@ -1,0 +1,178 @@
+"""Making a trace's values as plain as they can be while it still shows the same thing."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from verify import tuning
+from verify.core.shapes import Shape
+from verify.core.types import BitsType, EnumType, IntType, RealType
+from verify.core.values import SparseArray, Value
+from verify.counterexample.replay import Replay, Replayer
+from verify.counterexample.slots import Slot, all_slots, start_slots, with_values
+from verify.counterexample.trace import Goal, Trace
+from verify.suite.system import Claim
+
+_DEFAULT = None  # the key of a sparse array's default element
+
+_Path = tuple[Any, ...]
+
+
+class _Part(NamedTuple):
+    path: _Path
+    name: str
+    plain: Any
+    shape: Shape[int]
+
+
+def _child(value: Any, key: Any) -> Any:
+    return value.default if key is _DEFAULT else value[key]
+
+
+def _get(value: Any, path: _Path) -> Any:
+    for key in path:
+        value = _child(value, key)
+    return value
+
+
+def _set(whole: Any, path: _Path, value: Value) -> Any:
+    if not path:
+        return value
+    key = path[0]
+    part = _set(_child(whole, key), path[1:], value)
+    if isinstance(whole, dict):
+        return {**whole, key: part}
+    if not isinstance(whole, SparseArray):
+        return (*whole[:key], part, *whole[key + 1 :])
+    if key is _DEFAULT:
+        return SparseArray(whole.length, part, whole.items)
+    return SparseArray(whole.length, whole.default, {**whole.items, key: part})
+
+
+def _simpler(value: Any, plain: Any, shape: Shape[int]) -> Iterator[Value]:
+    """Scalars between `plain` and `value`, the plainest first."""
+    if isinstance(shape.type, EnumType):
+        yield from shape.type.labels[: shape.type.labels.index(value)]
+    elif isinstance(shape.type, RealType):
+        nearby = (Fraction(1), Fraction(int(value)), value.limit_denominator(10))
+        size = abs(value.numerator) + value.denominator
+        yield from (near for near in nearby if abs(near.numerator) + near.denominator < size)
+    elif isinstance(shape.type, BitsType):
+        flipped = value ^ plain
+        if flipped > 1:
+            yield plain ^ 1
+        for _ in range(min(flipped.bit_count(), tuning.MAX_CLEARED_BITS)):
+            highest = 1 << flipped.bit_length() - 1
+            yield value ^ highest
+            flipped ^= highest
+    elif isinstance(shape.type, IntType):
+        distance, sign = abs(value - plain), 1 if value > plain else -1
+        powers = (1 << n for n in range(min(distance.bit_length(), tuning.MAX_CLEARED_BITS)))
+        nearer = (distance - (distance >> n) for n in range(1, distance.bit_length()))
+        yield from (plain + sign * step for step in (*powers, *nearer) if step < distance)
+
+
+def shrunk(
+    replayer: Replayer,
+    claim: Claim,
+    found: Replay,
+    still_shows: Callable[[Trace], bool] | None = None,
+    most_trials: int | None = None,
+    goals: Goal = Goal.DECISIVE,
+) -> Trace:
+    """By default, a trace shows the same thing if it meets the same of those goals."""
+
+    def meets_same(trace: Trace) -> bool:
+        return replayer.replay(claim, trace, tuning.SHRINK_FUEL).met & goals == found.met & goals
+
+    def accepts(values: Sequence[Value]) -> bool:
+        return (still_shows or meets_same)(with_values(replayer, found.trace, values))
+
+    slots = all_slots(replayer, claim, found)
+    values = Shrinker(slots, accepts, most_trials or tuning.MAX_SHRINK_TRIALS).shrink()
+    trace = with_values(replayer, found.trace, values)
+    if trace.start is None or replayer.declares_arbitrary:
+        return trace
+    differing = (slot for slot in start_slots(replayer, trace) if slot.value != slot.plain)
+    return replace(trace, start={slot.name: slot.value for slot in differing})
+
+
+class Shrinker:
+    def __init__(
+        self, slots: Sequence[Slot], still_shows: Callable[[Sequence[Value]], bool], trials: int
+    ) -> None:
+        self.values: tuple[Value, ...] = tuple(slot.value for slot in slots)
+        self._roots = [_Part((n,), s.name, s.plain, s.shape) for n, s in enumerate(slots)]
+        self._still_shows = still_shows
+        self._trials_left = trials
+        self._deadline = time.process_time() + tuning.MAX_SHRINK_SECONDS
+
+    def shrink(self) -> tuple[Value, ...]:
+        for _ in range(tuning.MAX_SHRINK_ROUNDS):
+            before = self.values
+            for root in self._roots:
+                self._clear(root)
+            leaves = [leaf for root in self._roots for leaf in self._leaves(root)]
+            for group in (*self._tied(leaves), *([leaf] for leaf in leaves)):
+                self._lower(group)
+            if self.values is before:
+                break
+        return self.values
+
+    def _attempt(self, parts: Sequence[_Part], value: Value) -> bool:
+        self._trials_left -= 1
+        if self._trials_left < 0 or time.process_time() > self._deadline:
+            return False
+        values = self.values
+        for part in parts:
+            values = _set(values, part.path, value)
+        if is_kept := self._still_shows(values):
+            self.values = values
+        return is_kept
+
+    def _children(self, part: _Part) -> list[_Part]:
+        path, name, plain, shape = part
+        value = _get(self.values, path)
+        if isinstance(value, SparseArray):
+            keys = (_DEFAULT, *sorted(value.items))
+            return [_Part((*path, key), name, _child(plain, key), shape.element) for key in keys]
+        return [_Part((*path, k), str(k), plain[k], inner) for k, inner in shape.parts.items()]
+
+    def _is_plain(self, part: _Part) -> bool:
+        return bool(_get(self.values, part.path) == part.plain)
+
+    def _clear(self, part: _Part) -> None:
+        """Put back whole subtrees where that is possible."""
+        if not self._is_plain(part) and not self._attempt([part], part.plain):
+            for child in self._children(part):
+                self._clear(child)
+
+    def _leaves(self, part: _Part) -> Iterator[_Part]:
+        if not self._is_plain(part):
+            if not part.shape.parts:
+                yield part
+            for child in self._children(part):
+                yield from self._leaves(child)
+
+    def _tied(self, leaves: list[_Part]) -> list[list[_Part]]:
+        """Equal values that may have to stay equal, such as one register's number in two calls."""
+        groups: dict[object, list[_Part]] = defaultdict(list)
+        for leaf in leaves:
+            alike = _get(self.values, leaf.path), type(leaf.shape.type), leaf.shape.sizes
+            groups[alike].append(leaf)
+            groups[alike, leaf.name].append(leaf)
+        distinct = {tuple(leaf.path for leaf in group): group for group in groups.values()}
+        return [group for group in distinct.values() if len(group) > 1]
+
+    def _lower(self, group: list[_Part]) -> None:
+        first = group[0]
+        while not self._is_plain(first):
+            value = _get(self.values, first.path)
+            candidates = (first.plain, *_simpler(value, first.plain, first.shape))
+            if not any(self._attempt(group, candidate) for candidate in dict.fromkeys(candidates)):
+                return

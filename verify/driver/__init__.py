@@ -1,0 +1,1 @@
+"""The one pipeline: obligations, the scheduler that runs them, and their cache."""

@@ -1,0 +1,193 @@
+"""One thing to decide, what can come of it, and how a worker decides it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
+
+from verify.counterexample.replay import Replay
+from verify.counterexample.trace import Goal, Trace
+from verify.driver.options import Options
+from verify.kernel.certificate import EMPTY, Certificate
+from verify.kernel.check import Checker
+from verify.kernel.conditions import Conditions
+from verify.kernel.theorem import Name, Relation, Ruling, Theorem
+from verify.kernel.theory import Conjecture, Rejected, Theory
+from verify.results import Counterexample, FailingCall, Result, Verdict
+from verify.search.certifying import Found, for_keeping
+from verify.search.outcomes import Open
+from verify.smt.budget import Budget, OutOfTime
+from verify.smt.portfolio import Portfolio
+from verify.smt.selection import solver_named
+from verify.smt.terms import forget_all
+from verify.symbolic.values import Unsupported
+
+
+class Aim(Enum):
+    """How far search goes."""
+
+    DECIDE = auto()
+    LEMMA = auto()  # induction over one step
+    GLANCE = auto()  # short runs and easy proofs
+
+
+@dataclass(frozen=True)
+class Obligation:
+    topic: str
+    name: Name
+    given: frozenset[Name] = frozenset()  # the claims that its proof may lean on
+    goals: Goal = Goal.DECISIVE  # whether it holds, whether its call can complete, or both
+    aim: Aim = Aim.DECIDE
+    seconds: float | None = None  # of CPU time, if not the run's time-out
+    is_shown: bool = False  # its traces are to be told
+    certificate: Certificate | None = None  # to check, in place of a search
+    hints: Any = None  # for its search
+
+
+@dataclass(frozen=True)
+class Shown:
+    counterexample: Counterexample | None = None
+    breaks_induction: Counterexample | None = None
+    errors: tuple[FailingCall, ...] = ()
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`verdict` stands unless the kernel rules on the theorems."""
+
+    verdict: Verdict = Verdict.UNKNOWN
+    reason: str | None = None
+    hint: str | None = None
+    depth: int | None = None
+    theorems: tuple[Theorem, ...] = ()
+    certificate: Certificate = EMPTY
+    pinned: tuple[str, ...] = ()  # the summaries that its trace rests on
+    error: str | None = None  # that makes it ill-defined
+    is_settled: bool = False  # all that was asked has an answer
+    is_lasting: bool = False  # another run would find the very same, so it may be cached
+    shown: Shown = Shown()
+    timings: dict[str, float] = field(default_factory=dict)
+    cached: bool = False
+
+    def has(self, *relations: Relation) -> bool:
+        return any(theorem.relation in relations for theorem in self.theorems)
+
+    def result(self, blank: Result, ruling: Ruling | None, options: Options) -> Result:
+        timings = self.timings if options.explains and not self.cached else {}
+        blank = replace(
+            blank, seconds=sum(self.timings.values()), timings=timings, cached=self.cached
+        )
+        if ruling is not None:
+            return replace(blank, **vars(ruling))
+        said = replace(blank, verdict=self.verdict, reason=self.reason, hint=self.hint)
+        return replace(said, depth=self.depth, **vars(self.shown))
+
+
+class Topic(ABC):
+    """A theory, with all that the pipeline needs to know of its obligations."""
+
+    theory: Theory
+
+    @abstractmethod
+    def meaning(self, obligation: Obligation) -> object:
+        """Digests of all that its decision depends on. Whatever is left out could go stale."""
+
+    @abstractmethod
+    def search(self, obligation: Obligation, conditions: Conditions) -> Found:
+        """May raise OutOfTime or Unsupported."""
+
+    @abstractmethod
+    def show(
+        self,
+        obligation: Obligation,
+        conjecture: Conjecture,
+        replays: Sequence[Replay],
+        found: Found,
+    ) -> Shown:
+        """`replays` are those of the certificate's traces that decide the claim."""
+
+    def is_lasting(self, obligation: Obligation, end: Open) -> bool:
+        """Of a search that fell short."""
+        return not (end.is_late or (end.has_place and obligation.aim is Aim.DECIDE))
+
+    def discharge(self, obligation: Obligation, options: Options) -> Decision:
+        """It starts afresh, so that no job depends on those that its worker ran before."""
+        forget_all()
+        budget = Budget(obligation.seconds or options.timeout)
+        portfolio = Portfolio(solver_named(options.solver_name), budget, frozenset(options.without))
+        with budget.timing("other"):
+            try:
+                decision = self._decided(obligation, portfolio, options)
+            except Rejected as obstacle:
+                decision = Decision(reason=str(obstacle))
+        return replace(decision, timings=budget.timings)
+
+    def _decided(self, obligation: Obligation, portfolio: Portfolio, options: Options) -> Decision:
+        name, given, budget = obligation.name, obligation.given, portfolio.budget
+        checker = Checker(self.theory, name, given, portfolio, keeps_queries=options.keeps_queries)
+        conditions, conjecture = checker.conditions, checker.conditions.conjecture
+        found = self._found(obligation, conditions)
+        with budget.timing("replay"):
+            is_about_traces = Goal.TARGET in obligation.goals
+            replays = _decisive(conjecture, found.certificate) if is_about_traces else []
+        if replays:
+            decision = _refuted(conjecture, replays[0])
+        else:
+            decision = _checked(checker, obligation.goals, found.certificate)
+        certificate = found.certificate
+        if obligation.certificate is None:
+            certificate = for_keeping(certificate, conditions, is_filed=options.proofs is not None)
+        decision = replace(decision, certificate=certificate, is_lasting=decision.is_settled)
+        if (end := found.open) is not None:
+            is_lasting = self.is_lasting(obligation, end)
+            decision = replace(decision, reason=end.reason, hint=end.hint, is_lasting=is_lasting)
+            if end.depth is not None:
+                decision = replace(decision, verdict=Verdict.BOUNDED, depth=end.depth)
+        if not obligation.is_shown:
+            return decision
+        with budget.timing("counterexample"):
+            return replace(decision, shown=self.show(obligation, conjecture, replays, found))
+
+    def _found(self, obligation: Obligation, conditions: Conditions) -> Found:
+        if obligation.certificate is not None:
+            return Found(obligation.certificate)
+        try:
+            return self.search(obligation, conditions)
+        except (OutOfTime, Unsupported) as obstacle:
+            return Found(open=Open.behind(obstacle))
+        finally:
+            conditions.portfolio.budget.renew()
+
+
+def _decisive(conjecture: Conjecture, certificate: Certificate) -> list[Replay]:
+    replayer, claim = conjecture.replayer, conjecture.claim
+    traces = filter(None, map(Trace.from_json, certificate.traces))
+    replays = (replayer.replay(claim, trace) for trace in traces if replayer.admits(claim, trace))
+    return [replay for replay in replays if replay.met & Goal.DECISIVE]
+
+
+def _refuted(conjecture: Conjecture, replay: Replay) -> Decision:
+    pinned = tuple(site for site in replay.pinned if isinstance(site, str))
+    decision = Decision(conjecture.claim.kind.with_trace, pinned=pinned, is_settled=True)
+    if (error := replay.error) is None:
+        return decision
+    message = f"{error.message}, at {error.span}"
+    reason, hint = f"its own expression can fail: {message}", "guard it with `&&` or `==>`"
+    return replace(decision, verdict=Verdict.ILL_DEFINED, reason=reason, hint=hint, error=message)
+
+
+def _checked(checker: Checker, goals: Goal, certificate: Certificate) -> Decision:
+    problem = "its trace does not replay" if certificate.traces else "a part of it is missing"
+    try:
+        decision = Decision(theorems=tuple(checker.check(certificate)))
+    except (Rejected, OutOfTime, Unsupported) as obstacle:
+        decision = Decision()
+        problem = str(obstacle) if isinstance(obstacle, Rejected) else Open.behind(obstacle).reason
+    lacks_proof = Goal.TARGET in goals and not decision.has(Relation.HOLDS)
+    completions = Relation.COMPLETES, Relation.MAY_COMPLETE, Relation.NEVER_COMPLETES
+    if lacks_proof or (Goal.COMPLETION in goals and not decision.has(*completions)):
+        return Decision(reason=f"its certificate does not check: {problem}")
+    return replace(decision, is_settled=True)

@@ -1,0 +1,113 @@
+"""Where a decision comes from: the cache, a stored certificate, or a search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+
+from verify import tuning
+from verify.core.fingerprint import digest
+from verify.driver.cache import Cache
+from verify.driver.obligation import Decision, Obligation, Shown, Topic
+from verify.driver.options import Options
+from verify.driver.proofs import ProofFolder, Unusable
+from verify.driver.scheduler import Scheduler
+from verify.driver.workers import Lost, Mishap
+from verify.kernel.certificate import EMPTY, Certificate
+from verify.results import Verdict
+
+_LIMITS = {Mishap.TIMED_OUT: "raise --timeout", Mishap.OUT_OF_MEMORY: "raise --memory"}
+_SEARCH_HINT = "run without --no-search, and keep what it writes"
+
+
+class Pipeline:
+    def __init__(self, topics: Mapping[str, Topic], options: Options) -> None:
+        self._topics, self.options = topics, options
+        self.scheduler = Scheduler(self._work, options)
+        self._cache = options.cache and options.searches and Cache(options.cache, options)
+        self._proofs = options.proofs and ProofFolder(options.proofs)
+        self._stored = cache(self._proofs.read) if self._proofs else None
+
+    def _work(self, obligation: Obligation) -> Decision:
+        return self._topics[obligation.topic].discharge(obligation, self.options)
+
+    async def discharge(
+        self, obligation: Obligation, suits: Callable[[Certificate], bool] = lambda _: True
+    ) -> Decision:
+        """Its theorems go into the ledger. A stored certificate is tried only if it `suits`."""
+        decision = await self._decision(obligation, suits)
+        self._topics[obligation.topic].theory.ledger.add(decision.theorems)
+        return decision
+
+    @property
+    def unfinished(self) -> Decision:
+        return Decision(reason=self.scheduler.why_unfinished)
+
+    def keep(self, obligation: Obligation, decision: Decision) -> None:
+        """Write its certificate back. An empty one says that search found nothing."""
+        if self._proofs and self.options.searches and obligation.goals:
+            self._proofs.write(obligation.topic, obligation.name, decision.certificate)
+
+    async def _decision(
+        self, obligation: Obligation, suits: Callable[[Certificate], bool]
+    ) -> Decision:
+        key, known = self._recalled(obligation)
+        if self._stored and obligation.goals:
+            stored = self._stored(obligation.topic, obligation.name)
+            if not (known and known.certificate == stored):
+                checked = await self._checked(obligation, stored, suits)
+                # A witness is worth another search, and an edit may have left no run at all.
+                is_whole = checked.is_settled and not checked.certificate.lacks_witness
+                if is_whole or not self.options.searches:
+                    return checked
+        if known and (recalled := await self._told_again(obligation, known)):
+            return recalled
+        decision = await self._run(obligation)
+        if self._cache and decision.is_lasting:
+            self._cache.put(key, replace(decision, shown=Shown()))
+        return decision
+
+    def _recalled(self, obligation: Obligation) -> tuple[str, Decision | None]:
+        if not self._cache:
+            return "", None
+        given = sorted((name.role.value, name.subject) for name in obligation.given)
+        asked = obligation.name, given, obligation.goals.value, obligation.aim, obligation.seconds
+        key = digest(asked, self._topics[obligation.topic].meaning(obligation))
+        return key, self._cache.get(key, Decision)
+
+    async def _checked(
+        self,
+        obligation: Obligation,
+        stored: Certificate | Unusable,
+        suits: Callable[[Certificate], bool],
+    ) -> Decision:
+        if isinstance(stored, Unusable):
+            return Decision(reason=stored.reason, hint=_SEARCH_HINT)
+        if stored == EMPTY or not suits(stored):
+            reason = "its certificate has no proof of it"
+            return Decision(reason=reason, hint=_SEARCH_HINT, is_lasting=True)
+        checked = await self._run(replace(obligation, certificate=stored))
+        return (
+            checked if checked.is_settled else replace(checked, hint=checked.hint or _SEARCH_HINT)
+        )
+
+    async def _told_again(self, obligation: Obligation, known: Decision) -> Decision | None:
+        """An edit that changes no meaning may move the places that a trace shows."""
+        is_told = obligation.is_shown or known.verdict is Verdict.ILL_DEFINED
+        if not (is_told and known.certificate.traces):
+            return replace(known, cached=True)
+        again = await self._run(replace(obligation, certificate=known.certificate))
+        if again.verdict is not known.verdict:
+            return None
+        reason, error = again.reason or known.reason, again.error
+        return replace(known, reason=reason, error=error, shown=again.shown, cached=True)
+
+    async def _run(self, obligation: Obligation) -> Decision:
+        # Search and the check of its certificate each keep to the time-out. This is for a hang.
+        seconds = 2 * (obligation.seconds or self.options.timeout) + tuning.GRACE_SECONDS
+        outcome = await self.scheduler.submit(obligation, seconds)
+        if not isinstance(outcome, Lost):
+            return outcome
+        verdict = Verdict.UNKNOWN if outcome.mishap in _LIMITS else Verdict.ERROR
+        return Decision(verdict, outcome.detail, _LIMITS.get(outcome.mishap))

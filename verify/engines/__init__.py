@@ -1,1 +1,0 @@
-"""From claims to proofs and replayed traces."""

@@ -1,0 +1,1 @@
+"""All that can say "proved": a few rules, which check whatever certificate they are given."""

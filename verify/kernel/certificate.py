@@ -1,0 +1,59 @@
+"""What search found, as the kernel takes it. Nothing in it is ever assumed."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+_Count = Annotated[int, Meta(ge=0, le=4096)]
+
+
+class _Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Abstraction(_Part, frozen=True):
+    """How much of the program is encoded. Every choice admits all real runs."""
+
+    unroll: _Count | None = None  # the passes of a loop that depends on data; None cuts it
+    hidden: frozenset[str] = frozenset()  # the callees whose bodies are left out
+    lockstep: bool = False  # the loops of two compared functions are paired
+
+
+class Instances(Enum):
+    """At which values a quantified hypothesis is assumed."""
+
+    NONE = "none"
+    RELEVANT = "relevant"  # those that the formula mentions
+    ALL = "all"  # every value of a small type, as well
+
+
+class Query(_Part, frozen=True):
+    """How one verification condition is built and solved."""
+
+    abstraction: Abstraction = Abstraction()
+    lemmas: tuple[str, ...] = ()
+    instances: Instances = Instances.NONE
+    method: tuple[str, ...] = ()  # the tactics that worked, which are tried first
+
+
+class Proof(_Part, frozen=True):
+    """By k-induction. With k = 0 the step alone covers every state."""
+
+    k: _Count = 0
+    base: tuple[Query, ...] = ()  # for each depth below k
+    step: Query = Query()
+
+
+class Certificate(_Part, frozen=True):
+    format: Literal[1]
+    proof: Proof | None = None  # that the claim holds
+    vacuity: Proof | None = None  # that its call never completes
+    witness: dict[str, Any] | None = None  # a trace in which its call completes
+    lacks_witness: bool = False  # none was found, though a solver thinks that there may be one
+    traces: tuple[dict[str, Any], ...] = ()  # that refute the claim, or reach what it asks for
+
+
+EMPTY = Certificate(1)

@@ -1,0 +1,90 @@
+"""The rules that turn a certificate into theorems. A wrong one gives a true theorem, or none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Set
+
+from verify.counterexample.trace import Goal, Trace
+from verify.kernel.certificate import Certificate, Instances, Proof, Query
+from verify.kernel.conditions import Conditions
+from verify.kernel.theorem import Name, Relation, Role, Theorem
+from verify.kernel.theory import Rejected, Theory
+from verify.smt.portfolio import Portfolio, Sat
+from verify.smt.refutation import Unsat
+
+
+class Checker:
+    def __init__(
+        self,
+        theory: Theory,
+        name: Name,
+        given: Set[Name],
+        portfolio: Portfolio,
+        *,
+        keeps_queries: bool = False,
+    ) -> None:
+        self._name, self._portfolio, self._keeps_queries = name, portfolio, keeps_queries
+        self._conjecture = theory.conjecture(name, given)
+        self._claim, self._replayer = self._conjecture.claim, self._conjecture.replayer
+        self.conditions = Conditions(self._conjecture, portfolio)
+
+    def check(self, certificate: Certificate) -> Iterator[Theorem]:
+        """Raises Rejected, Unsupported or OutOfTime at the first part that does not check."""
+        if certificate.proof is not None:
+            yield self._induction(Goal.DECISIVE, certificate.proof)
+        if not self._claim.functions:
+            return
+        if certificate.witness is not None:
+            yield self._completion(Trace.from_json(certificate.witness))
+        elif certificate.vacuity is not None:
+            yield self._induction(Goal.COMPLETION, certificate.vacuity)
+        elif certificate.lacks_witness:
+            yield self._conceivable_completion()
+
+    def _induction(self, goal: Goal, proof: Proof) -> Theorem:
+        """No run of fewer than k steps meets the goal, and none meets it first after k more."""
+        if len(proof.base) != proof.k:
+            raise Rejected("its base cases do not meet its step")
+        if self._claim.from_any and proof.k:
+            raise Rejected("a claim about any state has no induction")
+        if not (proof.k or self._claim.from_any or self._replayer.system.stays_well_typed):
+            raise Rejected("it does not show that the state keeps to its types")
+        needs = {*self._conjecture.needs, *(Name(Role.PROPERTY, n) for n in proof.step.lemmas)}
+        summaries: set[str] = set()
+        queries: list[str] = []
+        for depth, query in enumerate((*proof.base, proof.step)):
+            is_step = depth == proof.k
+            formula = self.conditions.formula(goal, depth, query, is_step=is_step)
+            answer = self._portfolio.solve(formula, method=query.method)
+            if not isinstance(answer, Unsat) or answer.formula is not formula:
+                raise Rejected(f"its {'step' if is_step else 'base case'} does not hold")
+            executor = self.conditions.system(query.abstraction, is_step=is_step).executor
+            needs.update(Name(Role.SAFE, k) for k in executor.hidden_used & self._conjecture.safe)
+            summaries |= executor.summaries_used
+            queries += [script.text("unsat") for script in answer.scripts if self._keeps_queries]
+        return Theorem(
+            self._name,
+            Relation.HOLDS if goal is Goal.DECISIVE else Relation.NEVER_COMPLETES,
+            needs=tuple(sorted(needs, key=lambda name: (name.role.value, name.subject))),
+            is_inductive=proof.k > 0,
+            summaries=tuple(sorted(summaries)),
+            queries=tuple(queries),
+        )
+
+    def _completion(self, trace: Trace | None) -> Theorem:
+        if trace is not None and self._replayer.admits(self._claim, trace):
+            with self._portfolio.budget.timing("replay"):
+                if Goal.COMPLETION in self._replayer.replay(self._claim, trace).met:
+                    return Theorem(self._name, Relation.COMPLETES)
+        raise Rejected("its witness does not show that the call can complete")
+
+    def _conceivable_completion(self) -> Theorem:
+        """Induction with every lemma does not rule a completion out. The certificate has no say."""
+        tried = [Query(instances=Instances.ALL)]
+        if not self._claim.from_any:
+            tried.append(Query(lemmas=tuple(self._conjecture.lemmas), instances=Instances.ALL))
+        for k, query in enumerate(tried):
+            formula = self.conditions.formula(Goal.COMPLETION, k, query, is_step=k > 0, gaps=False)
+            if isinstance(self._portfolio.solve(formula), Sat):
+                return Theorem(self._name, Relation.MAY_COMPLETE)
+        raise Rejected("it does not show that the call can complete")

@@ -1,0 +1,93 @@
+"""The verification conditions of a claim: each is unsatisfiable if its part of a proof is right."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from verify.counterexample.trace import Goal
+from verify.kernel.certificate import Abstraction, Instances, Query
+from verify.kernel.instantiation import Instantiator, with_array_equalities
+from verify.kernel.theory import Conjecture, Rejected
+from verify.kernel.transition_system import TransitionSystem
+from verify.results import Kind
+from verify.smt.logic import all_of, and_, any_of, not_, or_
+from verify.smt.portfolio import Portfolio
+from verify.smt.terms import Term
+from verify.symbolic.log import is_failure
+
+
+class Conditions:
+    """Each is built once, so checking what search has just found costs nothing more.
+
+    Building one may raise Unsupported or OutOfTime.
+    """
+
+    def __init__(self, conjecture: Conjecture, portfolio: Portfolio) -> None:
+        self.conjecture, self.portfolio = conjecture, portfolio
+        self._claim = conjecture.claim
+        self._systems: dict[tuple[Abstraction, bool], TransitionSystem] = {}
+        self._formulas: dict[Hashable, Term] = {}
+
+    def system(self, abstraction: Abstraction, *, is_step: bool) -> TransitionSystem:
+        """A step of an induction starts from any state, and a base case where the runs do."""
+        key = abstraction, from_any = abstraction, is_step or self._claim.from_any
+        if key not in self._systems:
+            with self.portfolio.budget.timing("encoding"):
+                system = TransitionSystem(self.conjecture, abstraction, from_any, self.portfolio)
+            self._systems[key] = system
+        return self._systems[key]
+
+    def formula(
+        self, goal: Goal, depth: int, query: Query, *, is_step: bool, gaps: bool = True
+    ) -> Term:
+        """A run of `depth` steps meets the goal or, with `gaps`, leaves the encoding.
+
+        In a step, no earlier state of the run meets the goal, and the lemmas hold in each. With
+        no earlier state, they hold in the only one.
+        """
+        if query.abstraction.lockstep and (depth or query.lemmas):
+            raise Rejected("loops are paired only in a single call, with no lemma")
+        if query.lemmas and (self._claim.from_any or not is_step):
+            raise Rejected("a lemma serves only in a step between reachable states")
+        if strangers := [name for name in query.lemmas if name not in self.conjecture.lemmas]:
+            raise Rejected(f"it needs `{strangers[0]}`, which is not a proved invariant")
+        system = self.system(query.abstraction, is_step=is_step)
+        key = system, goal, depth, query.lemmas, query.instances, gaps
+        if key not in self._formulas:
+            try:
+                with self.portfolio.budget.timing("encoding"):
+                    self._formulas[key] = self._built(system, goal, depth, query, gaps)
+            except BaseException:
+                del self._systems[query.abstraction, system.from_any]  # It may be half built.
+                raise
+        return self._formulas[key]
+
+    def _built(
+        self, system: TransitionSystem, goal: Goal, depth: int, query: Query, gaps: bool
+    ) -> Term:
+        formula = failure = system.formula(depth, goal, gaps=gaps)
+        if system.from_any:
+            earlier = (system.assumed_at(d, self._not_met(system, goal, d)) for d in range(depth))
+            formula = and_(all_of(earlier), failure)
+        if query.instances is Instances.NONE:
+            return formula
+        claims = [self.conjecture.lemmas[name] for name in query.lemmas]
+        if system.from_any and depth and self._claim.kind.is_about_states and goal is Goal.DECISIVE:
+            claims.append(self._claim)  # It held for every value of its bound names, too.
+        if claims:
+            instantiator = Instantiator(system, depth, failure, query.instances)
+            facts = all_of(
+                system.assumed_at(earlier, instantiator.assumption(claim, system.state(earlier)))
+                for claim in claims
+                for earlier in range(max(1, depth))
+            )
+            formula = and_(facts, formula)
+        return with_array_equalities(system.executor.equality, formula)
+
+    def _not_met(self, system: TransitionSystem, goal: Goal, depth: int) -> Term:
+        probe = system.probe(depth)
+        excused = probe.formula(Goal(0), gaps=True)
+        if self._claim.kind in (Kind.ENSURES, Kind.REACHABLE_CALL) or goal is Goal.COMPLETION:
+            # The encoding goes on past a cut loop even where a pass of it fails.
+            excused = or_(excused, any_of(call.log.stops(is_failure) for call in probe.calls))
+        return or_(excused, not_(probe.formula(goal, gaps=False)))

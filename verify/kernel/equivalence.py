@@ -1,0 +1,77 @@
+"""The theory of two revisions: that a function behaves alike in both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Set
+
+from verify.concrete import DynamicError
+from verify.counterexample.replay import Replayer
+from verify.equivalence import renaming
+from verify.equivalence.joint_program import JointProgram, old_key, without_prefix
+from verify.equivalence.revisions import Revisions
+from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem, rule
+from verify.kernel.theory import Conjecture, Rejected, Theory
+from verify.results import Assumption, Basis, Kind, Verdict
+from verify.suite.system import Claim, System
+
+
+class RevisionTheory(Theory):
+    def __init__(self, revisions: Revisions) -> None:
+        super().__init__()
+        self._revisions = revisions
+
+    def _interchangeable(self, key: str, given: Set[Name]) -> list[str]:
+        """The callees whose revisions may stand in for each other, once they are proved alike."""
+        revisions = self._revisions
+        # They are proved alike for values of their types, so others must not reach them.
+        if any(each.of_function(key).may_leave_range for each in revisions.effects):
+            return []
+        offered = revisions.callees(key) & {
+            each.subject for each in given if each.role is Role.SAME
+        }
+        # A caller could tell two exceptions apart, or two depths of recursion.
+        return sorted(
+            callee
+            for callee in offered
+            if callee not in revisions.callees(callee)
+            and not any(each.of_function(callee).throws for each in revisions.effects)
+        )
+
+    def conjecture(self, name: Name, given: Set[Name]) -> Conjecture:
+        key, revisions = name.subject, self._revisions
+        if revisions.has_new_signature(key):
+            raise Rejected("its signature has changed")
+        alike = self._interchangeable(key, given)
+        system = System(program := JointProgram(revisions, alike))
+        claim = Claim(Kind.SAME, True, (program.function(old_key(key)), program.function(key)))
+        for used in sorted(map(without_prefix, system.effects.dependencies(claim.functions).reads)):
+            if (obstacle := revisions.obstacle(used)) is not None:
+                raise Rejected(f"it uses {used}, {obstacle}")
+        try:
+            replayer = Replayer(system)
+        except DynamicError as error:
+            reason = f"a global's initial value fails: {error.message}, at {error.span}"
+            raise Rejected(reason) from None
+        return Conjecture(replayer, claim, needs=tuple(Name(Role.SAME, each) for each in alike))
+
+    def by_congruence(self, name: Name, given: Set[Name]) -> Theorem | None:
+        """The rule for a function whose own text has not changed."""
+        function = renaming.Name(name.subject, is_function=True)
+        if function not in self._revisions.affected:
+            return Theorem(name, Relation.HOLDS, remark="nothing that it uses has changed")
+        alike = self._interchangeable(name.subject, given)
+        if function in self._revisions.affected_without(alike):
+            return None
+        needs = tuple(Name(Role.SAME, each) for each in alike)
+        remark = "its code is the same, and its callees are proved alike"
+        return Theorem(name, Relation.HOLDS, needs, remark=remark)
+
+    def ruling(self, name: Name) -> Ruling | None:
+        proof = self.ledger.support(name)
+        return rule(Verdict.PROVED, proof, self.assumptions(name)) if proof else None
+
+    def assumptions(self, name: Name) -> Iterator[Assumption]:
+        for config, values in self._revisions.config_behind(name.subject).items():
+            old, new = values[0], values[-1]
+            text = old if old == new else f"{old} in the old revision, and {new} in the new"
+            yield Assumption(Basis.CONFIG, config, f"config {config} = {text}")

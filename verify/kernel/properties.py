@@ -1,0 +1,173 @@
+"""The theory of a suite's encoding: its properties, and what keeps them from being vacuous."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import replace
+from functools import cached_property
+
+from verify.concrete import DynamicError, OutOfFuel
+from verify.core import nodes
+from verify.core.annotations import Summary
+from verify.core.effects import Place, outermost
+from verify.core.types import BoolType, RecordType
+from verify.counterexample.declaring import FailsForSomeChoices
+from verify.counterexample.replay import Replayer
+from verify.kernel.assumptions import settings, summaries_in_reach, support_of, uncovered_calls
+from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem, rule
+from verify.kernel.theory import Conjecture, Rejected, Theory
+from verify.results import Assumption, Basis, Kind, Verdict
+from verify.suite.declarations import Encoding, Property
+from verify.suite.system import Action, Claim, System
+
+
+class SuiteTheory(Theory):
+    def __init__(self, encoding: Encoding, system: System, claims: Mapping[Property, Claim]):
+        super().__init__()
+        self._encoding, self._system = encoding, system
+        self._stated = {stated.id: stated for stated in claims}
+        self._claims = {Name(Role.PROPERTY, stated.id): claim for stated, claim in claims.items()}
+        self._safe = {s.id: claim for s, claim in claims.items() if claim.kind is Kind.SAFE}
+        self.actions: dict[str, Action] = {}
+        repeats: Counter[str] = Counter()
+        for action in system.actions:
+            repeats[key := action.function.key] += 1
+            self.actions[key if repeats[key] == 1 else f"{key} {repeats[key]}"] = action
+
+    @cached_property
+    def replayer(self) -> Replayer:
+        return Replayer(self._system)
+
+    def claim(self, name: Name) -> Claim:
+        if name not in self._claims:
+            self._claims[name] = self._derived(name)
+        return self._claims[name]
+
+    def _derived(self, name: Name) -> Claim:
+        if name.role in (Role.ACTION, Role.GUARD):
+            function, requires = (action := self.actions[name.subject]).function, action.requires
+            if name.role is Role.GUARD:
+                return Claim(Kind.INVARIANT, False, bound=function.arguments, requires=requires)
+            return Claim(Kind.SAFE, False, (function,), requires=requires)
+        summary = self._system.summaries[name.subject]
+        call = Claim(Kind.SAFE, True, (summary.function,))
+        if name.role is Role.STAND_IN:
+            return call
+        if name.role is Role.SUMMARY:
+            promise = _promise(self._system, summary)
+            call = replace(call, kind=Kind.ENSURES, condition=promise, result=summary.result)
+        return replace(call, uses_summaries=False)
+
+    def conjecture(self, name: Name, given: Set[Name]) -> Conjecture:
+        offered = {each.subject: self.claim(each) for each in given if each.role is Role.PROPERTY}
+        lemmas = {
+            subject: claim
+            for subject, claim in sorted(offered.items())
+            if claim.kind.is_about_states and not claim.from_any
+        }
+        return Conjecture(self.replayer, self.claim(name), lemmas)
+
+    def start(self, name: Name) -> Theorem:
+        """The rule for the first state, which is found by running. May raise Rejected."""
+        what = "a global's initial value"
+        try:
+            replayer, what = self.replayer, "`init`"
+            if name.role is Role.INIT:
+                _ = replayer.initial
+        except DynamicError as error:
+            reason = f"{what} fails: {error.message}, at {error.span}"
+            if isinstance(error, FailsForSomeChoices):
+                raise Rejected(reason) from None
+            return Theorem(name, Relation.NEVER_COMPLETES, remark=reason)
+        except OutOfFuel:
+            raise Rejected(f"{what} runs too long") from None
+        return Theorem(name, Relation.COMPLETES)
+
+    def summaries(self, name: Name, pinned: Iterable[str] = ()) -> list[str]:
+        """Those within a property's reach, and any other that a proof or a trace has used."""
+        used = {*summaries_in_reach(self._system, self.claim(name)), *pinned}
+        for relation in (Relation.HOLDS, Relation.NEVER_COMPLETES):
+            used.update(key for t in self.ledger.support(name, relation) for key in t.summaries)
+        return [key for key in self._system.summaries if key in used]
+
+    def _must_complete(self, name: Name) -> Iterator[tuple[Name, str | None]]:
+        """Each with what to say if it never does."""
+        claim = self.claim(name)
+        yield Name(Role.START), None
+        for key in self.summaries(name):
+            yield Name(Role.STAND_IN, key), f"nothing can meet the summary of {key}"
+        if not claim.from_any:
+            yield Name(Role.INIT), None
+            for subject, action in self.actions.items():
+                reason = f"the action {action.function.name} can never complete"
+                yield Name(Role.ACTION, subject), reason
+        if claim.functions and self.ledger.support(name):
+            guarded = "no call meets `requires` and completes"
+            yield name, guarded if claim.requires else "no call completes"
+
+    def ruling(self, name: Name) -> Ruling | None:
+        ledger, claim, conditions = self.ledger, self.claim(name), dict(self._must_complete(name))
+        for condition, reason in conditions.items():
+            if proof := ledger.support(condition, Relation.NEVER_COMPLETES):
+                proof[0] = replace(proof[0], remark=reason or proof[0].remark)
+                used = (key for theorem in proof for key in theorem.summaries)
+                return rule(Verdict.VACUOUS, proof, self.assumptions(name, used))
+        can_complete = all(
+            ledger.support(each, Relation.COMPLETES) or ledger.support(each, Relation.MAY_COMPLETE)
+            for each in conditions
+        )
+        guards = [key for key, each in self.actions.items() if each.requires and not claim.from_any]
+        is_well_defined = all(ledger.support(Name(Role.GUARD, key)) for key in guards)
+        if not (can_complete and is_well_defined and (proof := ledger.support(name))):
+            return None
+        for key in self.summaries(name):
+            proof += ledger.support(Name(Role.SUMMARY, key)) + ledger.support(Name(Role.SAFE, key))
+        assumed = (*self.assumptions(name), *uncovered_calls(self._system, claim, self._safe))
+        return rule(claim.kind.without_trace, proof, assumed)
+
+    def assumptions(self, name: Name, pinned: Iterable[str] = ()) -> Iterator[Assumption]:
+        """What any verdict on the property rests on, besides the ASL."""
+        claim, ledger = self.claim(name), self.ledger
+        yield from settings(self._encoding, self._stated[name.subject])
+        for key in self.summaries(name, pinned):
+            if not ledger.support(Name(Role.START), Relation.NEVER_COMPLETES):
+                yield support_of(key, ledger)
+        calls = [(name, function, "call") for function in claim.functions[:1]]
+        if not claim.from_any:
+            calls[:0] = [
+                (Name(Role.ACTION, k), a.function, "action") for k, a in self.actions.items()
+            ]
+        for each, function, noun in calls:
+            if ledger.support(each, Relation.MAY_COMPLETE):
+                text = f"no run was found in which this {noun} completes"
+                yield Assumption(Basis.NO_WITNESS, function.name, text)
+
+
+def _promise(system: System, summary: Summary) -> nodes.Expr:
+    """Its `ensures`, and that the body leaves alone whatever the summary does not modify."""
+    program, span = system.program, summary.function.span
+
+    def kept(place: Place) -> Iterator[Place]:
+        if any(each.contains(place) for each in summary.modifies):
+            return
+        type_ = place.type_in(program)
+        if isinstance(type_, RecordType) and any(map(place.contains, summary.modifies)):
+            for field in type_.fields:
+                yield from kept(Place(place.name, (*place.fields, field)))
+        else:
+            yield place
+
+    def expression(place: Place) -> nodes.Expr:
+        if not place.fields:
+            return nodes.GlobalRef(place.type_in(program), span, place.name)
+        record = expression(Place(place.name, place.fields[:-1]))
+        return nodes.Field(place.type_in(program), span, record, place.fields[-1])
+
+    written = outermost(system.effects.of_function(summary.function.key).writes)
+    subjects = tuple(expression(part) for place in written for part in kept(place))
+    promise = summary.ensures or nodes.Literal(BoolType(), span, True)
+    if not subjects:
+        return promise
+    frame = nodes.Unchanged(BoolType(), span, subjects)
+    return nodes.Binary(BoolType(), span, nodes.BinaryOp.AND_THEN, frame, promise)

@@ -1,0 +1,115 @@
+"""What the kernel has shown, and how that adds up to a verdict.
+
+A theorem is conditional: it stands if the claims that it needs hold. So obligations are checked
+apart and in any order, and only the ledger says which of them stand.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import InitVar, dataclass
+from enum import Enum
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from verify.results import Assumption, Verdict
+
+_SEAL = object()
+
+
+class Role(Enum):
+    """What sort of claim a name stands for. The subject of most is a function's key."""
+
+    PROPERTY = "property"
+    START = "start"  # the globals get their declared values
+    INIT = "init"  # `init` then completes
+    GUARD = "guard"  # an action's `requires` cannot fail
+    ACTION = "action"  # an action can complete
+    STAND_IN = "stand-in"  # something can meet a summary
+    SUMMARY = "summary"  # every call of the body that completes meets its summary
+    SAFE = "safe"  # a function's body cannot fail, from any state
+    SAME = "same"  # a function's two revisions behave alike
+
+
+class Name(NamedTuple):
+    role: Role
+    subject: str = ""
+
+
+class Relation(Enum):
+    HOLDS = "holds"
+    COMPLETES = "completes"  # in a run that was replayed
+    MAY_COMPLETE = "may complete"  # in a run that need not be a real one
+    NEVER_COMPLETES = "never completes"
+
+
+@dataclass(frozen=True)
+class Theorem:
+    name: Name
+    relation: Relation
+    needs: tuple[Name, ...] = ()
+    is_inductive: bool = False  # it needs them only in earlier states of a run
+    summaries: tuple[str, ...] = ()  # that stood in for a call
+    queries: tuple[str, ...] = ()  # as SMT-LIB, if they are kept
+    remark: str | None = None
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The only way to a `proved`, an `unreachable` or a `vacuous`."""
+
+    verdict: Verdict
+    reason: str | None
+    assumptions: tuple[Assumption, ...]
+    lemmas: tuple[str, ...]
+    queries: tuple[str, ...]
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise TypeError("only the kernel makes a ruling")
+
+
+def rule(
+    verdict: Verdict, support: Sequence[Theorem], assumptions: Iterable[Assumption] = ()
+) -> Ruling:
+    """`support` begins with the theorem that gives the verdict."""
+    own = support[0]
+    lemmas = tuple(name.subject for name in own.needs if name.role is Role.PROPERTY)
+    queries = dict.fromkeys(query for theorem in support for query in theorem.queries)
+    return Ruling(verdict, own.remark, tuple(assumptions), lemmas, tuple(queries), _SEAL)
+
+
+class Ledger:
+    """The theorems of one theory."""
+
+    def __init__(self) -> None:
+        self._theorems: dict[tuple[Name, Relation], Theorem] = {}
+
+    def add(self, theorems: Iterable[Theorem]) -> None:
+        self._theorems.update(((each.name, each.relation), each) for each in theorems)
+
+    def support(self, name: Name, relation: Relation = Relation.HOLDS) -> list[Theorem]:
+        """The theorem and all that it leans on, or nothing if it does not stand.
+
+        Invariants may need one another in a circle if it passes through an earlier state. They
+        then hold together, by induction on the length of the run.
+        """
+        found: dict[tuple[Name, Relation], Theorem] = {}
+        pending = [(name, relation)]
+        while pending:
+            if (fact := pending.pop()) not in self._theorems:
+                return []
+            if fact not in found:
+                found[fact] = self._theorems[fact]
+                pending += [(needed, Relation.HOLDS) for needed in found[fact].needs]
+        same_state = {
+            theorem.name: theorem.needs
+            for theorem in found.values()
+            if theorem.relation is Relation.HOLDS and not theorem.is_inductive
+        }
+        try:
+            TopologicalSorter(same_state).prepare()
+        except CycleError:
+            return []
+        return list(found.values())

@@ -1,0 +1,40 @@
+"""A theory gives names their meanings: a suite's encoding, a swept program, or two revisions."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+
+from verify.counterexample.replay import Replayer
+from verify.errors import VerifyError
+from verify.kernel.theorem import Ledger, Name, Ruling
+from verify.suite.system import Claim
+
+
+class Rejected(VerifyError):
+    """No rule of the kernel applies, for the reason given."""
+
+
+@dataclass(frozen=True, eq=False)
+class Conjecture:
+    """A claim about the replayer's system, and what a proof of it may lean on."""
+
+    replayer: Replayer
+    claim: Claim
+    lemmas: Mapping[str, Claim] = field(default_factory=dict)  # about reachable states, by id
+    safe: frozenset[str] = frozenset()  # the functions that may be taken not to fail
+    needs: tuple[Name, ...] = ()  # what went into the claim's very form
+
+
+class Theory(ABC):
+    def __init__(self) -> None:
+        self.ledger = Ledger()
+
+    @abstractmethod
+    def conjecture(self, name: Name, given: Set[Name]) -> Conjecture:
+        """`given` need not hold: a theorem records those that it used. May raise Rejected."""
+
+    @abstractmethod
+    def ruling(self, name: Name) -> Ruling | None:
+        """None unless the ledger has all that the verdict needs."""

@@ -1,0 +1,1 @@
+"""The conventions of the PTO specification: NDF clauses, and the form of its tests."""

@@ -1,0 +1,131 @@
+"""Counterexample-guided abstraction refinement: the one loop that every command uses.
+
+A model that does not replay first reveals the hidden callees that may be to blame. After that,
+paired loops are taken apart, and then cut loops are unrolled, ever further.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from math import inf
+
+from msgspec.structs import replace
+
+from verify import tuning
+from verify.counterexample.replay import Replay
+from verify.kernel.certificate import Abstraction
+from verify.kernel.conditions import Conditions
+from verify.kernel.theory import Conjecture
+from verify.kernel.transition_system import TransitionSystem
+from verify.results import Kind
+from verify.search.outcomes import Open, Outcome
+from verify.search.tasks import Task, first_decisive
+from verify.smt.model import Model
+from verify.smt.terms import Term
+from verify.symbolic.havoc import hidden_calls
+from verify.symbolic.log import Log
+
+
+def heavy_callees(conjecture: Conjecture) -> frozenset[str]:
+    """Those worth hiding. In a comparison, they are among those that both sides call."""
+    system, claim = conjecture.replayer.system, conjecture.claim
+    if claim.kind is Kind.SAME:
+        old, new = (system.effects.of_function(each.key).calls for each in claim.functions)
+        callees, lightest = old & new, tuning.MIN_HIDDEN_SHARED_WEIGHT
+    else:
+        called = (system.effects.of_function(each.key).calls for each in system.entries_of(claim))
+        callees, lightest = set().union(*called), tuning.MIN_HIDDEN_WEIGHT
+    own = (key for key in callees if not system.program.function(key).is_library)
+    return frozenset(key for key in own if system.weights.of_function(key) >= lightest)
+
+
+def suspects(
+    system: TransitionSystem, depth: int, model: Model, formula: Term, replay: Replay | None = None
+) -> tuple[str, ...]:
+    """The hidden callees to reveal, given a model that is no real run."""
+    executor, calls = system.executor, system.probe(depth).calls
+    if not executor.hidden_used:
+        return ()
+    if len(calls) > 1:
+        sides = Counter(key for call in calls for key in hidden_calls(call.log, model))
+        if sides:
+            return tuple([key for key in sides if sides[key] == 1] or sides)
+    hidden = hidden_calls(Log.of(*system.logs(depth)), model, formula)
+    # The two runs part at a call that both make, so the later ones can stay hidden.
+    made = {key for run in (replay.runs if replay else ()) for key in run.path.calls}
+    shared = [key for key in hidden if key in made]
+    # Revealing what they really called saves rounds, but few procedures' writes matter.
+    inner = (key for outer in shared for key in executor.effects.of_function(outer).calls & made)
+    safe, function = executor.settings.safe, executor.program.function
+    return (*(shared or hidden), *(key for key in inner if key not in safe or function(key).result))
+
+
+class Cegar:
+    """It can be run again, and then goes on from the abstraction that it had got to."""
+
+    def __init__(
+        self,
+        conditions: Conditions,
+        first: Abstraction,
+        unrollings: Sequence[int],
+        *,
+        is_step: bool,
+        patience: float | None = None,
+    ) -> None:
+        """An attempt runs alone for `patience` rounds, and then beside the next."""
+        self._patience = patience or tuning.REFINEMENT_PATIENCE
+        self._conditions, self._is_step = conditions, is_step
+        self._current = first
+        self._unrollings = list(unrollings)  # those that are still to be tried
+        self._has_unrolled = False
+        self._hidden_when_cut = first.hidden
+
+    def run(self, attempt: Callable[[Abstraction], Task[Outcome]]) -> Task[Outcome]:
+        stuck: dict[Abstraction, Open] = {}
+
+        def tried(abstraction: Abstraction) -> Task[Outcome]:
+            if isinstance(end := (yield from attempt(abstraction)), Open):
+                stuck[abstraction] = end
+            return end
+
+        def attempts() -> Iterator[Task[Outcome]]:
+            yield tried(self._current)
+            while (finer := self._refined(stuck.get(self._current))) is not None:
+                self._current = finer
+                yield tried(finer)
+
+        # What to reveal is known only once an attempt has ended.
+        must_wait = self._current.hidden and not self._current.lockstep
+        patience = inf if must_wait else self._patience
+        ends = yield from first_decisive(attempts(), lambda e: not isinstance(e, Open), patience)
+        if not isinstance(ends[-1], Open):
+            return ends[-1]
+        cut = [end for abstraction, end in stuck.items() if abstraction.unroll is None]
+        is_conceivable = any(end.is_conceivable for end in stuck.values())
+        return dataclasses.replace(cut[-1] if cut else ends[-1], is_conceivable=is_conceivable)
+
+    def _refined(self, end: Open | None) -> Abstraction | None:
+        """`end` is None if the current attempt is taking too long."""
+        current, unrollings = self._current, self._unrollings
+        executor = self._conditions.system(current, is_step=self._is_step).executor
+        if current.unroll is None:
+            self._hidden_when_cut = current.hidden
+        if end is not None and end.suspects:
+            finer = replace(current, hidden=current.hidden.difference(end.suspects))
+            # Loops are cut to prove, and a few passes of them are the quickest way to refute.
+            if executor.is_exact or current.lockstep or self._has_unrolled or not unrollings:
+                return finer
+            self._has_unrolled = True
+            return replace(finer, unroll=unrollings[0])
+        if current.lockstep and (executor.pairing.was_used or executor.hidden_used):
+            return Abstraction()
+        if current.unroll is not None:
+            del unrollings[:1]
+            if current.hidden != self._hidden_when_cut:
+                return replace(current, unroll=None)
+        if executor.is_exact or not unrollings:
+            return None
+        self._has_unrolled = True
+        return Abstraction(unrollings[0], current.hidden)

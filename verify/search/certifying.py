@@ -1,0 +1,79 @@
+"""From searches to a certificate, for the kernel and the concrete engine to judge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from verify import tuning
+from verify.counterexample.replay import Replay
+from verify.counterexample.shrink import shrunk
+from verify.counterexample.trace import Goal, Trace
+from verify.kernel.certificate import EMPTY, Certificate, Proof, Query
+from verify.kernel.conditions import Conditions
+from verify.search.outcomes import Open, Witness
+from verify.search.strategy import Search
+
+
+class Found(NamedTuple):
+    certificate: Certificate = EMPTY
+    open: Open | None = None  # why it falls short, if it does
+
+    @staticmethod
+    def of(traces: Iterable[Trace]) -> Found:
+        return Found(replace(EMPTY, traces=tuple(trace.to_json() for trace in traces)))
+
+
+def as_found(end: Proof | Witness | Open) -> Found:
+    if isinstance(end, Open):
+        return Found(open=end)
+    if isinstance(end, Witness):
+        return Found.of([end.replay.trace])
+    return Found(replace(EMPTY, proof=end))
+
+
+def seek_completion(search: Search, proof: Proof | None = None) -> Found:
+    """Whether a claim about calls is about any call at all."""
+    # Once a call can complete from a state that the invariants allow, a run to it is a nicety.
+    end = search.decide(Goal.COMPLETION, tuning.WITNESS_EFFORT, tuning.MAX_WITNESS_DEPTH)
+    certificate = replace(EMPTY, proof=proof)
+    if isinstance(end, Proof):
+        return Found(replace(certificate, vacuity=end))
+    if isinstance(end, Witness):
+        return Found(replace(certificate, witness=end.replay.trace.to_json()))
+    if end.is_conceivable:
+        return Found(replace(certificate, lacks_witness=True))
+    return Found(open=end)
+
+
+def ill_defined_first(search: Search, found: Replay) -> Replay:
+    """A claim that can fail must not pass as an expected refutation."""
+    if found.error is None and search.claim.expressions:
+        depth = max(tuning.MAX_ILL_DEFINED_DEPTH, len(found.trace.moves))
+        failure = search.decide(Goal.ILL_DEFINED, tuning.ILL_DEFINED_EFFORT, depth)
+        if isinstance(failure, Witness):
+            return failure.replay
+    return found
+
+
+def for_keeping(certificate: Certificate, conditions: Conditions, *, is_filed: bool) -> Certificate:
+    """As small as it can be. Only a file needs its witness."""
+    replayer, claim = conditions.conjecture.replayer, conditions.conjecture.claim
+
+    def trim(query: Query, is_step: bool) -> Query:
+        used = conditions.system(query.abstraction, is_step=is_step).executor.hidden_used
+        return replace(query, abstraction=replace(query.abstraction, hidden=frozenset(used)))
+
+    proof, vacuity = (
+        each and Proof(each.k, tuple(trim(q, False) for q in each.base), trim(each.step, True))
+        for each in (certificate.proof, certificate.vacuity)
+    )
+    witness = None
+    if is_filed and certificate.witness is not None:
+        found = replayer.replay(claim, Trace.from_json(certificate.witness) or Trace())
+        witness = shrunk(
+            replayer, claim, found, None, tuning.MAX_WITNESS_SHRINK_TRIALS, Goal.COMPLETION
+        ).to_json()
+    return replace(certificate, proof=proof, vacuity=vacuity, witness=witness)

@@ -1,0 +1,40 @@
+"""Houdini: the largest set of candidate invariants that together keep each other true."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Collection, Sequence
+
+from verify import tuning
+from verify.counterexample.trace import Goal
+from verify.kernel.certificate import Proof, Query
+from verify.kernel.theorem import Name
+from verify.search.outcomes import Open, Witness
+from verify.search.strategy import Search
+from verify.search.tasks import Effort
+
+# Tries each of some candidates, assuming a set of them. Gives what each proof used, or None.
+Round = Callable[[Sequence[Name], frozenset[Name]], Awaitable[Sequence[Collection[Name] | None]]]
+
+
+async def houdini(candidates: Sequence[Name], attempt: Round) -> frozenset[Name]:
+    alive, unproved = frozenset(candidates), list(candidates)
+    used: dict[Name, Collection[Name] | None] = {}
+    while unproved:
+        used.update(zip(unproved, await attempt(unproved, alive), strict=True))
+        alive -= {name for name in unproved if used[name] is None}
+        unproved = [n for n in candidates if n in alive and not alive.issuperset(used[n] or ())]
+    return alive
+
+
+def one_step_proof(search: Search) -> Proof | Witness | Open:
+    """With a fixed effort, so that the set does not depend on the machine."""
+    gives_up = Open("it is not shown to be inductive")
+    effort = Effort(search.portfolio)
+    base = effort.finish(search.bounded(effort, Goal.DECISIVE, 0), tuning.LEMMA_EFFORT)
+    if not isinstance(base, Query):
+        return base or gives_up
+    effort = Effort(search.portfolio)
+    induction = search.induction(effort, Goal.DECISIVE, 1)
+    step = effort.finish(induction, tuning.FIRST_EFFORT) or search.sample()
+    step = step or effort.finish(induction, tuning.LEMMA_EFFORT)
+    return Proof(1, (base,), step) if isinstance(step, Query) else step or gives_up

@@ -1,0 +1,79 @@
+"""The step of k-induction: if k states in a row do not meet the goal, can the next?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import msgspec
+
+from verify import tuning
+from verify.counterexample.trace import Goal
+from verify.kernel.certificate import Abstraction, Instances, Query
+from verify.kernel.conditions import Conditions
+from verify.search.cegar import suspects
+from verify.search.models import gap_in, trace_in
+from verify.search.outcomes import Open, Outcome
+from verify.search.tasks import Effort, Task, first_decisive
+from verify.smt.portfolio import Unsat
+from verify.smt.terms import Term
+
+
+class InductionStep:
+    def __init__(self, conditions: Conditions, effort: Effort, goal: Goal, k: int) -> None:
+        self._conditions, self._effort, self._goal, self._k = conditions, effort, goal, k
+        self._conjecture = conditions.conjecture
+        self._tried: set[Term] = set()
+
+    def attempt(self, abstraction: Abstraction) -> Task[Outcome]:
+        self._tried.clear()
+        tasks = map(self._solve, self._queries(abstraction))
+        ends = yield from first_decisive(tasks, lambda end: isinstance(end, Query), 1)
+        return next(end for end in reversed(ends) if end is not None)
+
+    def _queries(self, abstraction: Abstraction) -> Iterator[Query]:
+        """With ever stronger hypotheses."""
+        yield Query(abstraction)
+        lemmas = () if abstraction.lockstep else self._relevant_lemmas(abstraction)
+        yield Query(abstraction, lemmas, Instances.RELEVANT)
+        claims = [self._conjecture.claim, *(self._conjecture.lemmas[name] for name in lemmas)]
+        if any(claim.bound and claim.kind.is_about_states for claim in claims):
+            yield Query(abstraction, lemmas, Instances.ALL)
+
+    def _solve(self, query: Query) -> Task[Outcome | None]:
+        if query.instances is Instances.ALL:
+            yield  # This is costly, and a short counterexample may make it needless.
+        k, formula = self._k, self._conditions.formula(self._goal, self._k, query, is_step=True)
+        system = self._conditions.system(query.abstraction, is_step=True)
+        if formula in self._tried:
+            return None
+        self._tried.add(formula)
+        answer = yield from self._effort.solve(formula, by_paths=query.abstraction.lockstep)
+        if isinstance(answer, Unsat):
+            return msgspec.structs.replace(query, method=answer.method)
+        if (gap := gap_in(system, answer.model, k)) is not None:
+            blamed = suspects(system, k, answer.model, formula)
+            return Open.at(gap, blamed)
+        trace, blamed = trace_in(system, answer.model, k), ()
+        if system.executor.hidden_used:
+            replay = self._conjecture.replayer.replay(
+                self._conjecture.claim, trace, tuning.QUICK_FUEL
+            )
+            # No callee is to blame for a state that really breaks the induction.
+            if not replay.met & self._goal:
+                blamed = suspects(system, k, answer.model, formula, replay)
+        reason = "it does not follow by induction"
+        return Open(reason, is_conceivable=True, breaks_induction=trace, suspects=blamed)
+
+    def _relevant_lemmas(self, abstraction: Abstraction) -> tuple[str, ...]:
+        """Those that speak of something that the run reads, or that such a lemma reads."""
+        system = self._conjecture.replayer.system
+        variables = {name for name, each in system.program.globals.items() if each.mutable}
+        reads = {
+            name: system.effects.of_nodes(claim.expressions).reads & variables
+            for name, claim in self._conjecture.lemmas.items()
+            if claim is not self._conjecture.claim
+        }
+        seen = set(self._conditions.system(abstraction, is_step=True).state(0).seen())
+        while joined := [names for names in reads.values() if names & seen and names - seen]:
+            seen = seen.union(*joined)
+        return tuple(name for name in reads if reads[name] & seen)

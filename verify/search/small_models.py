@@ -1,0 +1,46 @@
+"""Asking the solver for a model with small numbers, which shrinking alone cannot always reach."""
+
+from __future__ import annotations
+
+from verify import tuning
+from verify.kernel.instantiation import array_indices
+from verify.smt import bitvectors, integers
+from verify.smt.logic import all_of, and_
+from verify.smt.model import Model
+from verify.smt.portfolio import Portfolio, Sat
+from verify.smt.terms import INT, REAL, Op, Term, is_nonlinear, postorder
+
+
+def _at_most(symbol: Term, magnitude: int) -> Term:
+    if symbol.sort is not INT:
+        return bitvectors.ule(symbol, bitvectors.bits(symbol.width, magnitude))
+    nearest = min(max(0, symbol.low), symbol.high)
+    return integers.within(symbol, nearest - magnitude, nearest + magnitude)
+
+
+def smaller_model(portfolio: Portfolio, formula: Term, model: Model) -> Model:
+    terms = list(postorder([formula]))
+    if any(term.sort is REAL and is_nonlinear(term) for term in terms):
+        return model  # No effort is short enough there, as one step of the solver can take seconds.
+    symbols = [term for term in terms if term.op is Op.SYMBOL]
+    numbers = [s for s in symbols if s.sort is INT and s.high - s.low > tuning.MAX_SMALL_RANGE]
+    # Moving an index means moving what is stored there, which only the solver can do.
+    indices = [index for index in array_indices(terms) if not index.is_const]
+    plain = (i.args[0] if i.op is Op.UNSIGNED else i for i in indices)
+    pickers = [index for index in plain if index.op is Op.SYMBOL]
+
+    def tighten(wish: Term) -> bool:
+        nonlocal formula, model
+        if not model.value(wish):
+            answer = portfolio.solve(and_(wish, formula), tuning.FIRST_EFFORT)
+            if not (isinstance(answer, Sat) and answer.exact):
+                return False
+            model = answer.model
+        formula = and_(wish, formula)
+        return True
+
+    for magnitude in tuning.SMALL_MAGNITUDES:
+        if tighten(all_of(_at_most(number, magnitude) for number in numbers)):
+            break
+    tighten(all_of(_at_most(picker, tuning.MAX_SMALL_INDEX) for picker in pickers))
+    return model

@@ -1,0 +1,198 @@
+"""Deciding whether a goal can be met, by bounded search and induction in turn."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf
+
+from verify import tuning
+from verify.core.binary64 import uses_library
+from verify.counterexample.trace import Goal
+from verify.kernel.certificate import Abstraction, Proof, Query
+from verify.kernel.conditions import Conditions
+from verify.results import Kind
+from verify.search.bmc import Bmc
+from verify.search.cegar import Cegar, heavy_callees
+from verify.search.induction import InductionStep
+from verify.search.outcomes import Open, Outcome, Witness
+from verify.search.sampling import sampled_run
+from verify.search.tasks import Effort, Task, advance
+from verify.smt.budget import OutOfTime, OutOfWork
+from verify.symbolic.values import Unsupported
+
+_LEMMA_HINT = "add an invariant that rules out the state shown"
+
+
+@dataclass(frozen=True)
+class _Question:
+    depth: int
+    is_induction: bool
+    unroll: int | None = None
+
+
+def _has_room(waiting: Collection[_Question], effort: Effort) -> bool:
+    """Whether to ask something new. A search that is stuck gets a second round first."""
+    searches = sum(not question.is_induction for question in waiting)
+    most = 1 if effort.level == tuning.FIRST_EFFORT else tuning.MAX_WAITING_QUESTIONS
+    return searches < most and len(waiting) - searches < tuning.MAX_WAITING_QUESTIONS
+
+
+class Search:
+    def __init__(
+        self,
+        conditions: Conditions,
+        unrollings: Sequence[int] | None = None,
+        *,
+        hides: bool = False,
+    ) -> None:
+        """Unless it `hides` heavy callees at once, it does when encoding them is too much work."""
+        self._conditions, self._unrollings = conditions, unrollings or tuning.UNROLLINGS
+        self.portfolio, self.claim = conditions.portfolio, conditions.conjecture.claim
+        self._system = conditions.conjecture.replayer.system
+        self._hidden = heavy_callees(conditions.conjecture) if hides else frozenset()
+        self._is_plain, self._has_sampled = not hides, False
+
+    def _coarsest(self, goal: Goal, depth: int, is_step: bool) -> Abstraction:
+        is_one_call = not depth and (is_step or self.claim.from_any)
+        lockstep = self.claim.kind is Kind.SAME and is_one_call and goal is Goal.DECISIVE
+        if self._is_plain:
+            try:
+                with self.portfolio.budget.at_most(tuning.MAX_PLAIN_ENCODING_WORK):
+                    plain = Query(Abstraction(lockstep=lockstep))
+                    self._conditions.formula(goal, depth, plain, is_step=is_step)
+            except OutOfWork:
+                self._hidden, self._is_plain = heavy_callees(self._conditions.conjecture), False
+        return Abstraction(hidden=self._hidden, lockstep=lockstep)
+
+    def bounded(self, effort: Effort, goal: Goal, depth: int) -> Task[Outcome]:
+        cegar = Cegar(
+            self._conditions, self._coarsest(goal, depth, False), self._unrollings, is_step=False
+        )
+        return (yield from cegar.run(Bmc(self._conditions, effort, goal, depth).attempt))
+
+    def induction(
+        self, effort: Effort, goal: Goal, k: int, unroll: int | None = None
+    ) -> Task[Outcome]:
+        first = Abstraction(unroll, self._hidden) if unroll else self._coarsest(goal, k, True)
+        cegar = Cegar(self._conditions, first, (), is_step=True)
+        return (yield from cegar.run(InductionStep(self._conditions, effort, goal, k).attempt))
+
+    def sample(self) -> Witness | None:
+        """Once, and only for a system that has floats."""
+        if self._has_sampled or self.claim.from_any or not uses_library(self._system.program):
+            return None
+        self._has_sampled = True
+        return sampled_run(lambda e, depth: self.bounded(e, Goal.DECISIVE, depth), self.portfolio)
+
+    def _questions(self, goal: Goal, most_depth: int) -> Iterator[_Question]:
+        """The likeliest to settle it first."""
+        if self.claim.from_any:
+            yield _Question(0, is_induction=False)
+            return
+        least_k = 0 if self._system.stays_well_typed else 1
+        lead = 2 if goal is Goal.COMPLETION else 0
+        for depth in range(most_depth + 1):
+            if depth == lead and least_k == 0:
+                yield _Question(0, is_induction=True)
+            yield _Question(depth, is_induction=False)
+            if 2 <= depth <= tuning.MAX_INDUCTION + 1:
+                yield _Question(depth - 1, is_induction=True)
+            if depth == 2 and self._cuts_loops():
+                yield from (_Question(k, True, self._unrollings[-1]) for k in range(least_k, 2))
+
+    def _cuts_loops(self) -> bool:
+        with suppress(Unsupported):
+            system = self._conditions.system(Abstraction(hidden=self._hidden), is_step=True)
+            return not system.executor.is_exact
+        return False
+
+    def _task(self, effort: Effort, goal: Goal, question: _Question) -> Task[Outcome]:
+        try:
+            if question.is_induction:
+                return (yield from self.induction(effort, goal, question.depth, question.unroll))
+            return (yield from self.bounded(effort, goal, question.depth))
+        except Unsupported as construct:
+            return Open(f"unsupported: {construct}, at {self.claim.span}", has_place=True)
+
+    def decide(
+        self, goal: Goal, most_effort: float = inf, most_depth: int | None = None
+    ) -> Proof | Witness | Open:
+        """A completion is sought past `most_effort` until one is at least conceivable."""
+        progress = _Progress(self.claim.from_any)
+        effort = Effort(self.portfolio)
+        questions = self._questions(goal, tuning.MAX_DEPTH if most_depth is None else most_depth)
+        waiting: dict[_Question, Task[Outcome]] = {}
+        try:
+            while effort.level <= most_effort or (
+                goal is Goal.COMPLETION and not progress.is_conceivable
+            ):
+                tried = list(waiting)
+                while tried or (_has_room(waiting, effort) and not progress.is_hopeless):
+                    question = tried.pop(0) if tried else next(questions, None)
+                    if question is None:
+                        break
+                    task = waiting.pop(question, None) or self._task(effort, goal, question)
+                    if (finished := advance(task)) is None:
+                        waiting[question] = task
+                    elif (outcome := progress.note(question, finished.value)) is not None:
+                        return outcome
+                if not waiting:
+                    break
+                if goal is Goal.DECISIVE and (witness := self.sample()):
+                    return witness
+                effort.level *= tuning.EFFORT_GROWTH
+        except OutOfTime as limit:
+            return progress.open(Open.behind(limit))
+        return progress.open(None)
+
+
+class _Progress:
+    def __init__(self, from_any: bool) -> None:
+        self._from_any = from_any
+        self._clear: dict[int, Query] = {}  # the depths at which no run meets the goal
+        self._steps: dict[int, Query] = {}  # by k
+        self._stuck: list[Open] = []
+        self._broken: dict[int, Open] = {}
+
+    @property
+    def is_conceivable(self) -> bool:
+        return any(end.is_conceivable for end in (*self._stuck, *self._broken.values()))
+
+    @property
+    def is_hopeless(self) -> bool:
+        return len(self._stuck) >= tuning.MAX_STUCK_DEPTHS
+
+    def note(self, question: _Question, outcome: Outcome) -> Proof | Witness | None:
+        """The conclusion, if there now is one."""
+        if isinstance(outcome, Witness):
+            return outcome
+        if isinstance(outcome, Query):
+            is_step = question.is_induction or self._from_any
+            (self._steps if is_step else self._clear).setdefault(question.depth, outcome)
+        elif question.is_induction:
+            self._broken.setdefault(question.depth, outcome)
+        else:
+            self._stuck.append(outcome)
+        for k, step in self._steps.items():
+            if k <= self._cleared():
+                return Proof(k, tuple(self._clear[depth] for depth in range(k)), step)
+        return None
+
+    def _cleared(self) -> int:
+        """How many depths, from 0 up, are clear."""
+        return next(depth for depth in range(len(self._clear) + 1) if depth not in self._clear)
+
+    def open(self, limit: Open | None) -> Open:
+        """`limit` says what ran out, if anything did."""
+        depth = self._cleared() - 1 if self._cleared() else None
+        if self._stuck:
+            suffix = f"; then {limit.reason}" if limit else ""
+            end = replace(self._stuck[0], reason=self._stuck[0].reason + suffix)
+        elif (broken := self._broken.get(1)) is None or depth is None:
+            end = replace(limit or Open.behind(OutOfTime()), depth=depth or None)
+        else:
+            hint = _LEMMA_HINT if broken.breaks_induction else broken.hint
+            end = replace(broken, hint=hint, depth=depth)
+        return replace(end, is_conceivable=self.is_conceivable, is_late=limit is not None)

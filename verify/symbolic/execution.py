@@ -1,0 +1,86 @@
+"""What all the calls of one symbolic run share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from verify.core.annotations import LoopInvariant, Summary
+from verify.core.effects import EffectAnalysis
+from verify.core.nodes import Arbitrary, Expr, Local, Stmt, Try
+from verify.core.program import Program
+from verify.core.shapes import Shape
+from verify.smt.integers import integer
+from verify.smt.tactics import Tactic
+from verify.smt.terms import Term
+from verify.symbolic.equality import Equality
+from verify.symbolic.ghosts import APART, Globals, Watch, increase
+from verify.symbolic.keys import Fresh, Key, Role
+from verify.symbolic.lockstep import Pairing
+from verify.symbolic.unknowns import unknown
+from verify.symbolic.values import Sym
+
+Reader = Callable[[str], Sym]
+
+
+@dataclass(frozen=True)
+class Settings:
+    passes: int | None = None  # how far to unroll a loop that depends on data; None cuts it
+    summaries: Mapping[str, Summary] = field(default_factory=dict)
+    invariants: Mapping[Stmt, Sequence[LoopInvariant]] = field(default_factory=dict)
+    contracts: Sequence[Expr] = ()  # all that may ask about the calls made
+    shares_outcomes: bool = False  # between two runs, for matching choices
+    hidden: frozenset[str] = frozenset()  # callees, by key; never one that is called directly
+    safe: frozenset[str] = frozenset()  # hidden ones that cannot fail, from any state
+    pairs_loops: bool = False  # between two runs
+    without: frozenset[Tactic] = frozenset()
+
+
+class Execution:
+    def __init__(
+        self,
+        program: Program,
+        constants: Reader,
+        settings: Settings,
+        check_time: Callable[[], object],
+        effects: EffectAnalysis,
+    ) -> None:
+        """`constants` gives the immutable globals."""
+        self.program, self.settings, self.check_time = program, settings, check_time
+        self.effects = effects
+        self.equality = Equality(self.fresh)
+        self.watch: Watch = Watch(settings.contracts)
+        self.pairing = Pairing()
+        self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
+        self.is_exact = True  # no loop has been cut or left unfinished
+        self.summaries_used: set[str] = set()
+        self.hidden_used: set[str] = set()
+        self.enclosing_passes = 1
+        self.handlers: tuple[Try, ...] = ()  # whose bodies are running, in any pending call
+        self._constants = constants
+        self._names = count()
+        self._choices = 0
+
+    def uses(self, tactic: Tactic) -> bool:
+        return tactic not in self.settings.without
+
+    def fresh(self, hint: str) -> Key:
+        return Key.of(Fresh(next(self._names), hint))
+
+    def fresh_choice(self, hint: str) -> Key:
+        self._choices += 1
+        return self.fresh(hint)
+
+    def is_sharing(self, frame: Globals) -> bool:
+        return self.settings.shares_outcomes and frame.read(APART) is integer(0)
+
+    def choose(self, frame: Globals, node: Arbitrary, wanted: Shape[Term]) -> Sym:
+        if not self.is_sharing(frame):
+            return unknown(wanted, self.fresh_choice("arbitrary"))
+        site = f"{node.span.source.path} {node.span.start}"
+        occurrence = increase(frame, f"$choices {site}", integer(1))
+        return unknown(wanted, Key.of(Role.ARBITRARY, site), (occurrence,))
+
+    def read_global(self, frame: Globals, name: str) -> Sym:
+        return frame.read(name) if self.program.globals[name].mutable else self._constants(name)

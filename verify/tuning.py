@@ -1,0 +1,152 @@
+"""Every tuning constant, with its reason. None of them can make a proof wrong.
+
+A unit of *effort* or *work* is about a second on a laptop, but is counted in steps, so that a busy
+machine takes the same decisions. *Fuel* counts the calls and loop passes of a concrete run.
+"""
+
+# The solver's effort.
+FIRST_EFFORT = 0.5  # Most queries take far less.
+EFFORT_GROWTH = 4  # All earlier rounds together then cost a third of the last.
+QUERY_PRICE = 0.01  # The work of setting a solver up.
+
+# Bounded search and induction.
+MAX_DEPTH = 70  # Enough to fill a table of 64 entries.
+MAX_INDUCTION = 8  # A claim that needs a larger k usually needs a lemma.
+MAX_WAITING_QUESTIONS = 3  # More would starve each other.
+MAX_STUCK_DEPTHS = 3  # What stops three depths will stop the rest.
+LEMMA_EFFORT = 32  # Every property waits for the lemmas.
+GLANCE_EFFORT, GLANCE_DEPTH = 2, 2  # Summaries and mutants are many, and most are easy.
+WITNESS_EFFORT, MAX_WITNESS_DEPTH = 2, 6  # The proof stands without a witness, with a note.
+ILL_DEFINED_EFFORT, MAX_ILL_DEFINED_DEPTH = 4, 4  # There is a counterexample already.
+REAL_TRACE_EFFORT = 2  # Likewise, when one without summaries is sought for the test.
+SAMPLING_EFFORT, MAX_SAMPLED_DEPTH = 4, 4  # A miss counts for nothing, so it must be cheap.
+MAX_RELEVANT_INSTANCES = 64  # Of one lemma; each is a whole evaluation of it.
+MAX_ENUMERATED_VALUES, MAX_INSTANCES = 256, 4096  # A byte's values, for one name or a few.
+
+# Abstraction and refinement.
+UNROLLINGS = (2, 16, 64)  # Most bugs show in two passes, and 64 covers the bits of a word.
+SWEEP_UNROLLINGS = (2, 8, 64)  # A sweep has less work to spend on each function.
+REFINEMENT_PATIENCE = 2  # Rounds. A coarse query that is still open may be the harder one.
+MAX_PLAIN_ENCODING_WORK = 12  # Beyond this, rounds of revealing cost less than encoding it all.
+MIN_HIDDEN_WEIGHT = 201  # A lighter callee costs less to encode than a round of revealing it.
+MIN_HIDDEN_SHARED_WEIGHT = 400  # A lighter one tells the solver which fields it leaves alone.
+MAX_HIDDEN_INPUTS = 48  # A function of more arguments slows the solver more than it helps.
+
+# Loops and calls in the symbolic executor.
+MAX_CERTAIN_PASSES = 256  # Passes with a constant test fold, and cost little.
+MAX_POSSIBLE_PASSES = 65  # Each adds a merge. This covers the bits of a word, and its end.
+MAX_NESTED_PASSES = 4096  # A word's bits, inside another such loop.
+MAX_CUT_ROUNDS = 24  # Each finds more that a loop changes, and real loops take a few.
+MAX_CHANGED_POSITIONS = 4  # With more, forgetting the whole array is cheaper.
+MAX_OPEN_RECURSION = 8  # With no limit in sight, each level can double the terms.
+MAX_RECURSION = 256  # With a limit, or constant arguments, it will end.
+REMEMBERED_CALLS = 8  # For the same arguments. Each is compared with the state.
+MIN_MULTIPLIER_STEPS = 4  # A shorter shift-and-add is easy as it is.
+MAX_POLYNOMIAL_TERMS = 16  # Multiplying more out makes the query larger.
+MIN_TRUNCATED_PRODUCT_WIDTH = 128  # Only a double word's product is worth halving.
+MAX_CLAMPED_VALUES = 64  # A clamp pays only if it lets a loop be unrolled.
+
+# Symbolic values. Past each MAX here, a value is lazy or its operation is a gap.
+MAX_EAGER_LENGTH = 32  # A register file is best as separate terms.
+MAX_FLAT_WIDTH = 512  # A wider vector is a payload, of which little is read.
+MAX_EAGER_LEAVES = 1024  # Of a short array of large records.
+MAX_EAGER_GRID_LEAVES = 64  # There a write goes through two choices.
+MAX_ANCESTORS = 64  # Looking further for a common base costs more than it saves.
+MAX_MERGED_STORES = 8  # At unknown indices. A lazy choice is smaller than more.
+MAX_CONSTANT_RUNS = 256  # Of equal bits in a wide constant, each read by a comparison.
+MAX_COMPARED_INDICES = 16  # With more, one index that the solver picks is cheaper.
+MAX_EQUALITY_INSTANCES = 4096  # They grow with the arrays times the indices.
+MAX_UNKNOWN_WIDTH = 2048  # A vector of unknown width is held at its widest.
+MAX_FLATTENED_WIDTH = 8192  # No solver gets through arithmetic on more.
+MAX_SINGLE_BIT_WRITES = 8  # A longer slice is stored as one range.
+MAX_SHIFT = 2048  # Enough for the range of a binary64.
+MAX_LOGARITHM = 2048  # Likewise.
+MAX_EXPONENT = 64  # Of an unknown base, where each step is a product.
+LOOP_WEIGHT = 8  # What a loop is taken to cost, in bodies.
+
+# Terms and tactics.
+MAX_TREE_LEAVES = 32  # An operation is pushed into a choice among so many constants.
+MAX_TINY_TREE_LEAVES = 6  # Likewise, where each leaf then gets a term of its own.
+MAX_INLINE_DEPTH = 12  # Deeper terms get names, so that a query can be read.
+MAX_SMALL_QUERY_WIDTH = 16  # With only such vectors, plain SAT is quickest.
+MAX_NARROWED_WIDTH = 2048  # A larger number is easier as an integer.
+MIN_ABSTRACTED_SUM = 16  # A sum over a table, which few claims depend on.
+MAX_CHEAP_CONVERSION_WIDTH = 8  # A solver can try all values of a byte.
+MAX_COMPARED_PRODUCTS = 6  # Their facts grow as the square.
+MAX_DESCRIBED_FLOATS = 16  # More facts cost as much as the operations.
+MAX_LISTED_VALUES = 4  # An integer with fewer stays exact among the reals.
+MIN_OPAQUE_WIDTH = 32  # Comparing narrower words bit by bit is cheap.
+MIN_OPAQUE_COMPARISONS = 16  # So many of one word are a search through a table.
+MAX_DISTINCT_CONSTANTS = 16  # Their facts grow as the square.
+MAX_SHARED_CONJUNCT_SIZE = 200  # A larger one is part of the goal, and no premise.
+MAX_MATCH_DEPTH = 4  # Two terms that agree part near their tops.
+
+# The portfolio.
+ENCODINGS_A_ROUND = 2  # One abstract and one exact.
+ROUNDS_BEFORE_SPLITTING = 3  # Each case pays for the whole query again.
+MAX_QUERY_CASES = 256  # One for each value of a byte.
+MAX_GUESSED_VALUES = 256  # A variable with fewer is a flag, a mask or a label.
+MAX_SWITCH_SIDES = 4  # A choice among a few actions.
+MAX_NESTED_SWITCHES = 3  # Their cases multiply.
+MIN_PATH_SPLIT_SIZE = 1000  # A smaller query is quicker whole.
+MIN_GUARDED_CHOICES = 100  # A branch that writes so many leaves is worth a path.
+MAX_PATHS = 48  # With more, listing them costs more than the whole query.
+MAX_PATH_SHARE = 0.5  # Of the query. A path that keeps more gains nothing.
+SMALL_QUERY_EFFORT_FACTOR = 64  # With no other encoding to try, starting again wastes work.
+OPAQUE_EFFORT_FACTOR = 8  # Setting up the same search bit by bit costs about that.
+HINT_EFFORT_FACTOR = 2  # A method that worked may take longer after an edit.
+MIN_HINT_EFFORT = 2  # Most methods then need not name an effort.
+MAX_IRRATIONAL_MODELS = 4  # After so many, there is probably no rational one.
+SAMPLING_SHARE = 0.25  # Sampling finds a model soon, or never.
+MAX_SAMPLED_RANGE = 16  # A variable with fewer values is drawn evenly.
+SMALL_MAGNITUDES = (4, 128, 4096)  # What reads well, what replays at once, and what replays.
+MAX_SMALL_RANGE = 64  # A number with fewer values is small already.
+MAX_SMALL_INDEX = 1  # Two elements show nearly every fault.
+
+# Prices of work, measured on the bundled models.
+TERM_PRICE = 1e-5  # Making a term.
+STEP_PRICE = 5e-5  # Encoding a call, or a pass of a loop.
+QUERY_CHARACTER_PRICE = 1e-6  # Printing and reading a query.
+SAMPLED_TERMS_A_SECOND = 4_000_000  # Evaluating them.
+DRAWING_PRICE = 25  # In terms, of drawing a value or of an operation on fractions.
+
+# Concrete runs.
+REPLAY_FUEL = 20_000_000  # About ten seconds.
+INIT_FUEL = 100_000_000  # It runs once, and may clear a whole machine.
+QUICK_FUEL = 300_000  # A longer run is first given smaller numbers.
+LONG_REPLAY_PRICE = 1.0  # The work of a replay with all its fuel.
+MAX_REPLAYED_HIDDEN_CALLS = 10_000  # A solver may pick any count, and each takes memory.
+DECLARATION_SECONDS = 30.0  # To find choices under which no initial value fails.
+
+# Shrinking, which only makes a trace easier to read.
+SHRINK_FUEL = 100_000  # A simpler trace that runs longer is no gain.
+MAX_SHRINK_TRIALS, MAX_SHRINK_SECONDS, MAX_SHRINK_ROUNDS = 4000, 8.0, 3
+MAX_CLEARED_BITS = 64  # Of one value, each by a trial of its own.
+MAX_WITNESS_SHRINK_TRIALS = 150  # Nobody reads a witness, which only has to be small.
+
+# Sweeps, which have thousands of functions to get through.
+SWEEP_WORK, FURTHER_ERRORS_WORK = 5.0, 1.0  # To decide a function, and to find its other errors.
+ENTRY_WORK_FACTOR = 4  # An entry point's errors matter most.
+FIRST_RUNS = 24  # They find most errors before any solver starts.
+MAX_ENTRY_RUNS = 4000  # Enough to get through a decoder by changing bits.
+LAST_RUNS = 400  # Where the solver has got nowhere.
+TRIAL_FUEL, LONG_TRIAL_FUEL = 20_000, 1_200_000  # The second takes about a unit of work.
+MAX_GUESSED_WIDTH = 4096  # A wider value is a payload, and slow to run with.
+GUESSED_INTEGERS = (-2, 70)  # Just past both ends of a word's bits.
+MAX_SWEEP_SHRINK_TRIALS, MAX_LONG_SHRINK_TRIALS, SWEEP_SHRINK_SECONDS = 150, 4, 10.0
+
+# Comparisons and mutants, as shares of the time-out.
+CALLERS_SHARE, CALLER_SHARE = 0.15, 0.075  # For all unedited callers of a difference, and for one.
+HARMLESSNESS_SHARE = 0.25  # A mutant that is not shown to be harmless is still tried.
+MUTANT_TURNS = 6  # The time-outs that a trial can spend on one property, with its lemmas.
+MAX_KEPT_RUNS = 96  # Replaying more costs as much as a short search.
+CROSS_CHECK_SHARE, FIRST_OPINION_EFFORT = 0.25, 2.0  # An unconfirmed proof still stands.
+
+# Workers and the cache.
+GRACE_SECONDS = 30.0  # For telling a counterexample, after the time-out.
+WALL_TIME_FACTOR = 2  # A worker that has had under half a core for so long is blocked.
+QUEUED_PER_WORKER = 4  # Waiting costs time for each job that is queued.
+TESTS_PER_WORKER = 400  # A worker keeps every function that it has checked.
+TEST_RETRY_SECONDS = 0.005  # A late test is interrupted once it is in ASL, to see where.
+TEST_GRACE_SECONDS = 2.0  # One long Python operation cannot be, so its worker is killed.
+MAX_CACHE_BYTES, MAX_STORED_SURVEYS = 512 << 20, 50_000  # Room for ten large specifications.
