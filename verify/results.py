@@ -251,6 +251,12 @@ class Earlier:
 
 
 @dataclass(frozen=True)
+class CaseResult:
+    case: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
 class Result:
     encoding: str
     id: str
@@ -281,6 +287,7 @@ class Result:
     statement: Statement | None = None
     baseline: Earlier | None = None
     timings: dict[str, float] = field(default_factory=dict)  # CPU seconds by activity, if asked for
+    cases: tuple[CaseResult, ...] = ()  # of a split
 
     @property
     def name(self) -> str:

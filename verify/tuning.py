@@ -22,6 +22,7 @@ REAL_TRACE_EFFORT = 2  # Likewise, when one without summaries is sought for the 
 SAMPLING_EFFORT, MAX_SAMPLED_DEPTH = 4, 4  # A miss counts for nothing, so it must be cheap.
 MAX_RELEVANT_INSTANCES = 64  # Of one lemma; each is a whole evaluation of it.
 MAX_ENUMERATED_VALUES, MAX_INSTANCES = 256, 4096  # A byte's values, for one name or a few.
+MAX_LISTED_CASES = 64  # Of a result that is computed, and not chosen. Each is an obligation.
 
 # Abstraction and refinement.
 UNROLLINGS = (2, 16, 64)  # Most bugs show in two passes, and 64 covers the bits of a word.

@@ -35,8 +35,8 @@ class RevisionTopic(Topic):
         self.meanings = [Meanings(each, options) for each in (revisions.old, revisions.new)]
 
     def meaning(self, obligation: Obligation) -> object:
-        sides = [each.of(functions=[obligation.name.subject]) for each in self.meanings]
-        return sides, obligation.is_shown
+        sides = [each.with_callees([obligation.name.subject]) for each in self.meanings]
+        return sides, sorted(name.subject for name in obligation.given), obligation.is_shown
 
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
         end, conjecture = (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import starmap
 
 from verify.commands.suite_topic import SuiteTopic
 from verify.counterexample.trace import Goal
@@ -16,8 +17,9 @@ from verify.driver.plan import Inputs, Unit, bind_plan
 from verify.driver.scheduler import Pending
 from verify.kernel.certificate import Certificate
 from verify.kernel.theorem import Name, Relation, Role
-from verify.results import Result, Run, Standing, Verdict, without_lifted_assumptions
+from verify.results import CaseResult, Result, Run, Standing, Verdict, without_lifted_assumptions
 from verify.search.houdini import houdini
+from verify.search.splitting import case_label
 from verify.suite.declarations import Property, Suite
 
 _GOALS = {
@@ -62,10 +64,18 @@ class Prover:
         name = Name(Role.PROPERTY, stated.id)
         ruling = self._theory.ruling(name) if decision.theorems else None
         result = decision.result(self._unit.blank_result(stated), ruling, self.pipeline.options)
+        result = replace(result, cases=tuple(starmap(self._case, decision.cases)))
         if ruling is None and (decision.is_settled or decision.depth is not None):
             assumed = self._theory.assumptions(name, decision.pinned)
             result = replace(result, assumptions=tuple(assumed))
         return result
+
+    def _case(self, name: Name, decision: Decision) -> CaseResult:
+        program, ruling = self._unit.system.program, self._theory.case_ruling(name)
+        label = ", ".join(case_label(program, case) for case in name.cases)
+        return CaseResult(
+            label, ruling.verdict if ruling and decision.theorems else decision.verdict
+        )
 
     async def _own(self, name: Name) -> Decision:
         claim = self._theory.claim(name)
@@ -74,7 +84,12 @@ class Prover:
             return self._as_lemma[name]
         goals = Goal.DECISIVE | Goal.COMPLETION if claim.functions else Goal.DECISIVE
         obligation = Obligation(self._unit.encoding.name, name, lemmas, goals, is_shown=self._shows)
-        decision = await self.pipeline.discharge(obligation)
+        may_split = bool(claim.functions and self._unit.system.split)
+        decision = await self.pipeline.discharge(replace(obligation, may_split=may_split))
+        # A case has no steps before its call, so it may take those to decide the claim.
+        if decision.cases and not (decision.is_settled or claim.from_any):
+            whole = await self.pipeline.discharge(obligation, lambda stored: stored.split is None)
+            decision = whole if whole.is_settled else decision
         if decision.is_settled:
             self.pipeline.keep(obligation, decision)
         return decision

@@ -10,7 +10,8 @@ from typing import Any
 
 from verify import tuning
 from verify.concrete import DynamicError
-from verify.core.fingerprint import Survey, survey
+from verify.core.effects import Footprint
+from verify.core.fingerprint import digest
 from verify.core.walk import walk
 from verify.counterexample.presenting import Presenter, Setting, broken_induction
 from verify.counterexample.replay import Replay, Replayer
@@ -21,6 +22,7 @@ from verify.driver.meanings import Meanings
 from verify.driver.obligation import Aim, Decision, Obligation, Shown, Topic
 from verify.driver.options import Options
 from verify.driver.plan import Unit
+from verify.kernel.certificate import Split
 from verify.kernel.conditions import Conditions
 from verify.kernel.properties import SuiteTheory
 from verify.kernel.theorem import Name, Relation, Role
@@ -29,6 +31,7 @@ from verify.pto.convention import Subject, in_pto_form
 from verify.search.certifying import Found, as_found, ill_defined_first, seek_completion
 from verify.search.houdini import one_step_proof
 from verify.search.outcomes import Open, Witness
+from verify.search.splitting import choose_split
 from verify.search.strategy import Search
 from verify.suite.declarations import LoopEntry
 from verify.suite.names import find_function
@@ -43,7 +46,7 @@ class SuiteTopic(Topic):
         self._stated = {Name(Role.PROPERTY, stated.id): stated for stated in unit.claims}
         config = (scalar.text for pair in unit.encoding.config for scalar in pair)
         self.meanings = Meanings(unit.system.program, options, unit.encoding.name, *config)
-        self._claim = cache(self._survey_claim)
+        self._claim = cache(self._claim_digest)
 
     def discharge(self, obligation: Obligation, options: Options) -> Decision:
         if obligation.goals:
@@ -59,13 +62,14 @@ class SuiteTopic(Topic):
         if obligation.aim is Aim.GLANCE:
             search = Search(conditions, tuning.UNROLLINGS[:1])
             return as_found(search.decide(Goal.DECISIVE, tuning.GLANCE_EFFORT, tuning.GLANCE_DEPTH))
-        search, stated = Search(conditions), self._stated.get(obligation.name)
+        search, stated = Search(conditions), self._stated.get(obligation.name.whole)
         if obligation.aim is Aim.LEMMA:
             return as_found(one_step_proof(search))
         if obligation.goals is Goal.COMPLETION:
             return seek_completion(search)
         expects_trace = stated is not None and stated.expected is stated.kind.with_trace
-        end = (expects_trace and search.sample()) or search.decide(Goal.DECISIVE)
+        split = self._split(obligation, conditions)
+        end = split or (expects_trace and search.sample()) or search.decide(Goal.DECISIVE)
         if isinstance(end, Witness):
             replay = ill_defined_first(search, end.replay)
             return Found.of(
@@ -73,11 +77,18 @@ class SuiteTopic(Topic):
             )
         if isinstance(end, Open) or not obligation.goals & Goal.COMPLETION:
             return as_found(end)
-        found = seek_completion(search, end)
+        found = seek_completion(search, as_found(end).certificate)
         if found.open is None:
             return found
         reason = f"it holds, but it is not known whether any call completes: {found.open.reason}"
         return Found(open=Open(reason, found.open.hint))
+
+    def _split(self, obligation: Obligation, conditions: Conditions) -> Split | None:
+        used = [case.function for case in obligation.name.cases]
+        is_one_call = conditions.conjecture.claim.from_any or self._system.stays_well_typed
+        if not (obligation.may_split and is_one_call):
+            return None
+        return choose_split(conditions, (key for key in self._system.split if key not in used))
 
     def _traces(self, conditions: Conditions, found: Replay) -> list[Trace]:
         """A test runs the real bodies, so it may need a second trace that works with those."""
@@ -90,7 +101,8 @@ class SuiteTopic(Topic):
                 return traces
         with suppress(DynamicError):
             budget.renew()
-            search = Search(Conditions(Conjecture(self._real, claim), conditions.portfolio))
+            real = Conjecture(self._real, claim, footprint=conditions.conjecture.footprint)
+            search = Search(Conditions(real, conditions.portfolio))
             end = search.decide(goal, tuning.REAL_TRACE_EFFORT, len(found.trace.moves))
             traces += [shrunk(self._real, claim, end.replay)] if isinstance(end, Witness) else []
         return traces
@@ -109,7 +121,7 @@ class SuiteTopic(Topic):
         replays: Sequence[Replay],
         found: Found,
     ) -> Shown:
-        unit, stated, claim = self._unit, self._stated[obligation.name], conjecture.claim
+        unit, stated, claim = self._unit, self._stated[obligation.name.whole], conjecture.claim
         if found.open and (trace := found.open.breaks_induction):
             return Shown(breaks_induction=broken_induction(conjecture.replayer, claim, trace))
         if not replays:
@@ -135,19 +147,27 @@ class SuiteTopic(Topic):
         return Shown(in_pto_form(shown, subject, self._system.program.sources))
 
     def meaning(self, obligation: Obligation) -> object:
-        name, given = obligation.name, sorted(obligation.given, key=lambda each: each.subject)
-        parts = [self._common, *(self._claim(each) for each in (name, *given) if obligation.goals)]
-        if name.role is Role.INIT or (obligation.goals and not self.theory.claim(name).from_any):
-            parts.append(self._steps)
-        stated = self._stated.get(name)
-        return self.meanings.of(parts), obligation.is_shown, stated and stated.expected
+        name, given = obligation.name.whole, sorted(obligation.given, key=lambda each: each.subject)
+        claims = [(each, self._claim(each)) for each in (name, *given) if obligation.goals]
+        stated, system = self._stated.get(name), self._system
+        is_from_init = name.role is Role.INIT or (
+            obligation.goals and not self.theory.claim(name).from_any
+        )
+        # A worker finds the first state once, so that is in no footprint.
+        start = self.meanings.with_callees(
+            [system.init.key] if is_from_init and system.init else []
+        )
+        steps = self._steps if is_from_init else None
+        return start, self._common, steps, claims, obligation.is_shown, stated and stated.expected
 
-    def _survey_claim(self, name: Name) -> Survey:
+    def meaning_within(self, obligation: Obligation, footprint: Footprint) -> object:
+        return self.meanings.within(footprint, self._system.effects)
+
+    def _claim_digest(self, name: Name) -> str:
         claim, stated = self.theory.claim(name), self._stated.get(name)
         keys = [function.key for function in claim.functions]
         loops = self._loops(stated.loops if stated else (), claim.loops)
-        found = survey(keys, claim.parameters, fields_of(claim, "functions", "loops"), loops)
-        return found._replace(callees=found.callees.union(keys))
+        return digest(keys, claim.parameters, fields_of(claim, "functions", "loops"), loops)
 
     def _loops(self, entries: Sequence[LoopEntry], bound: LoopInvariants) -> list[object]:
         """Each after its function's body, whose locals it names."""
@@ -160,18 +180,18 @@ class SuiteTopic(Topic):
         return found
 
     @cached_property
-    def _common(self) -> Survey:
+    def _common(self) -> str:
         system = self._system
         summaries = [
             (key, summary.function.arguments, fields_of(summary, "function"))
             for key, summary in system.summaries.items()
         ]
         others = fields_of(system, "program", "init", "actions", "summaries", "loops")
-        return survey(summaries, self._loops(self._unit.encoding.loops, system.loops), others)
+        loops = self._loops(self._unit.encoding.loops, system.loops)
+        return digest(summaries, loops, others, system.may_start_out_of_range)
 
     @cached_property
-    def _steps(self) -> Survey:
-        steps = [(a.function.key, a.function.arguments, a.requires) for a in self._system.actions]
-        start = [self._system.init.key] if self._system.init else []
-        found = survey(start, steps)
-        return found._replace(callees=found.callees.union(start, (step[0] for step in steps)))
+    def _steps(self) -> str:
+        system = self._system
+        steps = [(a.function.key, a.function.arguments, a.requires) for a in system.actions]
+        return digest(system.init and system.init.key, steps, system.stays_well_typed)

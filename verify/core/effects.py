@@ -84,6 +84,14 @@ class Effects:
         self.may_leave_range |= other.may_leave_range
 
 
+@dataclass
+class Footprint:
+    """The functions that some work has looked at. An edit to any other cannot change it."""
+
+    bodies: set[str] = field(default_factory=set)
+    interfaces: set[str] = field(default_factory=set)  # only their signatures and their effects
+
+
 def direct_effects(roots: Iterable[Node]) -> Effects:
     effects = Effects()
     for node in walk(roots):

@@ -44,6 +44,7 @@ class Pinning(Hooks):
 
     def __init__(self, shape: Callable[[Type, Mapping[Local, Value]], Shape[int]]) -> None:
         self._shape = shape
+        self.entered: set[str] = set()  # in any run
         self.begin((), {})
 
     def begin(
@@ -76,6 +77,7 @@ class Pinning(Hooks):
 
     def enter(self, key: str) -> None:
         self.path.calls.append(key)
+        self.entered.add(key)
 
     def arbitrary(self, node: Arbitrary, default: Value, bounds: Sequence[int]) -> Value:
         values = iter(bounds)

@@ -57,6 +57,7 @@ class Replayer:
         self._hooks = Pinning(self.shape)
         self._watched = cache(lambda claim: frozenset(Watch(system.contracts_for(claim)).keys))
         self.machine = self._hooks.machine = self._new_machine()
+        self.entered = self._hooks.entered  # the functions that have run; anyone may clear it
         self.declared = self.machine.snapshot()
         self.declares_arbitrary = bool(self._hooks.used)
 

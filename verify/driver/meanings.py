@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from verify import tuning
-from verify.core.fingerprint import Survey, digest, survey
+from verify.core.effects import EffectAnalysis, Footprint
+from verify.core.fingerprint import Survey, digest, signature_digest, survey
 from verify.core.program import Program
 from verify.driver.cache import Cache
 from verify.driver.options import Options
@@ -18,6 +19,7 @@ class Meanings:
         self._program, self._key = program, ("surveys", *label)
         self._cache = options.cache and Cache(options.cache, options)
         self._functions: dict[str, tuple[str, list[str]]] = {}
+        self._interfaces: dict[str, str] = {}
         self._has_news = False
 
     @cached_property
@@ -26,24 +28,32 @@ class Meanings:
         stored = self._cache and self._cache.get(self._key, dict[str, tuple[str, list[str]]])
         return stored if stored and len(stored) < tuning.MAX_STORED_SURVEYS else {}
 
-    @cached_property
-    def _state(self) -> str:
-        return self._whole([survey(list(self._program.globals.values()))], ())
-
-    def of(self, parts: Iterable[Survey] = (), functions: Iterable[str] = ()) -> str:
-        """Of these, all that they can call, and the globals with their initial values."""
-        return digest(self._state, self._whole(list(parts), functions))
-
-    def _whole(self, parts: list[Survey], functions: Iterable[str]) -> str:
+    def with_callees(self, functions: Iterable[str] = ()) -> str:
+        """Of the globals with their initial values, these functions, and all that those call."""
         found: dict[str, str] = {}
-        pending = [*functions, *(key for part in parts for key in part.callees)]
+        pending = [*functions, *self._state.callees]
         while pending:
             if (key := pending.pop()) not in found:
                 found[key], callees = self._function(key)
                 pending += callees
-        return digest(
-            [part.digest for part in parts], "".join(map(found.__getitem__, sorted(found)))
-        )
+        return digest(self._state.digest, sorted(found.values()))
+
+    @cached_property
+    def _state(self) -> Survey:
+        return survey(list(self._program.globals.values()))
+
+    def within(self, footprint: Footprint, effects: EffectAnalysis) -> str:
+        """Raises InputError if one of its functions is gone."""
+        for key in footprint.interfaces - self._interfaces.keys():
+            parts = (
+                sorted(p) if isinstance(p, set) else p
+                for p in vars(effects.of_function(key)).values()
+            )
+            self._interfaces[key] = digest(
+                key, signature_digest(self._program.function(key)), *parts
+            )
+        bodies = [self._function(key)[0] for key in sorted(footprint.bodies)]
+        return digest(bodies, [self._interfaces[key] for key in sorted(footprint.interfaces)])
 
     def _function(self, key: str) -> tuple[str, list[str]]:
         if key not in self._functions:

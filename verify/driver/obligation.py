@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
+from msgspec import structs
+
+from verify.core.effects import Footprint
 from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Goal, Trace
 from verify.driver.options import Options
-from verify.kernel.certificate import EMPTY, Certificate
+from verify.kernel.certificate import EMPTY, Certificate, Split
 from verify.kernel.check import Checker
 from verify.kernel.conditions import Conditions
 from verify.kernel.theorem import Name, Relation, Ruling, Theorem
@@ -43,6 +47,7 @@ class Obligation:
     aim: Aim = Aim.DECIDE
     seconds: float | None = None  # of CPU time, if not the run's time-out
     is_shown: bool = False  # its traces are to be told
+    may_split: bool = False
     certificate: Certificate | None = None  # to check, in place of a search
     hints: Any = None  # for its search
 
@@ -70,10 +75,31 @@ class Decision:
     is_lasting: bool = False  # another run would find the very same, so it may be cached
     shown: Shown = Shown()
     timings: dict[str, float] = field(default_factory=dict)
+    footprint: Footprint = field(default_factory=Footprint)
     cached: bool = False
+    cases: tuple[tuple[Name, Decision], ...] = ()  # of a split; only the innermost
 
     def has(self, *relations: Relation) -> bool:
         return any(theorem.relation in relations for theorem in self.theorems)
+
+    def with_cases(self, cases: Mapping[Name, Decision]) -> Decision:
+        """Of a split, once its cases are decided. A trace in any of them is one for the whole."""
+        split = self.certificate.split
+        assert split is not None
+        *listed, rest = (case.certificate for case in cases.values())
+        split = Split(split.function, dict(zip(split.cases, listed, strict=True)), rest)
+        whole = replace(self, certificate=structs.replace(self.certificate, split=split))
+        failing = [case for case in cases.values() if not case.theorems]
+        worst = max(
+            failing, key=lambda c: (c.verdict is Verdict.ERROR, c.is_settled), default=whole
+        )
+        timings: dict[str, float] = defaultdict(float)
+        for each in (self, *cases.values()):
+            for activity, seconds in each.timings.items():
+                timings[activity] += seconds
+        leaves = (leaf for name, case in cases.items() for leaf in case.cases or [(name, case)])
+        is_cached = self.cached and all(case.cached for case in cases.values())
+        return replace(worst, cases=tuple(leaves), timings=dict(timings), cached=is_cached)
 
     def result(self, blank: Result, ruling: Ruling | None, options: Options) -> Result:
         timings = self.timings if options.explains and not self.cached else {}
@@ -93,7 +119,11 @@ class Topic(ABC):
 
     @abstractmethod
     def meaning(self, obligation: Obligation) -> object:
-        """Digests of all that its decision depends on. Whatever is left out could go stale."""
+        """Digests of what its decision depends on. Whatever is left out could go stale."""
+
+    def meaning_within(self, obligation: Obligation, footprint: Footprint) -> object:
+        """The rest of those, if `meaning` leaves out the functions that need not be looked at."""
+        return None
 
     @abstractmethod
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
@@ -129,6 +159,7 @@ class Topic(ABC):
         name, given, budget = obligation.name, obligation.given, portfolio.budget
         checker = Checker(self.theory, name, given, portfolio, keeps_queries=options.keeps_queries)
         conditions, conjecture = checker.conditions, checker.conditions.conjecture
+        conjecture.replayer.entered.clear()
         found = self._found(obligation, conditions)
         with budget.timing("replay"):
             is_about_traces = Goal.TARGET in obligation.goals
@@ -140,9 +171,14 @@ class Topic(ABC):
         certificate = found.certificate
         if obligation.certificate is None:
             certificate = for_keeping(certificate, conditions, is_filed=options.proofs is not None)
-        decision = replace(decision, certificate=certificate, is_lasting=decision.is_settled)
+        footprint = conjecture.footprint
+        footprint.bodies |= conjecture.replayer.entered
+        decision = replace(
+            decision, certificate=certificate, footprint=footprint, is_lasting=decision.is_settled
+        )
         if (end := found.open) is not None:
-            is_lasting = self.is_lasting(obligation, end)
+            # A search for more errors may take all its time, and would again.
+            is_lasting = not end.has_place if replays else self.is_lasting(obligation, end)
             decision = replace(decision, reason=end.reason, hint=end.hint, is_lasting=is_lasting)
             if end.depth is not None:
                 decision = replace(decision, verdict=Verdict.BOUNDED, depth=end.depth)

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 from verify import tuning
+from verify.core.effects import Footprint
 from verify.core.fingerprint import digest
+from verify.counterexample.trace import Goal
 from verify.driver.cache import Cache
 from verify.driver.obligation import Decision, Obligation, Shown, Topic
 from verify.driver.options import Options
 from verify.driver.proofs import ProofFolder, Unusable
 from verify.driver.scheduler import Scheduler
 from verify.driver.workers import Lost, Mishap
+from verify.errors import InputError
 from verify.kernel.certificate import EMPTY, Certificate
 from verify.results import Verdict
 
@@ -36,9 +40,29 @@ class Pipeline:
         self, obligation: Obligation, suits: Callable[[Certificate], bool] = lambda _: True
     ) -> Decision:
         """Its theorems go into the ledger. A stored certificate is tried only if it `suits`."""
-        decision = await self._decision(obligation, suits)
-        self._topics[obligation.topic].theory.ledger.add(decision.theorems)
+        stored = None
+        if self._stored and obligation.goals:
+            stored = self._stored(obligation.topic, obligation.name)
+            stored = EMPTY if isinstance(stored, Certificate) and not suits(stored) else stored
+        decision = await self._with_cases(obligation, stored)
+        is_stale = decision.cases and not decision.is_settled and isinstance(stored, Certificate)
+        if is_stale and self.options.searches:
+            return await self._with_cases(obligation, None)
         return decision
+
+    async def _with_cases(
+        self, obligation: Obligation, stored: Certificate | Unusable | None
+    ) -> Decision:
+        decision = await self._decision(obligation, stored)
+        self._topics[obligation.topic].theory.ledger.add(decision.theorems)
+        if (split := decision.certificate.split) is None or not decision.theorems:
+            return decision
+        names = [name for name in decision.theorems[0].needs if name.cases]
+        parts = (replace(obligation, name=name, goals=Goal.DECISIVE) for name in names)
+        is_stored = decision.certificate == stored
+        certificates = [*split.cases.values(), split.rest] if is_stored else [None] * len(names)
+        cases = await self.scheduler.gather(map(self._with_cases, parts, certificates))
+        return decision.with_cases(dict(zip(names, cases, strict=True)))
 
     @property
     def unfinished(self) -> Decision:
@@ -50,41 +74,47 @@ class Pipeline:
             self._proofs.write(obligation.topic, obligation.name, decision.certificate)
 
     async def _decision(
-        self, obligation: Obligation, suits: Callable[[Certificate], bool]
+        self, obligation: Obligation, stored: Certificate | Unusable | None
     ) -> Decision:
-        key, known = self._recalled(obligation)
-        if self._stored and obligation.goals:
-            stored = self._stored(obligation.topic, obligation.name)
-            if not (known and known.certificate == stored):
-                checked = await self._checked(obligation, stored, suits)
-                # A witness is worth another search, and an edit may have left no run at all.
-                is_whole = checked.is_settled and not checked.certificate.lacks_witness
-                if is_whole or not self.options.searches:
-                    return checked
+        known = self._recalled(obligation)
+        if stored is not None and not (known and known.certificate == stored):
+            checked = await self._checked(obligation, stored)
+            # A witness is worth another search, and an edit may have left no run at all.
+            is_whole = checked.is_settled and not checked.certificate.lacks_witness
+            if is_whole or not self.options.searches:
+                return checked
         if known and (recalled := await self._told_again(obligation, known)):
             return recalled
         decision = await self._run(obligation)
         if self._cache and decision.is_lasting:
-            self._cache.put(key, replace(decision, shown=Shown()))
+            key, footprint = self._key(obligation), decision.footprint
+            within = self._topics[obligation.topic].meaning_within(obligation, footprint)
+            self._cache.put(key, footprint)
+            self._cache.put((key, within), replace(decision, shown=Shown(), footprint=Footprint()))
         return decision
 
-    def _recalled(self, obligation: Obligation) -> tuple[str, Decision | None]:
-        if not self._cache:
-            return "", None
-        given = sorted((name.role.value, name.subject) for name in obligation.given)
-        asked = obligation.name, given, obligation.goals.value, obligation.aim, obligation.seconds
-        key = digest(asked, self._topics[obligation.topic].meaning(obligation))
-        return key, self._cache.get(key, Decision)
+    def _key(self, obligation: Obligation) -> str:
+        asked = (
+            obligation.name,
+            obligation.goals.value,
+            obligation.aim,
+            obligation.seconds,
+            obligation.may_split,
+        )
+        return digest(asked, self._topics[obligation.topic].meaning(obligation))
 
-    async def _checked(
-        self,
-        obligation: Obligation,
-        stored: Certificate | Unusable,
-        suits: Callable[[Certificate], bool],
-    ) -> Decision:
+    def _recalled(self, obligation: Obligation) -> Decision | None:
+        """The last footprint says which functions must be as they were."""
+        if self._cache and (footprint := self._cache.get(key := self._key(obligation), Footprint)):
+            with suppress(InputError):  # One of them is gone.
+                within = self._topics[obligation.topic].meaning_within(obligation, footprint)
+                return self._cache.get((key, within), Decision)
+        return None
+
+    async def _checked(self, obligation: Obligation, stored: Certificate | Unusable) -> Decision:
         if isinstance(stored, Unusable):
             return Decision(reason=stored.reason, hint=_SEARCH_HINT)
-        if stored == EMPTY or not suits(stored):
+        if stored == EMPTY:
             reason = "its certificate has no proof of it"
             return Decision(reason=reason, hint=_SEARCH_HINT, is_lasting=True)
         checked = await self._run(replace(obligation, certificate=stored))

@@ -62,7 +62,8 @@ def _end_with(parent: int) -> None:
 def _start(work: Callable[[Any], Any], memory: int, parent: int) -> None:
     global _work
     _work = work
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    for fatal in (signal.SIGPROF, signal.SIGTERM):  # A handler would have to wait for the solver.
+        signal.signal(fatal, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     with suppress(ValueError, OSError, OverflowError):
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)

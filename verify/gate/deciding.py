@@ -142,6 +142,7 @@ class _Decider:
         encoding["config"] = dict(sorted((config | old.config).items()))
         if stated.from_any and not stated.kind.is_about_states:
             encoding = without(encoding, "init", "actions")
+        encoding["split"] = listed(new.encoding.get("split"))
         summaries = encoding.get("abstract") or {}
         encoding["abstract"] = {k: v for k, v in summaries.items() if function_name(k) in declared}
         if with_new_hints:

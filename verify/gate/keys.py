@@ -12,10 +12,10 @@ from verify.results import Written
 
 # These describe a claim, and no verdict depends on them.
 REMARKS = ("id", "says", "finding", "clause", "assumes", "expect", "reference")
-# Loop invariants are proved before they are used, so they cannot weaken a claim either.
-NOT_CLAIMED = (*REMARKS, "loops")
+# Loop invariants and splits are checked before they are used, so they cannot weaken a claim either.
+NOT_CLAIMED = (*REMARKS, "loops", "split")
 
-_NOT_ASL = (*REMARKS, "sources", "from")
+_NOT_ASL = (*REMARKS, "sources", "from", "split")
 _NAMES_FUNCTIONS = ("call", "safe", "same", "init", "function")
 _KEYED_BY_USER = ("forall", "exists", "config", "abstract")
 

@@ -47,9 +47,18 @@ class Proof(_Part, frozen=True):
     step: Query = Query()
 
 
+class Split(_Part, frozen=True):
+    """By a function's result: a label's position, a bitvector's value, or 1 for TRUE."""
+
+    function: str
+    cases: dict[int, Certificate]
+    rest: Certificate  # for every other result
+
+
 class Certificate(_Part, frozen=True):
     format: Literal[1]
     proof: Proof | None = None  # that the claim holds
+    split: Split | None = None  # in place of a proof
     vacuity: Proof | None = None  # that its call never completes
     witness: dict[str, Any] | None = None  # a trace in which its call completes
     lacks_witness: bool = False  # none was found, though a solver thinks that there may be one

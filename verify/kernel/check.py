@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Set
 
 from verify.counterexample.trace import Goal, Trace
-from verify.kernel.certificate import Certificate, Instances, Proof, Query
+from verify.kernel.cases import digest_of, selector, within
+from verify.kernel.certificate import Certificate, Instances, Proof, Query, Split
 from verify.kernel.conditions import Conditions
-from verify.kernel.theorem import Name, Relation, Role, Theorem
+from verify.kernel.theorem import Case, Name, Relation, Role, Theorem
 from verify.kernel.theory import Rejected, Theory
 from verify.smt.portfolio import Portfolio, Sat
 from verify.smt.refutation import Unsat
@@ -24,7 +25,7 @@ class Checker:
         keeps_queries: bool = False,
     ) -> None:
         self._name, self._portfolio, self._keeps_queries = name, portfolio, keeps_queries
-        self._conjecture = theory.conjecture(name, given)
+        self._conjecture = within(theory.conjecture(name.whole, given), name.cases, portfolio)
         self._claim, self._replayer = self._conjecture.claim, self._conjecture.replayer
         self.conditions = Conditions(self._conjecture, portfolio)
 
@@ -32,7 +33,9 @@ class Checker:
         """Raises Rejected, Unsupported or OutOfTime at the first part that does not check."""
         if certificate.proof is not None:
             yield self._induction(Goal.DECISIVE, certificate.proof)
-        if not self._claim.functions:
+        elif certificate.split is not None:
+            yield self._by_cases(certificate.split)
+        if self._name.cases or not self._claim.functions:
             return
         if certificate.witness is not None:
             yield self._completion(Trace.from_json(certificate.witness))
@@ -41,12 +44,20 @@ class Checker:
         elif certificate.lacks_witness:
             yield self._conceivable_completion()
 
+    def _by_cases(self, split: Split) -> Theorem:
+        """Each case is an obligation of its own. These are they, whatever the certificate has."""
+        term = digest_of(selector(self._conjecture, split.function, self._portfolio))
+        cases = [Case(split.function, term, (value,), is_rest=False) for value in split.cases]
+        cases.append(Case(split.function, term, tuple(split.cases), is_rest=True))
+        needs = (self._name._replace(cases=(*self._name.cases, case)) for case in cases)
+        return Theorem(self._name, Relation.HOLDS, (*needs, *self._conjecture.needs))
+
     def _induction(self, goal: Goal, proof: Proof) -> Theorem:
         """No run of fewer than k steps meets the goal, and none meets it first after k more."""
         if len(proof.base) != proof.k:
             raise Rejected("its base cases do not meet its step")
-        if self._claim.from_any and proof.k:
-            raise Rejected("a claim about any state has no induction")
+        if proof.k and (self._claim.from_any or self._name.cases):
+            raise Rejected("a claim about any state, or a case of one, has no induction")
         if not (proof.k or self._claim.from_any or self._replayer.system.stays_well_typed):
             raise Rejected("it does not show that the state keeps to its types")
         needs = {*self._conjecture.needs, *(Name(Role.PROPERTY, n) for n in proof.step.lemmas)}

@@ -75,12 +75,18 @@ class Condition:
 
 class Probe:
     def __init__(
-        self, executor: Executor, claim: Claim, state: State, bindings: Mapping[Local, Sym]
+        self,
+        executor: Executor,
+        claim: Claim,
+        state: State,
+        bindings: Mapping[Local, Sym],
+        case: Term = TRUE,
     ) -> None:
         self._claim = claim
         self._requires = Condition.of(executor, claim.requires, bindings, state)
-        if claim.requires is not None:
-            premise, given = Premise(self._requires.value, executor.settings.without), state
+        if claim.requires is not None or case is not TRUE:
+            premise = Premise(and_(self._requires.value, case), executor.settings.without)
+            given = state
             self._requires = Condition(self._requires.log, premise.formula)
             bindings = {local: premise.fold(value) for local, value in bindings.items()}
             state = State(lambda name: premise.fold(given.read(name)))

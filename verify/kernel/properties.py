@@ -60,7 +60,11 @@ class SuiteTheory(Theory):
         return replace(call, uses_summaries=False)
 
     def conjecture(self, name: Name, given: Set[Name]) -> Conjecture:
-        offered = {each.subject: self.claim(each) for each in given if each.role is Role.PROPERTY}
+        offered = {
+            each.subject: self.claim(each)
+            for each in given
+            if each.role is Role.PROPERTY and not each.cases
+        }
         lemmas = {
             subject: claim
             for subject, claim in sorted(offered.items())
@@ -125,6 +129,11 @@ class SuiteTheory(Theory):
             proof += ledger.support(Name(Role.SUMMARY, key)) + ledger.support(Name(Role.SAFE, key))
         assumed = (*self.assumptions(name), *uncovered_calls(self._system, claim, self._safe))
         return rule(claim.kind.without_trace, proof, assumed)
+
+    def case_ruling(self, name: Name) -> Ruling | None:
+        """Only the whole claim has side conditions, and a list of assumptions."""
+        proof = self.ledger.support(name) if name.cases else None
+        return rule(self.claim(name.whole).kind.without_trace, proof) if proof else None
 
     def assumptions(self, name: Name, pinned: Iterable[str] = ()) -> Iterator[Assumption]:
         """What any verdict on the property rests on, besides the ASL."""

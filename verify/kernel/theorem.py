@@ -31,9 +31,23 @@ class Role(Enum):
     SAME = "same"  # a function's two revisions behave alike
 
 
+class Case(NamedTuple):
+    """The inputs for which a function gives the one value or, for the rest, none of the values."""
+
+    function: str
+    selector: str
+    values: tuple[int, ...]
+    is_rest: bool
+
+
 class Name(NamedTuple):
     role: Role
     subject: str = ""
+    cases: tuple[Case, ...] = ()  # the outermost first
+
+    @property
+    def whole(self) -> Name:
+        return Name(self.role, self.subject)
 
 
 class Relation(Enum):
@@ -75,9 +89,12 @@ def rule(
 ) -> Ruling:
     """`support` begins with the theorem that gives the verdict."""
     own = support[0]
-    lemmas = tuple(name.subject for name in own.needs if name.role is Role.PROPERTY)
+    needs = (name for each in support if each.name.whole == own.name for name in each.needs)
+    lemmas = sorted(
+        {name.subject for name in needs if name.role is Role.PROPERTY and not name.cases}
+    )
     queries = dict.fromkeys(query for theorem in support for query in theorem.queries)
-    return Ruling(verdict, own.remark, tuple(assumptions), lemmas, tuple(queries), _SEAL)
+    return Ruling(verdict, own.remark, tuple(assumptions), tuple(lemmas), tuple(queries), _SEAL)
 
 
 class Ledger:

@@ -6,9 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
+from verify.core.effects import Footprint
 from verify.counterexample.replay import Replayer
 from verify.errors import VerifyError
 from verify.kernel.theorem import Ledger, Name, Ruling
+from verify.smt.terms import TRUE, Term
 from verify.suite.system import Claim
 
 
@@ -25,6 +27,8 @@ class Conjecture:
     lemmas: Mapping[str, Claim] = field(default_factory=dict)  # about reachable states, by id
     safe: frozenset[str] = frozenset()  # the functions that may be taken not to fail
     needs: tuple[Name, ...] = ()  # what went into the claim's very form
+    case: Term = TRUE  # of the first state and the arguments; the claim is about no others
+    footprint: Footprint = field(default_factory=Footprint)  # of all its encodings so far
 
 
 class Theory(ABC):

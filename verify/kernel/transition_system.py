@@ -44,7 +44,7 @@ class TransitionSystem:
     ) -> None:
         replayer, claim, system = conjecture.replayer, conjecture.claim, conjecture.replayer.system
         self._replayer, self._system, self._claim = replayer, system, claim
-        self.from_any, self.actions = from_any, system.actions
+        self.from_any, self.actions, self._case = from_any, system.actions, conjecture.case
         settings = Settings(
             passes=abstraction.unroll,
             summaries=system.summaries_for(claim),
@@ -55,6 +55,7 @@ class TransitionSystem:
             safe=conjecture.safe,
             pairs_loops=abstraction.lockstep and claim.kind is Kind.SAME,
             without=portfolio.without,
+            footprint=conjecture.footprint,
         )
         declaration = Declaration(self._lifted(replayer.declared).read)
         self.executor = Executor(
@@ -126,7 +127,7 @@ class TransitionSystem:
     def probe(self, depth: int) -> Probe:
         if depth not in self._probes:
             self._probes[depth] = Probe(
-                self.executor, self._claim, self.state(depth), self.bindings
+                self.executor, self._claim, self.state(depth), self.bindings, self._case
             )
         return self._probes[depth]
 

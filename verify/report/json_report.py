@@ -135,6 +135,7 @@ def result_as_json(result: Result) -> dict[str, Any]:
         cached=result.cached or None,
         regressed_from=to_builtins(result.regressed_from),
         statement=to_builtins(result.statement),
+        cases=to_builtins(list(result.cases)),
         timings={name: round(seconds, 3) for name, seconds in result.timings.items()},
         baseline=to_builtins(result.baseline),
     )

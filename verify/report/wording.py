@@ -130,6 +130,12 @@ def reasons(result: Result) -> Iterator[str]:
     if result.verdict is Verdict.BOUNDED:
         verb = "reaches" if result.kind.is_reachability else "breaks"
         yield f"no run of up to {result.depth} steps {verb} it"
+    for verdict in dict.fromkeys(each.verdict for each in result.cases if not each.verdict.holds):
+        names = [each.case for each in result.cases if each.verdict is verdict]
+        yield from wrapped(
+            f"{verdict.value} in {len(names)} of {len(result.cases)} cases: {'; '.join(names)}",
+            "  ",
+        )
     yield from (result.reason or "").splitlines()
     if result.failure is not None:
         yield from result.failure.report.splitlines()

@@ -11,7 +11,7 @@ from verify import tuning
 from verify.counterexample.replay import Replay
 from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Trace
-from verify.kernel.certificate import EMPTY, Certificate, Proof, Query
+from verify.kernel.certificate import EMPTY, Certificate, Proof, Query, Split
 from verify.kernel.conditions import Conditions
 from verify.search.outcomes import Open, Witness
 from verify.search.strategy import Search
@@ -26,7 +26,9 @@ class Found(NamedTuple):
         return Found(replace(EMPTY, traces=tuple(trace.to_json() for trace in traces)))
 
 
-def as_found(end: Proof | Witness | Open) -> Found:
+def as_found(end: Proof | Split | Witness | Open) -> Found:
+    if isinstance(end, Split):
+        return Found(replace(EMPTY, split=end))
     if isinstance(end, Open):
         return Found(open=end)
     if isinstance(end, Witness):
@@ -34,11 +36,10 @@ def as_found(end: Proof | Witness | Open) -> Found:
     return Found(replace(EMPTY, proof=end))
 
 
-def seek_completion(search: Search, proof: Proof | None = None) -> Found:
+def seek_completion(search: Search, certificate: Certificate = EMPTY) -> Found:
     """Whether a claim about calls is about any call at all."""
     # Once a call can complete from a state that the invariants allow, a run to it is a nicety.
     end = search.decide(Goal.COMPLETION, tuning.WITNESS_EFFORT, tuning.MAX_WITNESS_DEPTH)
-    certificate = replace(EMPTY, proof=proof)
     if isinstance(end, Proof):
         return Found(replace(certificate, vacuity=end))
     if isinstance(end, Witness):

@@ -20,6 +20,7 @@ from verify.search.outcomes import Open, Outcome, Witness
 from verify.search.sampling import sampled_run
 from verify.search.tasks import Effort, Task, advance
 from verify.smt.budget import OutOfTime, OutOfWork
+from verify.smt.terms import TRUE
 from verify.symbolic.values import Unsupported
 
 _LEMMA_HINT = "add an invariant that rules out the state shown"
@@ -90,6 +91,9 @@ class Search:
         """The likeliest to settle it first."""
         if self.claim.from_any:
             yield _Question(0, is_induction=False)
+            return
+        if self._conditions.conjecture.case is not TRUE:  # It speaks of the first state only.
+            yield from (_Question(0, True, unroll) for unroll in (None, self._unrollings[-1]))
             return
         least_k = 0 if self._system.stays_well_typed else 1
         lead = 2 if goal is Goal.COMPLETION else 0
@@ -191,7 +195,8 @@ class _Progress:
             suffix = f"; then {limit.reason}" if limit else ""
             end = replace(self._stuck[0], reason=self._stuck[0].reason + suffix)
         elif (broken := self._broken.get(1)) is None or depth is None:
-            end = replace(limit or Open.behind(OutOfTime()), depth=depth or None)
+            end = limit or self._broken.get(0) or Open.behind(OutOfTime())
+            end = replace(end, depth=depth or None)
         else:
             hint = _LEMMA_HINT if broken.breaks_induction else broken.hint
             end = replace(broken, hint=hint, depth=depth)

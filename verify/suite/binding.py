@@ -10,7 +10,7 @@ from verify.core.effects import EffectAnalysis, Place, outermost
 from verify.core.fingerprint import signature_digest
 from verify.core.nodes import CallCount, CalledBefore, Expr, Function, Local
 from verify.core.program import Program
-from verify.core.types import RecordType
+from verify.core.types import BitsType, BoolType, EnumType, IntType, RecordType
 from verify.core.walk import walk
 from verify.errors import InputError, did_you_mean
 from verify.results import Kind
@@ -32,7 +32,17 @@ def bind_encoding(encoding: Encoding, program: Program) -> System:
     effects = EffectAnalysis(program)
     summaries = [_summary(entry, program, effects) for entry in encoding.abstract]
     by_key = {summary.function.key: summary for summary in summaries}
-    return System(program, init, tuple(actions), by_key, bind_loops(encoding.loops, program, ()))
+    loops = bind_loops(encoding.loops, program, ())
+    split = tuple(_decoder(program, name) for name in encoding.split)
+    return System(program, init, tuple(actions), by_key, loops, split)
+
+
+def _decoder(program: Program, name: Scalar) -> str:
+    function = find_function(program, name)
+    if not isinstance(function.result, BoolType | IntType | EnumType | BitsType):
+        hint = "it must return a boolean, an integer, an enumeration or a bitvector"
+        raise InputError(f"a claim cannot be split by the result of `{name.text}`", name.span, hint)
+    return function.key
 
 
 def bind_property(stated: Property, system: System) -> Claim:

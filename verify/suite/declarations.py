@@ -70,6 +70,7 @@ class Encoding:
     loops: tuple[LoopEntry, ...]
     reference: Scalar | None
     assumes: tuple[str, ...]
+    split: tuple[Scalar, ...] = ()
     written: dict[str, Written] = field(default_factory=dict)  # every key that its file has
 
 

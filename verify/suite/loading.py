@@ -22,7 +22,7 @@ from verify.suite.yaml_tree import Fields, Node, Scalar, read_tree
 
 ENCODING_KEYS = (
     *("sources", "config", "init", "actions", "abstract"),
-    *("loops", "reference", "assumes"),
+    *("loops", "split", "reference", "assumes"),
 )
 PROPERTY_KEYS = (
     *("id", "clause", "says", "finding", "expect", "assumes", "forall", "exists", "from"),
@@ -88,6 +88,7 @@ def read_encoding(path: Path, source: Source) -> Encoding:
         actions=tuple(map(_action, fields.nodes("actions"))),
         abstract=tuple(_abstract(*pair) for pair in fields.named("abstract")),
         loops=tuple(map(_loop, fields.nodes("loops"))),
+        split=fields.scalars("split"),
         reference=fields.optional("reference"),
         assumes=_assumes(fields),
         written=fields.written(),

@@ -31,6 +31,7 @@ class System:
     actions: tuple[Action, ...] = ()
     summaries: Mapping[str, Summary] = field(default_factory=dict)
     loops: LoopInvariants = field(default_factory=dict)
+    split: tuple[str, ...] = ()  # the functions by whose results claims about calls are split
 
     @cached_property
     def effects(self) -> EffectAnalysis:

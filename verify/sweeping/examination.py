@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from itertools import islice
 from math import ceil
 
 from verify import tuning
+from verify.core.effects import Footprint
 from verify.core.program import Program
 from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Trace
@@ -16,6 +18,7 @@ from verify.driver.options import Options
 from verify.kernel.certificate import Proof
 from verify.kernel.conditions import Conditions
 from verify.kernel.safety import SafetyTheory
+from verify.kernel.theorem import Name, Role
 from verify.kernel.theory import Conjecture
 from verify.search.certifying import Found, as_found
 from verify.search.outcomes import Open
@@ -42,7 +45,18 @@ class SweepTopic(Topic):
 
     def meaning(self, obligation: Obligation) -> object:
         key = obligation.name.subject
-        return self.meanings.of(functions=[key]), key in self.entries, self._effort
+        own = self.theory.replayer.system.program.function(key)
+        return self.meanings.with_callees(), own, key in self.entries, self._effort
+
+    def meaning_within(self, obligation: Obligation, footprint: Footprint) -> object:
+        safe = [key for key in footprint.interfaces if Name(Role.SAFE, key) in obligation.given]
+        seen = sorted((footprint.bodies | footprint.interfaces) & obligation.hints.keys())
+        hints = json.dumps([(key, obligation.hints[key]) for key in seen])
+        return (
+            self.meanings.within(footprint, self.theory.replayer.system.effects),
+            sorted(safe),
+            hints,
+        )
 
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
         """Its hints are the traces in which its callees fail."""

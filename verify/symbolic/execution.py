@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from verify.core.annotations import LoopInvariant, Summary
-from verify.core.effects import EffectAnalysis
+from verify.core.effects import EffectAnalysis, Footprint
 from verify.core.nodes import Arbitrary, Expr, Local, Stmt, Try
 from verify.core.program import Program
 from verify.core.shapes import Shape
@@ -35,6 +35,7 @@ class Settings:
     safe: frozenset[str] = frozenset()  # hidden ones that cannot fail, from any state
     pairs_loops: bool = False  # between two runs
     without: frozenset[Tactic] = frozenset()
+    footprint: Footprint = field(default_factory=Footprint)  # it is added to
 
 
 class Execution:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify import tuning
@@ -63,6 +64,13 @@ class Outcome(NamedTuple):
     log: Log
 
 
+@dataclass
+class Returned(Exception):
+    """The function after which the executor was to stop has returned."""
+
+    value: Sym
+
+
 class _Call(NamedTuple):
     reads: Mapping[str, Sym]
     end: Point | None
@@ -89,6 +97,7 @@ class Executor(Caller):
         super().__init__(
             program, constants, settings, check_time, effects or EffectAnalysis(program)
         )
+        self.stops_after: str | None = None
         self._calls: dict[Hashable, list[_Call]] = {}
         self._natives: dict[str, Native | None] = {}
         self._pending: Counter[str] = Counter()
@@ -141,6 +150,8 @@ class Executor(Caller):
         function = self.program.function(key)
         if key not in self._natives:
             self._natives[key] = self._native(function)
+            if self._natives[key] is not None:
+                self.settings.footprint.bodies |= {key, *self.effects.of_function(key).calls}
         self.watch.note_call(caller, key)
         if (native := self._natives[key]) is not None and key not in self.settings.summaries:
             return native(caller, arguments[function.parameter_count :], span)
@@ -154,6 +165,8 @@ class Executor(Caller):
             )
         if call.end is None:
             raise Halt
+        if key == self.stops_after:
+            raise Returned(call.end.value)
         if call.throws:
             caller.path = and_(caller.path, not_(any_of(t.point.path for t in call.throws)))
         if call.end.writes:
@@ -230,6 +243,8 @@ class Executor(Caller):
         return summary.calls.isdisjoint(self._limited) and not may_be_caught
 
     def _run_body(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
+        if function.key in self.settings.summaries or function.key in self.settings.hidden:
+            self.settings.footprint.interfaces.add(function.key)
         if (summary := self.settings.summaries.get(function.key)) is not None:
             if self._admits_every_run(summary):
                 self.summaries_used.add(function.key)
@@ -240,6 +255,7 @@ class Executor(Caller):
         if may_hide and (result := hide(frame, function, arguments, self._limited)) is not None:
             self.hidden_used.add(function.key)
             return result
+        self.settings.footprint.bodies.add(function.key)
         if function.recursion_limit is not None:
             limit = expressions.scalar(frame, function.recursion_limit)
             within = integers.le(integer(self._pending[function.key]), limit)
