@@ -1,15 +1,20 @@
-"""Writing files whole, under names that are safe whatever a user has called things."""
+"""Files that others may have made: writing them whole, under safe names, and reading JSON."""
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
+import sys
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from verify.errors import InputError
+
+_JSON_RECURSION_LIMIT = 1000
 
 
 def is_stream(path: Path) -> bool:
@@ -76,3 +81,13 @@ def safe_name(name: str) -> str:
     if plain == name:
         return name
     return f"{plain}-{sha256(name.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def parse_json(text: str) -> Any:
+    """Raises ValueError, or RecursionError where our own high limit would let the parser crash."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(min(limit, _JSON_RECURSION_LIMIT))
+    try:
+        return json.loads(text)
+    finally:
+        sys.setrecursionlimit(limit)

@@ -79,6 +79,7 @@ def test_merge_needs_each_shard_once(workspace, shards, message):
         ("[]", "no list of `results`"),
         ('{"format": 2, "results": []}', "not a report of format 1"),
         ('{"format": 1, "results": [{"id": "p"}]}', "missing required field `verdict`"),
+        pytest.param("[" * 100_000, "nests too deeply", id="deep"),
         ('{"format": 1, "results": [{"id": "p", "verdict": "fine"}]}', "fine"),
         ('{"format": 1, "results": [3]}', "is not a report"),
         ('{"format": 1, "results": []}', "no result"),

@@ -215,7 +215,7 @@ def test_what_has_no_encoding_is_unknown_only_where_it_is_reached(expect):
     asl = """
     func F(n: integer, s: string) => boolean
     begin
-        if n * 2 == 4 then return s ++ "x" == s; end;
+        if n * 2 == 4 then return s ++ "x" != s; end;
         return TRUE;
     end;
     """
@@ -241,4 +241,4 @@ def test_a_handler_with_no_encoding_does_not_take_the_other_paths_with_it(expect
     end;
     func G(n: integer) => integer begin return if n == 0 then 0 else F(n, IF); end;
     """.replace("IF", "if n > 0 then 600 else 700")
-    expect(asl, unknown=ensures("G", "result == 0"))
+    expect(asl, refuted=ensures("G", "result == 0"), unknown=ensures("G", "result == n"))

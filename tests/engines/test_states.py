@@ -190,5 +190,6 @@ def test_arbitrary_start_values(expect):
 
 def test_an_action_with_no_encoding_is_not_passed_over(expect):
     asl = 'var name: string = ""; func Rename(s: string) begin name = s ++ "x"; end;'
-    result = expect(asl, "actions: [Rename]", unknown='invariant: name == ""')["unknown"]
+    claims = {"unknown": 'invariant: name != "y"', "refuted": 'invariant: name == ""'}
+    result = expect(asl, "actions: [Rename]", **claims)["unknown"]
     assert "joining strings" in result.reason and "model.asl:1:" in result.reason

@@ -27,6 +27,7 @@ TARGETS = {
     "revisions": compare_revisions,
     "suites": load_damaged_suite,
     "claims": campaign.try_claims,
+    "certificates": campaign.try_certificates,
 }
 _REPORT_EVERY = 500
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from verify.asl import read_sources
-from verify.cli.watching import _stamps
+from verify.cli.watching import _Inputs
 from verify.errors import InputError
 from verify.suite.loading import load_suite
 from verify.suite.programs import encoding_sources, reference_files
@@ -142,17 +142,18 @@ def test_a_reference_model_may_import_through_a_link(folder, tmp_path):
 
 
 def test_watching_sees_what_a_run_would_read_or_refuse(folder, tmp_path):
-    def is_noticed(change):
-        before = _stamps([folder], folder / "out")
-        change()
-        return _stamps([folder], folder / "out") != before
+    def is_noticed(change, path):
+        inputs = _Inputs([folder], folder / "out")
+        change(path)
+        return inputs.are_changed_by([str(path)])
 
     write(tmp_path / "elsewhere/a.ASL")
     write(folder / "q.yalm")
     (folder / "linked").symlink_to(tmp_path / "elsewhere")
     (folder / "broken").symlink_to("missing")
-    assert is_noticed(lambda: write(tmp_path / "elsewhere/a.ASL", "edited"))
-    assert is_noticed((folder / "broken").unlink)
-    assert is_noticed((folder / "q.yalm").unlink)
-    assert not is_noticed(lambda: write(folder / ".ipynb_checkpoints/a.asl"))
-    assert not is_noticed(lambda: write(folder / "out/test.asl"))
+    assert tmp_path / "elsewhere" in _Inputs([folder], folder / "out").folders
+    assert is_noticed(write, tmp_path / "elsewhere/a.ASL")
+    assert is_noticed(Path.unlink, folder / "broken")
+    assert is_noticed(Path.unlink, folder / "q.yalm")
+    assert not is_noticed(write, folder / ".ipynb_checkpoints/a.asl")
+    assert not is_noticed(write, folder / "out/test.asl")

@@ -47,7 +47,7 @@ class Cache:
             if checksum == _checksum(path, payload):
                 with suppress(OSError):
                     path.touch()
-                return msgspec.convert(json.loads(payload), kind)
+                return msgspec.convert(json.loads(payload), kind, str_keys=True)
         return None
 
     def put(self, key: object, value: object) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from verify.files import safe_name, write_text
+from verify.files import parse_json, safe_name, write_text
 from verify.kernel.certificate import Certificate
 from verify.kernel.theorem import Name, Role
 
@@ -34,7 +34,8 @@ class ProofFolder:
                 return Unusable(f"there is no certificate {path}")
             if path.stat().st_size > _MAX_BYTES:
                 return Unusable(f"{path} is too large for a certificate")
-            return msgspec.convert(json.loads(path.read_text(encoding="utf-8-sig")), Certificate)
+            data = parse_json(path.read_text(encoding="utf-8-sig"))
+            return msgspec.convert(data, Certificate, str_keys=True)
         except (OSError, ValueError, RecursionError) as error:
             return Unusable(f"{path} is not a certificate: {error}")
 

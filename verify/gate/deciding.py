@@ -175,7 +175,7 @@ class _Decider:
             if stated.encoding == name and _is_lemma(stated):
                 entries[f"{stated.id} (now)"] = stated, without(stated.written, *REMARKS)
         distinct = {
-            yaml_text({"loops": []} | keys | {"expect": stated.kind.without_trace.value}): label
+            yaml_text({"loops": []} | keys | {"expect": stated.expected.value}): label
             for label, (stated, keys) in entries.items()
         }
         return [text + yaml_text({"id": label}) for text, label in distinct.items()]

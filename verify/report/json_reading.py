@@ -11,6 +11,7 @@ from msgspec import convert
 
 from verify.asl import read_source
 from verify.errors import InputError
+from verify.files import parse_json
 from verify.report.json_report import FORMAT, Shard
 from verify.results import Result
 from verify.source import Source, Span
@@ -60,7 +61,11 @@ def _document(source: Source) -> object:
     if not source.text.strip():
         raise InputError(f"{source.path} is empty", hint="the run that wrote it did not finish")
     try:
-        return json.loads(source.text)
+        return parse_json(source.text)
+    except RecursionError:
+        raise InputError(
+            f"{source.path} is not a report: it nests too deeply", hint=_HINT
+        ) from None
     except json.JSONDecodeError as error:
         span = Span(source, error.pos, error.pos)
         raise InputError(f"this is not JSON: {error.msg}", span, _HINT) from None

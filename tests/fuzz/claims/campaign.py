@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.fuzz.claims.judging import judge
+from tests.fuzz.claims.judging import judge, judge_forgeries
 from tests.fuzz.claims.product import usual_limits
 from tests.fuzz.claims.runs import NoSuchRun
 from tests.fuzz.claims.scenarios import case_of
@@ -81,3 +81,15 @@ def show(seed, folder=None):
         case.write(folder)
         (folder / "README").write_text(readme)
     return bool(faults)
+
+
+def try_certificates(seed):
+    """The counts. Raises WrongVerdict."""
+    case = case_of(seed, ("calls", "machine", "twins", "edit_after_proof"))
+    try:
+        faults, tally = judge_forgeries(seed, case)
+    except (InputError, NoSuchRun):
+        return Counter(["unusable"])
+    if faults:
+        raise WrongVerdict("\n".join(map(str, faults)))
+    return tally

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.fuzz.claims import product
+from tests.fuzz.claims import forgery, product
 from tests.fuzz.claims.runs import NoSuchRun, Runner
 from tests.fuzz.claims.scenarios import differ
 from verify.core.nodes import Local
@@ -118,14 +118,40 @@ def _truth(claim, tried):
     return "true" if is_all and not any(each.has_chosen for each in tried) else "guessed"
 
 
-def judge(case):
-    """The faults, and counts. Raises InputError or NoSuchRun if the case itself is no good."""
+def _usable(case):
+    """Its judge, and the case with those of its claims that can be tried."""
     judge_, tried = _Judge(case), {}
     for name, claim in case.claims.items():
         # A name from the engine's strings, such as `result`, can spoil a claim's types.
         with suppress(InputError):
             tried[name] = judge_.tried(claim)
-    case = replace(case, claims={name: case.claims[name] for name in tried})
+    return judge_, replace(case, claims={name: case.claims[name] for name in tried}), tried
+
+
+def judge_forgeries(seed, case):
+    """As `judge`. It counts the distinct certificates for false or vacuous claims."""
+    (judge_, case, tried), faults, tally = _usable(case), [], Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        for answers, done in forgery.rounds(seed, case, Path(folder)) if tried else ():
+            for name, mutations in done.items():
+                claim, answer = case.claims[name], answers[name]
+                is_vacuous = mutations == ["become vacuous"]
+                what = judge_.fault_in(claim, [] if is_vacuous else tried[name], answer)
+                if is_vacuous and answer.verdict in _HOLDS:
+                    what = "a vacuous claim is proved"
+                faults += [Fault(name, what, f"{mutations} {answer.detail}")] if what else []
+                if is_vacuous or _truth(claim, tried[name]) == "false":
+                    is_solved = "does not hold" in answer.detail
+                    tally.update(["false", *mutations, *["stopped by the solver"] * is_solved])
+                    tally["proved under a listed wrong summary"] += answer.verdict in _HOLDS
+                elif answer.verdict in _HOLDS:
+                    tally["accepted for other claims"] += 1
+    return faults, +tally
+
+
+def judge(case):
+    """The faults, and counts. Raises InputError or NoSuchRun if the case itself is no good."""
+    judge_, case, tried = _usable(case)
     faults, tally = [], Counter()
     if not tried:
         return faults, tally

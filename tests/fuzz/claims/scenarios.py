@@ -256,10 +256,11 @@ _KINDS = {
 }
 
 
-def case_of(seed):
+def case_of(seed, kinds=()):
     """Odd seeds have no search for counterexamples."""
     rng = random.Random(seed)
     (kind,) = rng.choices(list(_KINDS), [weight for weight, *_ in _KINDS.values()])
+    kind = getattr(_Scenario, rng.choice(kinds)) if kinds else kind
     certain = set(rng.choice(_KINDS[kind][1:]).split(", ")) - {""}
     for _ in range(_PROGRAMS_TRIED):
         # Beside features that are certain the others are rarer, so that those meet each other.

@@ -1,0 +1,139 @@
+"""Each side condition of each rule, against a certificate that breaks just that one."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.engines.suites import write_suite
+
+LATE = """
+var a: integer = 0; var b: integer = 0; var c: integer = 1;
+func Turn() begin (a, b, c) = (b, c, a); end;
+"""
+DECODER = """
+func Decode(word: bits(4)) => integer {0..2}
+begin
+    if word[1:0] == '00' then return 0; elsif word[1:0] == '01' then return 1; end;
+    return 2;
+end;
+func Run(word: bits(4)) => integer
+begin
+    case Decode(word) of when 0 => return 1; when 1 => return 2; otherwise => return 0; end;
+end;
+"""
+PROOF = {"format": 1, "proof": {}}
+RUNS = {"witness": {"start": {}, "arguments": [0]}}
+
+
+def by_induction(k, **step):
+    return {"format": 1, "proof": {"k": k, "base": [{}] * k, "step": step}}
+
+
+@pytest.fixture
+def check(workspace):
+    """The results with these certificates in place of the real ones, and no search."""
+
+    def check(asl, encoding, properties, **certificates):
+        write_suite(Path("s"), asl, properties, encoding)
+        workspace.prove("s", "--proofs=proofs", "--timeout=5")
+        for name, certificate in certificates.items():
+            workspace.write(f"proofs/small/{name}.json", json.dumps(certificate))
+        return workspace.prove("s", "--proofs=proofs", "--no-search")
+
+    return check
+
+
+def test_a_written_certificate_is_accepted(check):
+    ran = check(LATE, "actions: [Turn]", {"p": "invariant: a >= 0"}, p=by_induction(3))
+    assert ran.verdicts == {"p": "proved"}
+
+
+@pytest.mark.parametrize(
+    ("certificate", "reason"),
+    [
+        (by_induction(0), "step does not hold"),
+        (by_induction(2), "step does not hold"),
+        (by_induction(3), "base case does not hold"),
+        ({"format": 1, "proof": {"k": 3, "base": [{}, {}]}}, "do not meet"),
+        ({"format": 1, "proof": {"k": -1}}, "not a certificate"),
+        (by_induction(1, lemmas=["nowhere"]), "not a proved invariant"),
+        (by_induction(0, lemmas=["p"]), "not a proved invariant"),
+        ({"format": 2, "proof": {}}, "not a certificate"),
+    ],
+)
+def test_a_wrong_induction(check, certificate, reason):
+    ran = check(LATE, "actions: [Turn]", {"p": "invariant: a == 0"}, p=certificate)
+    assert ran.verdicts == {"p": "unknown"} and reason in ran.results["p"]["reason"]
+
+
+@pytest.mark.parametrize("k", [0, 1])
+def test_two_false_invariants_cannot_prove_each_other(check, k):
+    properties = {"p": "invariant: a == 0", "q": "invariant: a + 1 == 1"}
+    forged = {"p": by_induction(k, lemmas=["q"]), "q": by_induction(k, lemmas=["p"])}
+    assert set(check(LATE, "actions: [Turn]", properties, **forged).verdicts.values()) == {
+        "unknown"
+    }
+
+
+def test_a_lemma_does_not_serve_a_claim_about_any_state(check):
+    properties = {
+        "lemma": "invariant: a >= 0 && b >= 0 && c >= 0",
+        "p": "{call: Turn, from: any, ensures: a >= 0}",
+    }
+    forged = by_induction(0, lemmas=["lemma"], instances="all") | {"witness": {"start": {}}}
+    ran = check(LATE, "actions: [Turn]", properties, p=forged)
+    assert ran.verdicts == {"lemma": "proved", "p": "unknown"}
+
+
+def test_a_hidden_callee_may_do_anything(check):
+    claim = {"p": "{call: Run, ensures: result != 0}"}
+    forged = by_induction(0, abstraction={"hidden": ["Decode", "Run", "Nothing"]}) | RUNS
+    assert check(DECODER, "", claim, p=forged).verdicts == {"p": "unknown"}
+
+
+@pytest.mark.parametrize("listed", [[0, 1], [0, 1, 2], [0], [], [0, 1, 7]])
+def test_the_cases_of_a_split_cover_every_input(check, listed):
+    split = {"function": "Decode", "cases": dict.fromkeys(listed, PROOF), "rest": PROOF}
+    properties = {"p": "{call: Run, ensures: result != 0}", "q": "{call: Run, ensures: result < 3}"}
+    certificate = {"format": 1, "split": split} | RUNS
+    ran = check(DECODER, "", properties, p=certificate, q=certificate)
+    assert ran.verdicts == {"p": "unknown", "q": "proved"}
+
+
+@pytest.mark.parametrize("completion", [RUNS, {"lacks_witness": True}, {}])
+def test_a_vacuous_claim_is_not_proved(check, completion):
+    claim = {"p": "{call: Run, requires: UInt(word) > 20, ensures: result == 5}"}
+    assert check(DECODER, "", claim, p=PROOF | completion).verdicts == {"p": "unknown"}
+
+
+def test_a_claim_is_not_called_vacuous_on_a_certificates_word(check):
+    claim = {"p": "{call: Run, ensures: result < 3}"}
+    assert check(DECODER, "", claim, p=PROOF | {"vacuity": {}}).verdicts == {"p": "unknown"}
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        {"start": {"a": 5}},
+        {"moves": [{"action": "Set", "arguments": [5]}]},
+        {"moves": [{"action": "Set", "arguments": [True]}]},
+        {"moves": [{"action": "Set"}]},
+        {"moves": [{"action": "Sneak"}]},
+        {
+            "moves": [{"action": "Pick"}],
+            "pins": [{"site": "ARBITRARY: integer{0..n}", "values": [5]}],
+        },
+        {"moves": 5},
+    ],
+)
+def test_a_trace_cannot_take_a_step_that_the_system_lacks(check, trace):
+    asl = """
+    var a: integer = 0;
+    func Set(n: integer) begin a = n; end;
+    func Pick() begin let n = (a MOD 2) as integer{0..1}; a = ARBITRARY: integer{0..n}; end;
+    func Sneak() begin a = 5; end;
+    """
+    encoding = "actions: [{call: Set, requires: n < 3}, Pick]"
+    ran = check(asl, encoding, {"p": "invariant: a < 3"}, p={"format": 1, "traces": [trace]})
+    assert ran.verdicts == {"p": "unknown"}
