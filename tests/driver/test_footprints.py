@@ -1,5 +1,6 @@
 """An edit runs again the obligations that looked at it, and no others."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,26 @@ def test_a_cached_error_is_shown_where_it_now_is(workspace):
     assert line() == (23, None)
     workspace.edit("lock.asl", "func Release", "// One more.\nfunc Release")
     assert line() == (24, True)
+
+
+def test_cases_from_before_and_after_an_edit_do_not_mix(workspace):
+    """The edit moves the selector to the other parameter, which takes the first one's name."""
+    before = """
+    var g: integer;
+    func W() begin pass; end;
+    func K() => boolean begin if FALSE then W(); end; return FALSE; end;
+    func D(x: boolean) => boolean begin return x; end;
+    func U(x: boolean) => boolean begin return TRUE; end;
+    func G(a: boolean, b: boolean) => boolean
+    begin
+        if K() then return D(a); end;
+        if D(b) then return TRUE; else return U(a); end;
+    end;
+    """
+    after = before.replace("begin pass;", "begin g = 1;").replace(
+        "return TRUE; end;\n", "return !x; end;\n"
+    )
+    after = re.sub(r"\b[ab]\b", lambda name: "a" if name[0] == "b" else "b", after)
+    for text, verdict in ((before, "proved"), (after, "refuted"), (before, "proved")):
+        write_suite(Path("s"), text, {"p": "{call: G, ensures: result}"}, "split: [D]")
+        assert workspace.prove("s").verdicts == {"p": verdict}

@@ -31,7 +31,8 @@ def test_a_whole_suite_passes_with_no_search(prove, monkeypatch):
         *written
     }
     assert json.loads(written["small/b-is-even.json"])["proof"]["step"]["lemmas"] == ["a-is-even"]
-    monkeypatch.setattr("verify.commands.suite_topic.SuiteTopic.search", lambda *_: 1 // 0)
+    for search in ("one_step_proof", "seek_completion", "as_found", "shrunk"):
+        monkeypatch.setattr(f"verify.commands.suite_topic.{search}", lambda *_: 1 // 0)
     for words in (["--no-search"], ["--no-cache"], []):
         ran = prove(*words)
         assert (ran.code, said(ran), files()) == (0, said(found), written)
@@ -116,3 +117,10 @@ def test_a_link_is_not_written_through(workspace):
 def test_bad_usage(workspace, words, message):
     ran = workspace.prove(*words)
     assert ran.code == 2 and message in ran.err
+
+
+def test_a_stored_trace_does_not_hide_that_a_claim_has_become_ill_defined(workspace):
+    workspace.state("id: p, call: IsFree, from: any, ensures: result, expect: refuted")
+    assert workspace.prove("--proofs=proofs").code == 0
+    workspace.edit("properties/lock.yaml", "ensures: result", "ensures: 1 DIVRM UInt(holders) > 1")
+    assert workspace.prove("--proofs=proofs").verdicts == {"p": "ill-defined"}

@@ -8,7 +8,7 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from verify.driver.plan import make_plan, select
+from verify.driver.plan import bind_plan, read_inputs, select
 from verify.errors import InputError
 from verify.suite.loading import load_suite
 
@@ -95,7 +95,7 @@ def load_damaged_suite(seed):
         suite = load_suite(folder)
         # No piece has a slash, so a damaged path stays in the folder unless it is one of these.
         if not any(path.text.startswith(("~", "..")) for path in suite.encodings["e"].sources):
-            make_plan(suite, select(suite, []))
+            bind_plan(suite, chosen := select(suite, []), read_inputs(suite, chosen))
     except InputError as error:
         assert "error: " in str(error)
         return Counter(["refused"])

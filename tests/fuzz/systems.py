@@ -13,7 +13,7 @@ from tests.fuzz.programs import Writer, with_declarations
 from tests.symbolic.agreement import Disagreement
 from verify.concrete import DynamicError, Machine
 from verify.driver.options import Options
-from verify.driver.plan import make_plan
+from verify.driver.plan import bind_plan, read_inputs
 from verify.results import Kind, Verdict
 from verify.suite.loading import load_suite
 
@@ -130,7 +130,9 @@ def compare_verdicts(seed):
         folder = Path(name)
         write_suite(folder, generated.text, generated.properties, "actions: [Left, Right]")
         results, suite = decide_all(folder, Options(timeout=2)), load_suite(folder)
-        (unit,) = make_plan(suite, suite.properties).units.values()
+        (unit,) = bind_plan(
+            suite, suite.properties, read_inputs(suite, suite.properties)
+        ).units.values()
     oracle = _Oracle(generated, unit.system.program)
     for stated, claim in unit.claims.items():
         verdict = results[stated.id].verdict

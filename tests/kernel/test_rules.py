@@ -137,3 +137,54 @@ def test_a_trace_cannot_take_a_step_that_the_system_lacks(check, trace):
     encoding = "actions: [{call: Set, requires: n < 3}, Pick]"
     ran = check(asl, encoding, {"p": "invariant: a < 3"}, p={"format": 1, "traces": [trace]})
     assert ran.verdicts == {"p": "unknown"}
+
+
+ODD = """
+let N = ARBITRARY: integer{1..4}; var x: integer{N..4} = 4;
+type Row of array [[2]] of integer;
+func Id(row: Row) => Row begin return row; end;
+func Copy(row: Row) => Row begin var r: Row; r[[0]] = row[[0]]; r[[1]] = row[[1]]; return r; end;
+func Pure(n: integer) => integer begin return n; end;
+func Twice() => boolean begin return Pure(1) == Pure(1); end;
+func Fail() begin assert FALSE; end;
+"""
+TWICE = "{call: Twice, from: any, ensures: result}"
+
+
+@pytest.mark.parametrize(
+    ("claim", "trace"),
+    [
+        ("{same: [Id, Copy], from: any}", {"start": {}, "arguments": [{"[]": 2, "*": 0, "7": 1}]}),
+        (
+            "{call: Twice, from: any, ensures: x >= N}",
+            {
+                "start": {"x": 1},
+                "pins": [
+                    {"site": "ARBITRARY: integer{1..4}", "values": [4]},
+                    {"site": "Pure", "values": [1]},
+                ],
+            },
+        ),
+        (TWICE, {"start": {}, "pins": [{"site": "Pure"}, {"site": "Pure", "values": [7]}]}),
+        (TWICE, {}),
+        (TWICE, {"start": {"x": {"/": [1e999]}}}),
+    ],
+)
+def test_a_trace_cannot_have_what_no_run_has(check, claim, trace):
+    encoding = "{init: Fail, abstract: {Pure: {}}}"
+    ran = check(ODD, encoding, {"p": claim}, p={"format": 1, "traces": [trace]})
+    assert ran.verdicts == {"p": "unknown"}
+
+
+def test_a_proof_comes_before_a_split(check):
+    both = PROOF | RUNS | {"split": {"function": "Decode", "cases": {}, "rest": PROOF}}
+    claim = {"p": "{call: Run, ensures: result < 3}"}
+    assert check(DECODER, "", claim, p=both).verdicts == {"p": "proved"}
+
+
+def test_a_call_that_only_a_cut_loop_lets_complete_is_vacuous(check, monkeypatch):
+    monkeypatch.setattr("verify.tuning.MAX_POSSIBLE_PASSES", 0)
+    asl = """func F(n: integer{1..3})
+    begin var x: integer = 1; for i = 1 to n do x = 2 * x; end; assert x == 3; end;"""
+    ran = check(asl, "", {"p": "{call: F, ensures: n == 9}"}, p=PROOF | {"lacks_witness": True})
+    assert ran.verdicts == {"p": "unknown"}

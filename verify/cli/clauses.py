@@ -21,7 +21,7 @@ from verify.errors import InputError, did_you_mean
 from verify.pto.clauses import Clause, ClauseStatus, Coverage, coverage, find_clauses
 from verify.report.terminal import Terminal
 from verify.results import Result, Standing
-from verify.suite.loading import bundled_folder, load_suite
+from verify.suite.loading import load_suite
 from verify.suite.programs import encoding_sources
 
 _STYLES = {
@@ -34,16 +34,11 @@ _STYLES = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument("suite", nargs="?", type=Path, metavar="SUITE", help="default: this folder")
-    which.add_argument("--bundled", action="store_true", help="the suite that ships with this")
+    reporting.add_suite_arguments(parser)
+    reporting.add_selection_arguments(parser, "a clause's id", shards=False)
     add = parser.add_argument
     required = "fail unless this clause has a proved property; may repeat"
     add("--require", action="append", default=[], metavar="ID", help=required)
-    add("--only", action="append", default=[], metavar="GLOB", help="on a clause's id; may repeat")
-    add(
-        "--patch", action="append", default=[], metavar="SOURCE", help="replace or add declarations"
-    )
     add("--json", type=Path, metavar="FILE", help="write the list here")
     reporting.add_solving_arguments(parser)
 
@@ -71,7 +66,7 @@ def _chosen(
 @writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
-    suite = load_suite(bundled_folder() if arguments.bundled else arguments.suite or Path())
+    suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
     patches = read_sources(arguments.patch)
     sources = (s for encoding in suite.encodings.values() for s in encoding_sources(encoding))

@@ -24,7 +24,7 @@ from verify.mutation.mutants import Mutant
 from verify.mutation.reach import Site, depended_on, find_mutants
 from verify.report.mutation_text import mutation_report, score, show_fate, show_mutants
 from verify.report.terminal import Terminal
-from verify.suite.loading import bundled_folder, load_suite
+from verify.suite.loading import load_suite
 
 
 def _percentage(text: str) -> int:
@@ -34,19 +34,13 @@ def _percentage(text: str) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument("suite", nargs="?", type=Path, metavar="SUITE", help="default: this folder")
-    which.add_argument("--bundled", action="store_true", help="the suite that ships with this")
+    reporting.add_suite_arguments(parser)
+    reporting.add_selection_arguments(parser, "encoding/id")
     add = parser.add_argument
-    for option, name, purpose in (
-        ("--only", "GLOB", "the properties to try, on encoding/id"),
-        ("--function", "GLOB", "what to change; default: all that the properties' calls run"),
-        ("--patch", "SOURCE", "replace or add declarations"),
-    ):
-        add(option, action="append", default=[], metavar=name, help=f"{purpose}; may repeat")
+    change = "what to change; default: all that the properties' calls run; may repeat"
+    add("--function", action="append", default=[], metavar="GLOB", help=change)
     add("--sample", type=values.count, metavar="N", help="try only so many, drawn at random")
     add("--seed", type=int, default=0, help="for --sample; default 0")
-    add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
     enough = "the share of mutants to notice for exit 0; default 100"
     add("--at-least", type=_percentage, default=100, metavar="PERCENT", help=enough)
     add("--json", type=Path, metavar="FILE", help="every mutant, with its diff")
@@ -79,7 +73,7 @@ def _exit_code(judgements: Mapping[Mutant, Judgement], least: int) -> Exit:
 @writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     started, terminal = time.monotonic(), Terminal()
-    suite = load_suite(bundled_folder() if arguments.bundled else arguments.suite or ".")
+    suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
     selected = select(suite, arguments.only)
     inputs = read_inputs(suite, selected, read_sources(arguments.patch))

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from verify.asl import read_sources
-from verify.cli import reporting, values
+from verify.cli import reporting
 from verify.cli.exits import Exit
 from verify.cli.outputs import named_files, writes_reports
 from verify.cli.progress import announcing
@@ -26,22 +26,16 @@ from verify.gate.recording import with_statements
 from verify.report.terminal import Terminal
 from verify.results import Verdict
 from verify.suite.declarations import Suite, is_selected
-from verify.suite.loading import bundled_folder, load_suite
+from verify.suite.loading import load_suite
 from verify.suite.programs import expanded_path, reference_files
 
 _MOST_WITNESSES = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument("suite", nargs="?", type=Path, metavar="SUITE", help="default: this folder")
-    which.add_argument("--bundled", action="store_true", help="the suite that ships with this")
+    reporting.add_suite_arguments(parser)
+    reporting.add_selection_arguments(parser, "encoding/id")
     add = parser.add_argument
-    add("--only", action="append", default=[], metavar="GLOB", help="on encoding/id; may repeat")
-    add(
-        "--patch", action="append", default=[], metavar="SOURCE", help="replace or add declarations"
-    )
-    add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
     proofs = "try the certificates and traces here first, and write back those that search finds"
     add("--proofs", type=Path, metavar="DIR", help=proofs)
     add("--no-search", action="store_true", help="with --proofs: only check what is there")
@@ -56,12 +50,8 @@ def execute(arguments: argparse.Namespace) -> int:
     return _prove(arguments)
 
 
-def _folder(arguments: argparse.Namespace) -> Path:
-    return bundled_folder() if arguments.bundled else arguments.suite or Path()
-
-
 def _watched(arguments: argparse.Namespace) -> list[Path]:
-    folder = _folder(arguments)
+    folder = reporting.suite_folder(arguments)
     paths = [folder / "encodings", folder / "properties", *map(Path, arguments.patch)]
     with suppress(InputError):  # The run shows it.
         for encoding in load_suite(folder).encodings.values():
@@ -91,7 +81,7 @@ def _with_proofs(arguments: argparse.Namespace, options: Options) -> Options:
 @writes_reports
 def _prove(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
-    suite = load_suite(_folder(arguments))
+    suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
     wanted = select(suite, arguments.only)
     selected = wanted[arguments.shard]

@@ -29,6 +29,35 @@ from verify.report.wording import printable
 from verify.results import Result, Run, Standing
 from verify.smt.selection import require_second_solver, require_solver
 from verify.smt.tactics import Tactic
+from verify.suite.loading import bundled_folder
+
+
+def add_suite_arguments(parser: argparse.ArgumentParser) -> None:
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("suite", nargs="?", type=Path, metavar="SUITE", help="default: this folder")
+    which.add_argument("--bundled", action="store_true", help="the suite that ships with this")
+
+
+def suite_folder(arguments: argparse.Namespace) -> Path:
+    return bundled_folder() if arguments.bundled else arguments.suite or Path()
+
+
+def add_selection_arguments(
+    parser: argparse.ArgumentParser, only: str, *, shards: bool = True
+) -> None:
+    """`only` says what `--only` is matched against."""
+    add = partial(parser.add_argument, action="append", default=[])
+    add("--only", metavar="GLOB", help=f"on {only}; may repeat")
+    add("--patch", metavar="SOURCE", help="replace or add declarations; may repeat")
+    if shards:
+        add(
+            "--shard",
+            action="store",
+            type=values.shard,
+            default=slice(None),
+            metavar="I/N",
+            help="every Nth, from I",
+        )
 
 
 def add_solving_arguments(parser: argparse.ArgumentParser) -> None:

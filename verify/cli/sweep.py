@@ -28,13 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("sources", nargs="+", metavar="SOURCE", help="an .asl file, or a folder searched for them")
     entry = "a function that may really be called in any state; may be a glob, and may repeat"
     add("--entry", action="append", default=[], metavar="F", help=entry)
-    add("--only", action="append", default=[], metavar="GLOB", help="on the name; may repeat")
-    add(
-        "--patch", action="append", default=[], metavar="SOURCE", help="replace or add declarations"
-    )
-    add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
     effort = "multiplies the work that each function may take; default 1"
     add("--effort", type=values.count, default=1, metavar="N", help=effort)
+    reporting.add_selection_arguments(parser, "the name")
     reporting.add_solving_arguments(parser)
     reporting.add_output_arguments(parser)
     parser.epilog = "With --baseline, an earlier sweep's JSON report, only new errors fail."

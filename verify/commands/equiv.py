@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from verify import tuning
-from verify.counterexample.replay import Replay
 from verify.counterexample.revisions import ENCODING, counterexample
 from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal
@@ -49,14 +48,10 @@ class RevisionTopic(Topic):
         # No suite is at hand, to which a hint could add a summary or a loop invariant.
         return as_found(replace(end, hint=None) if isinstance(end, Open) else end)
 
-    def show(
-        self,
-        obligation: Obligation,
-        conjecture: Conjecture,
-        replays: Sequence[Replay],
-        found: Found,
-    ) -> Shown:
-        told = (counterexample(conjecture.replayer, conjecture.claim, each) for each in replays)
+    def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
+        told = (
+            counterexample(conjecture.replayer, conjecture.claim, each) for each in found.replays
+        )
         return Shown(next(told, None))
 
 
@@ -72,14 +67,11 @@ class _Comparison:
         self.topic = RevisionTopic(revisions, options)
         self.pipeline = Pipeline({ENCODING: self.topic}, options)
         self._candidates = comparable(revisions)
-        self._pending: dict[str, Pending[Decision]] = {}
         self._spare = tuning.CALLERS_SHARE * options.timeout
         self._last_caller: Pending[Decision] | None = None
 
     def decision(self, key: str) -> Pending[Decision]:
-        if key not in self._pending:
-            self._pending[key] = self.pipeline.scheduler.start(self._decided(key))
-        return self._pending[key]
+        return self.pipeline.scheduler.once(self._decided, key)
 
     async def _decided(self, key: str) -> Decision:
         revisions, name = self._revisions, Name(Role.SAME, key)

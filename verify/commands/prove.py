@@ -48,8 +48,7 @@ class Prover:
     def __init__(self, unit: Unit, pipeline: Pipeline, *, shows: bool = True) -> None:
         self._unit, self._theory, self._shows = unit, unit.theory, shows
         self.pipeline, self._scheduler = pipeline, pipeline.scheduler
-        self._shared: dict[Name, Pending[Decision]] = {}
-        self._lemmas: Pending[frozenset[Name]] | None = None
+        self._topic = unit.encoding.name
         self._as_lemma: dict[Name, Decision] = {}
 
     async def decision(self, stated: Property) -> Decision:
@@ -83,7 +82,7 @@ class Prover:
         if name in lemmas:
             return self._as_lemma[name]
         goals = Goal.DECISIVE | Goal.COMPLETION if claim.functions else Goal.DECISIVE
-        obligation = Obligation(self._unit.encoding.name, name, lemmas, goals, is_shown=self._shows)
+        obligation = Obligation(self._topic, name, lemmas, goals, is_shown=self._shows)
         may_split = bool(claim.functions and self._unit.system.split)
         decision = await self.pipeline.discharge(replace(obligation, may_split=may_split))
         # A case has no steps before its call, so it may take those to decide the claim.
@@ -91,44 +90,33 @@ class Prover:
             whole = await self.pipeline.discharge(obligation, lambda stored: stored.split is None)
             decision = whole if whole.is_settled else decision
         if decision.is_settled:
-            self.pipeline.keep(obligation, decision)
+            self.pipeline.keep(self._topic, name, decision)
         return decision
 
     def _proved_invariants(self) -> Pending[frozenset[Name]]:
-        def obligation(name: Name, alive: frozenset[Name]) -> Obligation:
-            return Obligation(self._unit.encoding.name, name, alive, aim=Aim.LEMMA)
+        return self._scheduler.once(self._houdini)
 
+    async def _houdini(self) -> frozenset[Name]:
         async def attempt(name: Name, alive: frozenset[Name]) -> Collection[Name] | None:
-            decision = await self.pipeline.discharge(obligation(name, alive), _is_inductive)
-            self._as_lemma[name] = decision
+            obligation = Obligation(self._topic, name, alive, aim=Aim.LEMMA)
+            decision = self._as_lemma[name] = await self.pipeline.discharge(
+                obligation, _is_inductive
+            )
             return decision.theorems[0].needs if decision.has(Relation.HOLDS) else None
 
-        async def establish() -> frozenset[Name]:
-            gather, candidates = self._scheduler.gather, self._unit.invariants
-            lemmas = await houdini(
-                candidates, lambda ns, alive: gather(attempt(n, alive) for n in ns)
-            )
-            for name in lemmas:
-                self.pipeline.keep(obligation(name, lemmas), self._as_lemma[name])
-            return lemmas
+        lemmas = await houdini(self._unit.invariants, attempt, self._scheduler.gather)
+        for name in lemmas:
+            self.pipeline.keep(self._topic, name, self._as_lemma[name])
+        return lemmas
 
-        self._lemmas = self._lemmas or self._scheduler.start(establish())
-        return self._lemmas
-
-    def _once(self, name: Name, given: frozenset[Name] = frozenset()) -> Pending[Decision]:
+    async def _side_condition(self, name: Name, given: frozenset[Name]) -> Decision:
         aim = Aim.GLANCE if name.role in (Role.SUMMARY, Role.SAFE) else Aim.DECIDE
         goals = _GOALS.get(name.role, Goal.DECISIVE)
-        obligation = Obligation(self._unit.encoding.name, name, given, goals, aim)
-
-        async def discharge() -> Decision:
-            decision = await self.pipeline.discharge(obligation)
-            if decision.is_settled or (aim is Aim.GLANCE and decision.verdict is not Verdict.ERROR):
-                self.pipeline.keep(obligation, decision)
-            return decision
-
-        if name not in self._shared:
-            self._shared[name] = self._scheduler.start(discharge())
-        return self._shared[name]
+        decision = await self.pipeline.discharge(Obligation(self._topic, name, given, goals, aim))
+        is_tried = aim is Aim.GLANCE and decision.verdict is not Verdict.ERROR
+        if goals and (decision.is_settled or is_tried):
+            self.pipeline.keep(self._topic, name, decision)
+        return decision
 
     async def _flaw(self, name: Name) -> Decision | None:
         """What settles the verdict before the claim itself is looked at."""
@@ -155,7 +143,7 @@ class Prover:
         self, names: Iterable[Name], given: frozenset[Name] = frozenset()
     ) -> Decision | None:
         """A certain one comes before one that is only feared."""
-        pending = {name: self._once(name, given) for name in names}
+        pending = {name: self._scheduler.once(self._side_condition, name, given) for name in names}
         flaws = [flaw for name in pending if (flaw := self._as_flaw(name, await pending[name]))]
         return max(flaws, key=lambda flaw: flaw.is_settled, default=None)
 

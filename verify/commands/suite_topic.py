@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
+from msgspec.structs import replace as replace_fields
+
 from verify import tuning
 from verify.concrete import DynamicError
 from verify.core.effects import Footprint
@@ -19,10 +21,10 @@ from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Trace
 from verify.driver.keys import fields_of
 from verify.driver.meanings import Meanings
-from verify.driver.obligation import Aim, Decision, Obligation, Shown, Topic
+from verify.driver.obligation import Aim, Decision, Obligation, Shown, Topic, decisive_replays
 from verify.driver.options import Options
 from verify.driver.plan import Unit
-from verify.kernel.certificate import Split
+from verify.kernel.certificate import EMPTY, Split
 from verify.kernel.conditions import Conditions
 from verify.kernel.properties import SuiteTheory
 from verify.kernel.theorem import Name, Relation, Role
@@ -59,6 +61,8 @@ class SuiteTopic(Topic):
         return Decision(theorems=(theorem,), is_settled=True, is_lasting=is_fine)
 
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
+        if obligation.hints and (found := self._from_stored(obligation, conditions)):
+            return found
         if obligation.aim is Aim.GLANCE:
             search = Search(conditions, tuning.UNROLLINGS[:1])
             return as_found(search.decide(Goal.DECISIVE, tuning.GLANCE_EFFORT, tuning.GLANCE_DEPTH))
@@ -82,6 +86,14 @@ class SuiteTopic(Topic):
             return found
         reason = f"it holds, but it is not known whether any call completes: {found.open.reason}"
         return Found(open=Open(reason, found.open.hint))
+
+    def _from_stored(self, obligation: Obligation, conditions: Conditions) -> Found | None:
+        """The hint is a certificate with traces, which stands unless search finds a worse one."""
+        replays = decisive_replays(conditions.conjecture, obligation.hints)
+        if not (replays and obligation.goals & Goal.TARGET):
+            return None
+        is_worst = ill_defined_first(Search(conditions), replays[0]) is replays[0]
+        return Found(replace_fields(EMPTY, traces=obligation.hints.traces)) if is_worst else None
 
     def _split(self, obligation: Obligation, conditions: Conditions) -> Split | None:
         used = [case.function for case in obligation.name.cases]
@@ -114,19 +126,13 @@ class SuiteTopic(Topic):
     def is_lasting(self, obligation: Obligation, end: Open) -> bool:
         return obligation.aim is not Aim.DECIDE and not end.is_late
 
-    def show(
-        self,
-        obligation: Obligation,
-        conjecture: Conjecture,
-        replays: Sequence[Replay],
-        found: Found,
-    ) -> Shown:
-        unit, stated, claim = self._unit, self._stated[obligation.name.whole], conjecture.claim
+    def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
+        unit, stated, claim = self._unit, self._stated[name.whole], conjecture.claim
         if found.open and (trace := found.open.breaks_induction):
             return Shown(breaks_induction=broken_induction(conjecture.replayer, claim, trace))
-        if not replays:
+        if not found.replays:
             return Shown()
-        runnable, goal = None, replays[0].met & Goal.DECISIVE
+        runnable, goal = None, found.replays[0].met & Goal.DECISIVE
         for trace in map(Trace.from_json, found.certificate.traces[1:2]):
             with suppress(DynamicError):
                 if trace and self._real.admits(claim, trace):
@@ -134,7 +140,9 @@ class SuiteTopic(Topic):
                     runnable = Presenter(self._real, claim, real) if real.met & goal else None
         config = [name.text for name, _ in unit.encoding.config]
         setting = Setting(stated.encoding, stated.id, stated.says, config, unit.reference)
-        shown = Presenter(conjecture.replayer, claim, replays[0]).counterexample(setting, runnable)
+        shown = Presenter(conjecture.replayer, claim, found.replays[0]).counterexample(
+            setting, runnable
+        )
         about = [function.span.source for function in claim.functions]
         clause = stated.clause and unit.clauses[stated.clause.text]
         subject = Subject(

@@ -16,17 +16,14 @@ from verify.sweeping.examination import SweepTopic
 
 class _Sweep:
     def __init__(self, topic: SweepTopic, selected: Collection[str], options: Options) -> None:
-        self._topic, self._graph, self._theory = topic, topic.graph, topic.theory
+        self._graph, self._theory = topic.graph, topic.theory
         self._selected, self._options = set(selected), options
         self.pipeline = Pipeline({"": topic}, options)
-        self._pending: dict[str, Pending[Decision]] = {}
         self._earlier: dict[str, dict[str, Decision]] = {}
         self._with_checks: set[str] = set()
 
     def decision(self, key: str) -> Pending[Decision]:
-        if key not in self._pending:
-            self._pending[key] = self.pipeline.scheduler.start(self._decided(key))
-        return self._pending[key]
+        return self.pipeline.scheduler.once(self._decided, key)
 
     async def _decided(self, key: str) -> Decision:
         """It uses only what must end before it starts, so that timing cannot change a verdict."""

@@ -129,8 +129,13 @@ def fits(value: Any, shape: Shape[int]) -> bool:
         case EnumType(labels=labels), str():
             return value in labels
         case ArrayType(), SparseArray():
-            elements = (value.default, *value.items.values())
-            return value.length == shape.size and all(fits(e, shape.element) for e in elements)
+            elements = (value.default, *value.items.values()) if value.length else ()
+            is_inside = all(0 <= index < value.length for index in value.items)
+            return (
+                is_inside
+                and value.length == shape.size
+                and all(fits(e, shape.element) for e in elements)
+            )
         case TupleType(), tuple() if len(value) == len(shape.parts):
             return all(map(fits, value, shape.parts.values()))
         case RecordType(), dict() if value.keys() == shape.parts.keys():

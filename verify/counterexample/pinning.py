@@ -87,8 +87,10 @@ class Pinning(Hooks):
     def replaces(self, key: str) -> bool:
         if key not in self._summaries:
             return False
-        pins = self._pins[key]
-        if pins and not pins[0].values:
+        pins, summary = self._pins[key], self._summaries[key]
+        # The body runs only where a caller could catch its exception, or count its recursion.
+        limits = (self.machine.program.function(each).recursion_limit for each in summary.calls)
+        if pins and not pins[0].values and (summary.throws or any(limits)):
             self.taken.append(pins.popleft())
             return False
         return True

@@ -120,11 +120,15 @@ class Replayer:
     def admits(self, claim: Claim, trace: Trace) -> bool:
         """Whether it starts where the claim's runs do. Replay checks all that comes after."""
         declared = self.system.program.globals
-        return trace.start is None or (
-            claim.from_any
-            and not trace.moves
-            and all(name in declared and declared[name].mutable for name in trace.start)
-            and all(fits(v, self.shape(declared[n].type, {})) for n, v in trace.start.items())
+        if trace.start is None or trace.moves or not claim.from_any:
+            return trace.start is None and not claim.from_any
+        are_variables = all(name in declared and declared[name].mutable for name in trace.start)
+        return are_variables and (self.declares_arbitrary or self._fits_state(trace.start))
+
+    def _fits_state(self, start: Mapping[str, Value]) -> bool:
+        declared = self.system.program.globals
+        return all(
+            fits(value, self.shape(declared[name].type, {})) for name, value in start.items()
         )
 
     def replay(
@@ -154,6 +158,9 @@ class Replayer:
         machine.restore(initial or self.declared)
         if self.declares_arbitrary:
             machine.reset()
+            # Only now are the constants known, on which the types of the variables may depend.
+            if not self._fits_state(trace.start or {}):
+                raise Diverged("the first state does not fit its types")
         if trace.start is not None:
             for name, value in trace.start.items():
                 machine.write(name, value)

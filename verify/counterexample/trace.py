@@ -63,7 +63,7 @@ class Trace:
         """None if it is no trace. Replay checks that its values have their types."""
         try:
             return msgspec.convert(_from_json(data), Trace)
-        except (ValueError, TypeError, ZeroDivisionError):
+        except (ValueError, TypeError, ArithmeticError):
             return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
@@ -130,14 +130,8 @@ class Topic(ABC):
         """May raise OutOfTime or Unsupported."""
 
     @abstractmethod
-    def show(
-        self,
-        obligation: Obligation,
-        conjecture: Conjecture,
-        replays: Sequence[Replay],
-        found: Found,
-    ) -> Shown:
-        """`replays` are those of the certificate's traces that decide the claim."""
+    def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
+        """Its counterexamples, as they are to be told."""
 
     def is_lasting(self, obligation: Obligation, end: Open) -> bool:
         """Of a search that fell short."""
@@ -153,6 +147,8 @@ class Topic(ABC):
                 decision = self._decided(obligation, portfolio, options)
             except Rejected as obstacle:
                 decision = Decision(reason=str(obstacle))
+            except (OutOfTime, Unsupported) as obstacle:
+                decision = Decision(reason=(end := Open.behind(obstacle)).reason, hint=end.hint)
         return replace(decision, timings=budget.timings)
 
     def _decided(self, obligation: Obligation, portfolio: Portfolio, options: Options) -> Decision:
@@ -163,7 +159,7 @@ class Topic(ABC):
         found = self._found(obligation, conditions)
         with budget.timing("replay"):
             is_about_traces = Goal.TARGET in obligation.goals
-            replays = _decisive(conjecture, found.certificate) if is_about_traces else []
+            replays = decisive_replays(conjecture, found.certificate) if is_about_traces else []
         if replays:
             decision = _refuted(conjecture, replays[0])
         else:
@@ -185,7 +181,9 @@ class Topic(ABC):
         if not obligation.is_shown:
             return decision
         with budget.timing("counterexample"):
-            return replace(decision, shown=self.show(obligation, conjecture, replays, found))
+            return replace(
+                decision, shown=self.show(name, conjecture, found._replace(replays=replays))
+            )
 
     def _found(self, obligation: Obligation, conditions: Conditions) -> Found:
         if obligation.certificate is not None:
@@ -198,7 +196,7 @@ class Topic(ABC):
             conditions.portfolio.budget.renew()
 
 
-def _decisive(conjecture: Conjecture, certificate: Certificate) -> list[Replay]:
+def decisive_replays(conjecture: Conjecture, certificate: Certificate) -> list[Replay]:
     replayer, claim = conjecture.replayer, conjecture.claim
     traces = filter(None, map(Trace.from_json, certificate.traces))
     replays = (replayer.replay(claim, trace) for trace in traces if replayer.admits(claim, trace))

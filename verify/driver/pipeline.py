@@ -19,6 +19,7 @@ from verify.driver.scheduler import Scheduler
 from verify.driver.workers import Lost, Mishap
 from verify.errors import InputError
 from verify.kernel.certificate import EMPTY, Certificate
+from verify.kernel.theorem import Name
 from verify.results import Verdict
 
 _LIMITS = {Mishap.TIMED_OUT: "raise --timeout", Mishap.OUT_OF_MEMORY: "raise --memory"}
@@ -55,9 +56,9 @@ class Pipeline:
     ) -> Decision:
         decision = await self._decision(obligation, stored)
         self._topics[obligation.topic].theory.ledger.add(decision.theorems)
-        if (split := decision.certificate.split) is None or not decision.theorems:
+        names = [name for each in decision.theorems for name in each.needs if name.cases]
+        if (split := decision.certificate.split) is None or not names:
             return decision
-        names = [name for name in decision.theorems[0].needs if name.cases]
         parts = (replace(obligation, name=name, goals=Goal.DECISIVE) for name in names)
         is_stored = decision.certificate == stored
         certificates = [*split.cases.values(), split.rest] if is_stored else [None] * len(names)
@@ -68,16 +69,20 @@ class Pipeline:
     def unfinished(self) -> Decision:
         return Decision(reason=self.scheduler.why_unfinished)
 
-    def keep(self, obligation: Obligation, decision: Decision) -> None:
+    def keep(self, topic: str, name: Name, decision: Decision) -> None:
         """Write its certificate back. An empty one says that search found nothing."""
-        if self._proofs and self.options.searches and obligation.goals:
-            self._proofs.write(obligation.topic, obligation.name, decision.certificate)
+        if self._proofs and self.options.searches:
+            self._proofs.write(topic, name, decision.certificate)
 
     async def _decision(
         self, obligation: Obligation, stored: Certificate | Unusable | None
     ) -> Decision:
         known = self._recalled(obligation)
-        if stored is not None and not (known and known.certificate == stored):
+        is_new = stored is not None and not (known and known.certificate == stored)
+        if is_new and isinstance(stored, Certificate) and stored.traces and self.options.searches:
+            # Search starts from the trace, since an edit may have made the claim ill-defined too.
+            obligation, known = replace(obligation, hints=stored), None
+        elif is_new and stored is not None:
             checked = await self._checked(obligation, stored)
             # A witness is worth another search, and an edit may have left no run at all.
             is_whole = checked.is_settled and not checked.certificate.lacks_witness

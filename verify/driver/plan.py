@@ -87,10 +87,6 @@ def select(suite: Suite, patterns: Sequence[str]) -> list[Property]:
     return [stated for stated in suite.properties if is_selected(stated.name, patterns)]
 
 
-def make_plan(suite: Suite, selected: Sequence[Property], patches: Sequence[Source] = ()) -> Plan:
-    return bind_plan(suite, selected, read_inputs(suite, selected, patches))
-
-
 def read_inputs(
     suite: Suite, selected: Sequence[Property], patches: Sequence[Source] = ()
 ) -> dict[str, Inputs]:

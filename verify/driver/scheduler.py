@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable, Coroutine, Generator, Iterable
+from collections.abc import Callable, Coroutine, Generator, Hashable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from math import inf
@@ -43,6 +43,7 @@ class Scheduler(Generic[Job, Outcome]):
         self._ready: deque[tuple[Routine[Any], Pending[Any]]] = deque()
         self._queue: deque[tuple[Job, float, float, Pending[Outcome | Lost]]] = deque()
         self._started: list[Routine[Any]] = []
+        self._once: dict[Hashable, Pending[Any]] = {}
         self.was_interrupted = False
 
     @property
@@ -54,6 +55,12 @@ class Scheduler(Generic[Job, Outcome]):
         pending: Pending[T] = Pending()
         self._ready.append((routine, pending))
         return pending
+
+    def once(self, routine: Callable[..., Routine[T]], *arguments: Hashable) -> Pending[T]:
+        """It starts when it is first asked for with these arguments."""
+        if (key := (routine, arguments)) not in self._once:
+            self._once[key] = self.start(routine(*arguments))
+        return self._once[key]
 
     async def gather(self, routines: Iterable[Routine[T]]) -> list[T]:
         return [await pending for pending in [self.start(routine) for routine in routines]]
@@ -108,7 +115,8 @@ class Scheduler(Generic[Job, Outcome]):
                 job, seconds, wall, pending = self._queue.popleft()
                 running[pool.submit(job, seconds, wall)] = pending
             done, _ = wait(running, None if left == inf else left, FIRST_COMPLETED)
-            for future in [future for future in running if future in done]:
+            # One at a time, so that with one worker all happens in one order.
+            if future := next((future for future in running if future in done), None):
                 self._settle(running.pop(future), Workers.outcome(future))
 
     def _resume(self, routine: Routine[T], pending: Pending[T]) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
+from verify.core.effects import Footprint
 from verify.kernel.certificate import Abstraction
 from verify.kernel.theorem import Case
 from verify.kernel.theory import Conjecture, Rejected
@@ -20,6 +21,7 @@ from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, ite, not_
 from verify.smt.portfolio import Portfolio
 from verify.smt.terms import BOOL, INT, Op, Term, postorder
+from verify.suite.system import Claim
 from verify.symbolic.executor import Returned
 from verify.symbolic.keys import Role
 
@@ -36,6 +38,7 @@ def selector(conjecture: Conjecture, function: str, portfolio: Portfolio) -> Ter
     # What a decoder returns does not depend on the handlers that come before it in the text.
     others = (k for k in callees - {function} if function not in effects.of_function(k).calls)
     hidden = frozenset(key for key in others if effects.of_function(key).writes)
+    conjecture.footprint.interfaces |= callees
     system = TransitionSystem(conjecture, Abstraction(hidden=hidden), True, portfolio)
     system.executor.stops_after = function
     try:
@@ -55,12 +58,16 @@ def _as_integer(term: Term) -> Term:
     return term if term.sort is INT else integers.unsigned(term)
 
 
-def digest_of(term: Term) -> str:
-    """The order of a commutative operator's operands depends on what was built before."""
+def digest_of(term: Term, claim: Claim) -> str:
+    """It knows inputs by position, as the cache does, and sorts operands that commute."""
+    inputs = {Role.ARGUMENT: claim.parameters, Role.BOUND: claim.bound}
+    positions = {(role, x.name): n for role in inputs for n, x in enumerate(inputs[role])}
     digests: dict[Term, str] = {}
     for each in postorder([term]):
         operands = [digests[arg] for arg in each.args]
-        data = list(map(str, each.data)) if each.op is Op.SYMBOL else each.data
+        data = each.data
+        if each.op is Op.SYMBOL:
+            data = [str(part) for part in (data[0], positions.get(data[:2], data[1]), *data[2:])]
         parts = each.op.name, each.sort.text, data, each.low, each.high
         text = repr((parts, sorted(operands) if each.op in _COMMUTATIVE else operands))
         digests[each] = sha256(text.encode()).hexdigest()
@@ -85,8 +92,9 @@ def _has_value(term: Term, value: int) -> Term:
 def within(conjecture: Conjecture, cases: Sequence[Case], portfolio: Portfolio) -> Conjecture:
     """The conjecture for the inputs of a case, which may lie inside others."""
     for case in cases:
-        term = selector(conjecture, case.function, portfolio)
-        if digest_of(term) != case.selector:
+        # The digest says all that the case needs of the functions behind its selector.
+        term = selector(replace(conjecture, footprint=Footprint()), case.function, portfolio)
+        if digest_of(term, conjecture.claim) != case.selector:
             raise Rejected(f"its cases do not agree on the result of {case.function}")
         tests = [_has_value(term, value) for value in case.values]
         premise = all_of(map(not_, tests) if case.is_rest else tests)

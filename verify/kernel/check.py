@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Set
+from functools import partial
 
+from msgspec.structs import replace
+
+from verify import tuning
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.cases import digest_of, selector, within
-from verify.kernel.certificate import Certificate, Instances, Proof, Query, Split
+from verify.kernel.certificate import Abstraction, Certificate, Instances, Proof, Query, Split
 from verify.kernel.conditions import Conditions
 from verify.kernel.theorem import Case, Name, Relation, Role, Theorem
 from verify.kernel.theory import Rejected, Theory
@@ -46,7 +50,7 @@ class Checker:
 
     def _by_cases(self, split: Split) -> Theorem:
         """Each case is an obligation of its own. These are they, whatever the certificate has."""
-        term = digest_of(selector(self._conjecture, split.function, self._portfolio))
+        term = digest_of(selector(self._conjecture, split.function, self._portfolio), self._claim)
         cases = [Case(split.function, term, (value,), is_rest=False) for value in split.cases]
         cases.append(Case(split.function, term, tuple(split.cases), is_rest=True))
         needs = (self._name._replace(cases=(*self._name.cases, case)) for case in cases)
@@ -95,7 +99,11 @@ class Checker:
         if not self._claim.from_any:
             tried.append(Query(lemmas=tuple(self._conjecture.lemmas), instances=Instances.ALL))
         for k, query in enumerate(tried):
-            formula = self.conditions.formula(Goal.COMPLETION, k, query, is_step=k > 0, gaps=False)
-            if isinstance(self._portfolio.solve(formula), Sat):
+            formula = partial(self.conditions.formula, Goal.COMPLETION, k, is_step=k > 0)
+            if not isinstance(self._portfolio.solve(formula(query, gaps=False)), Sat):
+                continue
+            # A cut loop can seem to end where no real one does.
+            unrolled = formula(replace(query, abstraction=Abstraction(tuning.UNROLLINGS[-1])))
+            if not isinstance(self._portfolio.solve(unrolled, tuning.WITNESS_EFFORT), Unsat):
                 return Theorem(self._name, Relation.MAY_COMPLETE)
         raise Rejected("it does not show that the call can complete")

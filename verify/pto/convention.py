@@ -114,12 +114,6 @@ def _within_limit(text: str) -> str:
     return joined(lines[0]) + main + joined(lines[1])
 
 
-def bearing_on_form(sources: Sequence[Source]) -> list[object]:
-    """What `in_pto_form` reads besides the subject: each unit's record, and all of other files."""
-    units = [_unit(source) for source in sources]
-    return [unit or s.text for s, unit in zip(sources, units, strict=True)] if any(units) else []
-
-
 def in_pto_form(
     shown: Counterexample, subject: Subject, sources: Iterable[Source]
 ) -> Counterexample:

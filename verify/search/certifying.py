@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from verify.search.strategy import Search
 class Found(NamedTuple):
     certificate: Certificate = EMPTY
     open: Open | None = None  # why it falls short, if it does
+    replays: Sequence[Replay] = ()  # once they have run: those of its traces that decide the claim
 
     @staticmethod
     def of(traces: Iterable[Trace]) -> Found:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Sequence
+from typing import Any
 
 from verify import tuning
 from verify.counterexample.trace import Goal
@@ -12,15 +13,21 @@ from verify.search.outcomes import Open, Witness
 from verify.search.strategy import Search
 from verify.search.tasks import Effort
 
-# Tries each of some candidates, assuming a set of them. Gives what each proof used, or None.
-Round = Callable[[Sequence[Name], frozenset[Name]], Awaitable[Sequence[Collection[Name] | None]]]
+_Used = Collection[Name] | None
+_Attempt = Coroutine[Any, None, _Used]
 
 
-async def houdini(candidates: Sequence[Name], attempt: Round) -> frozenset[Name]:
+async def houdini(
+    candidates: Sequence[Name],
+    attempt: Callable[[Name, frozenset[Name]], _Attempt],
+    gather: Callable[[Iterable[_Attempt]], Awaitable[list[_Used]]],
+) -> frozenset[Name]:
+    """`attempt` tries one candidate under a set of them, and gives those that its proof used."""
     alive, unproved = frozenset(candidates), list(candidates)
-    used: dict[Name, Collection[Name] | None] = {}
+    used: dict[Name, _Used] = {}
     while unproved:
-        used.update(zip(unproved, await attempt(unproved, alive), strict=True))
+        found = await gather([attempt(name, alive) for name in unproved])
+        used.update(zip(unproved, found, strict=True))
         alive -= {name for name in unproved if used[name] is None}
         unproved = [n for n in candidates if n in alive and not alive.issuperset(used[n] or ())]
     return alive

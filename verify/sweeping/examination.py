@@ -10,7 +10,6 @@ from math import ceil
 from verify import tuning
 from verify.core.effects import Footprint
 from verify.core.program import Program
-from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Trace
 from verify.driver.meanings import Meanings
 from verify.driver.obligation import Obligation, Shown, Topic
@@ -93,14 +92,8 @@ class SweepTopic(Topic):
             found = Found.of(evidence.shrunk())
         return found._replace(open=end if isinstance(end, Open) else None)
 
-    def show(
-        self,
-        obligation: Obligation,
-        conjecture: Conjecture,
-        replays: Sequence[Replay],
-        found: Found,
-    ) -> Shown:
-        return shown_errors(conjecture, replays, is_entry=obligation.name.subject in self.entries)
+    def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
+        return shown_errors(conjecture, found.replays, is_entry=name.subject in self.entries)
 
 
 def _explore(explorer: Explorer, runs: float, budget: Budget, share: float) -> None:
