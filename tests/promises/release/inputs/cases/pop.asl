@@ -1,0 +1,1 @@
+func main() => integer begin let item = Pop(); return 0; end;

@@ -1,0 +1,2 @@
+sources: [../../tally.asl]
+actions: [Add]

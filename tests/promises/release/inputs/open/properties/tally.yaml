@@ -1,0 +1,3 @@
+encoding: tally
+properties:
+  - {id: stays-small, invariant: total < 1000000}
