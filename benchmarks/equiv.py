@@ -37,7 +37,7 @@ def main(scratch: Path) -> None:
         assert old in text
         (copy / file).write_text(text.replace(old, new, 1))
         options = [f"--with={decoders}", "--jobs=2", f"--json={report}", f"--out={scratch}"]
-        usage = measure([*PTO_VERIFY, "equiv", spec / "asl", copy, *options])
+        usage = measure([*PTO_VERIFY, "equiv", "--no-cache", spec / "asl", copy, *options])
         verdicts = Counter(each["verdict"] for each in json.loads(report.read_text())["results"])
         print(
             f"{title:<12} exit {usage.exit_code}  {usage.wall_seconds:5.1f} s"

@@ -30,7 +30,7 @@ ENTRY = "ExecutePTOInstruction"
 
 def _sweep(checkout: Checkout, report: Path) -> bool:
     sources = [checkout.root / "asl", checkout.root / "build/decoders.asl"]
-    options = ["--entry", ENTRY, "--jobs=2", f"--memory={MOST_MEGABYTES}"]
+    options = ["--entry", ENTRY, "--jobs=2", "--no-cache", f"--memory={MOST_MEGABYTES}"]
     outputs = [f"--json={report}", f"--out={checkout.scratch / 'out'}"]
     usage = measure([*PTO_VERIFY, "sweep", *sources, *options, *outputs])
     print(f"{usage.wall_seconds:.0f} s, {usage.cpu_seconds:.0f} s of CPU, {usage.megabytes:.0f} MB")

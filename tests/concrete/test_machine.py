@@ -156,6 +156,7 @@ def test_one_operation_cannot_outlast_the_fuel(load, huge):
 class Recorder(Hooks):
     def __init__(self):
         self.events, self.choice, self.replaced = [], None, set()
+        self.replaceable = {"Twice"}
 
     def branch(self, span, taken):
         self.events.append((span.text, taken))

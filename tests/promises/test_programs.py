@@ -61,3 +61,15 @@ def test_the_api_gives_the_verdicts_that_the_release_reported(project):
     with pytest.raises(verify.InputError) as raised:
         verify.load_suite("absent")
     assert {"message", "span", "hint"} <= vars(raised.value).keys()
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("prove --no --only queue/can-fill", 0),
+        ("prove --p tally.asl --only tally/never-negative", 0),
+        ("equiv old.asl new.asl --wit tally.asl", 1),
+    ],
+)
+def test_an_abbreviated_flag_means_what_it_did(project, line, code):
+    assert project.command(*line.split()).code == code

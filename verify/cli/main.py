@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from verify.cli.exits import Exit
 from verify.errors import InputError
@@ -30,6 +30,8 @@ COMMANDS = {
     "library": "print the path of an ASL library that ships with pto-verify",
 }
 _WRITE_REPORTS = ("prove", "equiv", "sweep", "test", "merge", "clauses", "mutate")
+# An abbreviation that meant a flag of the first release still does, though one of these fits too.
+_LATER_FLAGS = ("--explain", "--max-time", "--no-search", "--proofs", "--without")
 
 # Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
 RECURSION_LIMIT = 200_000
@@ -45,6 +47,10 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 
                 message = "\n".join([message, *after_bad_usage(words, message)])
             super().error(message)
+
+        def _get_option_tuples(self, option_string: str) -> list[Any]:
+            found = super()._get_option_tuples(option_string)
+            return [match for match in found if match[1] not in _LATER_FLAGS] or found
 
     parser = Parser(prog="pto-verify", description="Prove contracts of ASL1 specifications.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from verify.core.nodes import Arbitrary
 from verify.core.values import Value
@@ -11,6 +11,8 @@ from verify.source import Span
 
 class Hooks:
     """Override what you need. They are called from `reset` and `evaluate` as well as `call`."""
+
+    replaceable: Container[str] = ()  # the only functions of which `replaces` is asked
 
     def branch(self, span: Span, taken: bool) -> None:
         """The condition of an If statement, at `span`, has been evaluated."""

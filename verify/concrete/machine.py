@@ -77,7 +77,9 @@ class Machine:
             return None if result is None else inward(result)
 
         self._names.update(branch=branch, arbitrary=arbitrary, stand_in=stand_in)
-        self._names.update(enter=hooks.enter, replaces=hooks.replaces)
+        self._names.update(
+            enter=hooks.enter, replaces=hooks.replaces, replaceable=hooks.replaceable
+        )
 
     def reset(self) -> None:
         """Give the globals their declared initial values."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -42,8 +42,12 @@ class Path:
 class Pinning(Hooks):
     machine: Machine
 
-    def __init__(self, shape: Callable[[Type, Mapping[Local, Value]], Shape[int]]) -> None:
-        self._shape = shape
+    def __init__(
+        self,
+        replaceable: Container[str],
+        shape: Callable[[Type, Mapping[Local, Value]], Shape[int]],
+    ) -> None:
+        self.replaceable, self._shape = replaceable, shape
         self.entered: set[str] = set()  # in any run
         self.begin((), {})
 

@@ -54,7 +54,7 @@ class Replayer:
 
     def __init__(self, system: System) -> None:
         self.system = system
-        self._hooks = Pinning(self.shape)
+        self._hooks = Pinning(system.summaries, self.shape)
         self._watched = cache(lambda claim: frozenset(Watch(system.contracts_for(claim)).keys))
         self.machine = self._hooks.machine = self._new_machine()
         self.entered = self._hooks.entered  # the functions that have run; anyone may clear it

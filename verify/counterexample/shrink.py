@@ -110,6 +110,7 @@ class Shrinker:
         self._roots = [_Part((n,), s.name, s.plain, s.shape) for n, s in enumerate(slots)]
         self._still_shows = still_shows
         self._trials_left = trials
+        self._failed: set[object] = set()  # since the values last changed
         self._deadline = time.process_time() + tuning.MAX_SHRINK_SECONDS
 
     def shrink(self) -> tuple[Value, ...]:
@@ -125,6 +126,11 @@ class Shrinker:
         return self.values
 
     def _attempt(self, parts: Sequence[_Part], value: Value) -> bool:
+        # A later round repeats what has failed. Every candidate for a leaf is a scalar.
+        trial = tuple(part.path for part in parts), None if parts[0].shape.parts else value
+        if trial in self._failed:
+            return False
+        self._failed.add(trial)
         self._trials_left -= 1
         if self._trials_left < 0 or time.process_time() > self._deadline:
             return False
@@ -133,6 +139,7 @@ class Shrinker:
             values = _set(values, part.path, value)
         if is_kept := self._still_shows(values):
             self.values = values
+            self._failed.clear()
         return is_kept
 
     def _children(self, part: _Part) -> list[_Part]:
