@@ -66,7 +66,10 @@ def for_keeping(certificate: Certificate, conditions: Conditions, *, is_filed: b
 
     def trim(query: Query, is_step: bool) -> Query:
         used = conditions.system(query.abstraction, is_step=is_step).executor.hidden_used
-        return replace(query, abstraction=replace(query.abstraction, hidden=frozenset(used)))
+        plain, own = Query().abstraction, query.abstraction
+        # Only the very object that is a field's default is left out of the file.
+        least = replace(own, hidden=frozenset(used) or plain.hidden)
+        return replace(query, abstraction=plain if least == plain else least)
 
     proof, vacuity = (
         each and Proof(each.k, tuple(trim(q, False) for q in each.base), trim(each.step, True))
