@@ -7,6 +7,7 @@ machine takes the same decisions. *Fuel* counts the calls and loop passes of a c
 # The solver's effort.
 FIRST_EFFORT = 0.5  # Most queries take far less.
 EFFORT_GROWTH = 4  # All earlier rounds together then cost a third of the last.
+SECOND_SOLVER_SHARE = 0.25  # It wins rarely, but then by far.
 QUERY_PRICE = 0.01  # The work of setting a solver up.
 
 # Bounded search and induction.
@@ -76,6 +77,8 @@ MAX_CHEAP_CONVERSION_WIDTH = 8  # A solver can try all values of a byte.
 MAX_COMPARED_PRODUCTS = 6  # Their facts grow as the square.
 MAX_DESCRIBED_FLOATS = 16  # More facts cost as much as the operations.
 MAX_LISTED_VALUES = 4  # An integer with fewer stays exact among the reals.
+MIN_INDEXED_WIDTH = 32  # Narrower shifters are easy to match.
+MAX_INDEXED_BITS = 2000  # Each shift of a shared word reads it at one more position.
 MIN_OPAQUE_WIDTH = 32  # Comparing narrower words bit by bit is cheap.
 MIN_OPAQUE_COMPARISONS = 16  # So many of one word are a search through a table.
 MAX_DISTINCT_CONSTANTS = 16  # Their facts grow as the square.
@@ -86,6 +89,7 @@ MAX_MATCH_DEPTH = 4  # Two terms that agree part near their tops.
 ENCODINGS_A_ROUND = 2  # One abstract and one exact.
 ROUNDS_BEFORE_SPLITTING = 3  # Each case pays for the whole query again.
 MAX_QUERY_CASES = 256  # One for each value of a byte.
+MAX_GUESSED_BOUND = 1 << 16  # A larger constant is a mask, and says nothing of the amounts near it.
 MAX_GUESSED_VALUES = 256  # A variable with fewer is a flag, a mask or a label.
 MAX_SWITCH_SIDES = 4  # A choice among a few actions.
 MAX_NESTED_SWITCHES = 3  # Their cases multiply.

@@ -1,10 +1,13 @@
-"""Bitwuzla, an optional extra that is much faster than z3 on floating point."""
+"""Bitwuzla, an optional extra that is faster than z3 on bitvectors and floating point."""
 
 from __future__ import annotations
 
 import time
+from dataclasses import replace
 from importlib.util import find_spec
+from itertools import count
 
+from verify import tuning
 from verify.smt.printer import Script
 from verify.smt.replies import SolverError, parse_values
 from verify.smt.solvers import Reply, Solver, Status
@@ -14,12 +17,12 @@ def is_installed() -> bool:
     return find_spec("bitwuzla") is not None
 
 
-def is_preferred_for(script: Script) -> bool:
-    return script.logic.endswith("BVFP")
-
-
 class Bitwuzla:
     """Knows no integers or reals, and answers `unknown` to a script that has them."""
+
+    # It asks whether to stop every few steps, so counting those is the same on a busy machine.
+    _POLLS_A_SECOND = 150_000
+    _POLLS_A_CLOCK = 64
 
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
         import bitwuzla
@@ -29,9 +32,19 @@ class Bitwuzla:
         options = bitwuzla.Options()
         options.set(bitwuzla.Option.PRODUCE_MODELS, True)
         parser = bitwuzla.Parser(bitwuzla.TermManager(), options)
-        # Effort is processor time, so that a busy machine takes much the same decisions.
-        enough = time.process_time() + min(effort, seconds)
-        parser.configure_terminator(lambda: time.process_time() > enough)
+        polls, most, deadline = (
+            count(1),
+            effort * self._POLLS_A_SECOND,
+            time.process_time() + seconds,
+        )
+
+        def is_enough() -> bool:
+            nonlocal most
+            if not (poll := next(polls)) % self._POLLS_A_CLOCK and time.process_time() > deadline:
+                most = 0
+            return poll > most
+
+        parser.configure_terminator(is_enough)
         try:
             parser.parse(f"(set-logic {script.logic})\n{script.body}", False, False)
             wanted = [parser.parse_term(text) for text in script.wanted]
@@ -48,12 +61,19 @@ class Bitwuzla:
         return Reply(status, values)
 
 
-class BitwuzlaForFloats:
-    """Gives Bitwuzla the floating-point queries, and another solver the rest."""
+class BitwuzlaFirst:
+    """Bitwuzla gets what it can read. z3 gets the rest, and a turn at what turns out to be hard."""
 
-    def __init__(self, other: Solver) -> None:
-        self._other = other
+    def __init__(self, z3: Solver) -> None:
+        self._z3 = z3
 
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
-        solver = Bitwuzla() if is_preferred_for(script) else self._other
-        return solver.check(script, effort, seconds)
+        if "BV" in script.logic:
+            started = time.process_time()
+            reply = Bitwuzla().check(script, effort, seconds)
+            seconds -= time.process_time() - started
+            is_z3s_turn = effort > tuning.FIRST_EFFORT and seconds > 0 and not script.has_floats
+            if reply.status is not Status.UNKNOWN or not is_z3s_turn:
+                return replace(reply, solver="bitwuzla")
+            effort *= tuning.SECOND_SOLVER_SHARE
+        return replace(self._z3.check(script, effort, seconds), solver="z3")

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify import tuning
+from verify.smt import floats
 from verify.smt.small import is_small
 from verify.smt.tactics import Encoding, Tactic
 from verify.smt.tactics.abstraction import is_hard, is_wide_conversion, long_sums
+from verify.smt.tactics.bit_indexing import is_wide_shift
+from verify.smt.tactics.int_blasting import is_arithmetic
 from verify.smt.tactics.words import searched_sorts
 from verify.smt.terms import BOOL, INT, REAL, Op, Term, is_bounded, is_nonlinear
 
 _DIRECT: Encoding = frozenset()
+_PRODUCTS = (Op.MUL, Op.DIV, Op.MOD, Op.BV_MUL, Op.BV_UDIV, Op.BV_UREM)
 _NARROW: Encoding = frozenset({Tactic.NARROWING})
 
 
@@ -19,7 +24,33 @@ def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Enc
     order = _on_bits(terms)
     if Tactic.REAL_RELAXATION not in order[0] and searched_sorts(terms):
         order.insert(0, order[0] | {Tactic.UNINTERPRETED_SORTS})
+    if _is_wide_arithmetic(terms):
+        blasted = frozenset({Tactic.INT_BLASTING})
+        order[1:1] = [
+            blasted | _only_if(any(map(is_hard, terms)), Tactic.UNINTERPRETED_ARITHMETIC),
+            blasted,
+        ]
+    if any(map(is_wide_shift, terms)):
+        is_finite = all(is_bounded(term) for term in terms if term.sort is INT)
+        order.insert(1, _only_if(is_finite, Tactic.NARROWING) | {Tactic.BIT_INDEXING})
     return list(dict.fromkeys(encoding - without for encoding in order))
+
+
+def _is_wide_arithmetic(terms: Sequence[Term]) -> bool:
+    """Products or quotients of words, with no bitwise operator that integers would lose."""
+    widths = (
+        term.width or int(min(term.high, 1 << 64)).bit_length()
+        for term in terms
+        if term.op in _PRODUCTS
+    )
+    is_wide = any(width > tuning.MAX_SMALL_QUERY_WIDTH for width in widths)
+    has_words = any(term.width for term in terms)
+    is_hard_for_bits = is_wide or any(term.op is Op.REAL_DIV for term in terms)
+    return (
+        has_words
+        and is_hard_for_bits
+        and all(is_arithmetic(t) and t.op not in floats.ARITHMETIC for t in terms)
+    )
 
 
 def _only_if(applies: object, tactic: Tactic) -> Encoding:

@@ -27,7 +27,7 @@ from verify.smt.terms import FALSE, REAL, TRUE, Op, Term, size
 __all__ = ["Answer", "Portfolio", "Sat", "Undecided", "Unsat"]
 
 _ROUNDING = Fraction(1, 10**20)
-_TOO_COARSE_TO_GUESS = {Tactic.REAL_RELAXATION, Tactic.UNINTERPRETED_SORTS}
+_TOO_COARSE_TO_GUESS = {Tactic.REAL_RELAXATION, Tactic.UNINTERPRETED_SORTS, Tactic.BIT_INDEXING}
 
 
 @dataclass(frozen=True)
@@ -113,18 +113,24 @@ class Portfolio:
             problem.paths = problem.split_by_paths(hint)
         elif hint.starts_with(Tactic.VALUE_SPLIT.value):
             cases = problem.split_by_values()
+        elif hint.starts_with(Tactic.BOUND_SPLIT.value):
+            cases = problem.by_bounds
         elif hint.starts_with(Tactic.DISJUNCT_SPLIT.value):
             cases = problem.split_by_disjuncts()
         elif named := [each for each in problem.encodings if hint.starts_with(name_of(each))]:
             answer = self._ask(problem, named[0], effort, hint)
         if cases is not None:
-            for number, case in enumerate(cases.waiting):
-                case.hint = hint.for_case(number)
+            for case in cases.waiting:
+                case.hint = hint.for_case(cases.split.cases.index(case.formula))
             answer = self._attempt_cases(problem, cases, effort)
         return None if isinstance(answer, Undecided) else answer
 
     def _attempt_round(self, problem: Problem, effort: float) -> Answer:
         problem.rounds += 1
+        if problem.rounds > 1 and problem.by_bounds is not None:
+            answer = self._attempt_cases(problem, problem.by_bounds, effort)
+            if not isinstance(answer, Undecided):
+                return answer
         for encoding in list(problem.encodings):
             if problem.is_best_split() and problem.rounds < tuning.ROUNDS_BEFORE_SPLITTING:
                 break
@@ -149,7 +155,7 @@ class Portfolio:
         while cases.waiting:
             case = cases.waiting[0]
             # What was too coarse for the whole, or settled the last case, is a guide to this one.
-            if case.hint is None:
+            if case.hint is None and cases.tactic is not Tactic.BOUND_SPLIT:
                 guided = [encoding for encoding in problem.encodings if encoding in case.encodings]
                 case.encodings = guided if any(map(is_exact, guided)) else case.encodings
             answer = self._attempt(case, effort)

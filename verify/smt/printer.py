@@ -20,6 +20,7 @@ class Script:
     body: str  # declarations and assertions
     wanted: tuple[str, ...]  # the terms whose values a model must give
     is_small: bool = False  # see `verify.smt.small`
+    solver: str = ""  # that has refuted it
 
     @property
     def has_opaque_sorts(self) -> bool:
@@ -27,8 +28,9 @@ class Script:
 
     @staticmethod
     def from_text(text: str) -> Script:
-        head, _, body = text.split("\n", 2)
-        return Script(head.removeprefix("(set-logic ")[:-1], body.removesuffix("(check-sat)\n"), ())
+        head, _, source, body = text.split("\n", 3)
+        logic, solver = head.removeprefix("(set-logic ")[:-1], source.split("|")[1].split()[-1]
+        return Script(logic, body.removesuffix("(check-sat)\n"), (), solver=solver)
 
     @property
     def has_floats(self) -> bool:
@@ -36,7 +38,8 @@ class Script:
 
     def text(self, status: str = "unknown") -> str:
         head = f"(set-logic {self.logic})\n(set-info :status {status})\n"
-        return f"{head}{self.body}(check-sat)\n"
+        source = f"(set-info :source |pto-verify {self.solver}|)\n"
+        return f"{head}{source}{self.body}(check-sat)\n"
 
 
 def _signed_text(value: int, suffix: str = "") -> str:

@@ -19,8 +19,8 @@ from verify.smt.tactics import Encoding, Tactic, is_exact
 from verify.smt.tactics.abstraction import long_sums
 from verify.smt.tactics.paths import PathSplit
 from verify.smt.tactics.query import Query
-from verify.smt.tactics.splitting import DisjunctSplit, ValueSplit
-from verify.smt.terms import BOOL, Constant, Op, Term, const, is_bounded, postorder
+from verify.smt.tactics.splitting import BoundSplit, DisjunctSplit, ValueSplit
+from verify.smt.terms import BOOL, INT, Constant, Op, Term, const, is_bounded, postorder
 
 _CONNECTIVES = (Op.AND, Op.OR, Op.NOT)
 
@@ -60,10 +60,10 @@ def _guards(terms: list[Term]) -> set[Term]:
 
 @dataclass
 class Cases:
-    """A split by values or by disjuncts, and how far it has got."""
+    """A split by values, bounds or disjuncts, and how far it has got."""
 
     tactic: Tactic
-    split: ValueSplit | DisjunctSplit
+    split: BoundSplit | ValueSplit | DisjunctSplit
     waiting: list[Problem]
     refuted: dict[Term, Unsat] = field(default_factory=dict)
 
@@ -140,6 +140,25 @@ class Problem:
             for value, case in enumerate(split.cases, variable.low)
         ]
         return Cases(Tactic.VALUE_SPLIT, split, problems)
+
+    @cached_property
+    def by_bounds(self) -> Cases | None:
+        """Where an integer with no bound meets bitvectors, as the amount of a shift does."""
+        is_mixed = any(term.op is Op.TO_BITS for term in self.terms)
+        free = [t for t in self.terms if t.op is Op.SYMBOL and t.sort is INT and not is_bounded(t)]
+        if Tactic.BOUND_SPLIT in self.without or not (self.may_split and is_mixed and free):
+            return None
+        if any(term.args for term in free):
+            return None
+        sizes = (abs(t.data) for t in self.terms if t.is_const and t.sort is INT)
+        limit = 2 << max((n for n in sizes if n < tuning.MAX_GUESSED_BOUND), default=1).bit_length()
+        split = BoundSplit(self.formula, free, limit - 1)
+        inside, outside = split.cases
+        cases = [
+            Problem(outside, self.without, self.fixed, False),
+            Problem(inside, self.without, self.fixed),
+        ]
+        return Cases(Tactic.BOUND_SPLIT, split, cases)
 
     def split_by_disjuncts(self) -> Cases | None:
         if Tactic.DISJUNCT_SPLIT in self.without:

@@ -7,16 +7,16 @@ refute a formula that has a model.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import InitVar, dataclass
+from dataclasses import InitVar, dataclass, replace
 
 from verify.smt.printer import Script
 from verify.smt.solvers import Reply, Solver, Status
 from verify.smt.tactics.paths import PathSplit
 from verify.smt.tactics.query import Query
-from verify.smt.tactics.splitting import DisjunctSplit, ValueSplit
+from verify.smt.tactics.splitting import BoundSplit, DisjunctSplit, ValueSplit
 from verify.smt.terms import FALSE, Term
 
-Split = ValueSplit | DisjunctSplit | PathSplit
+Split = BoundSplit | ValueSplit | DisjunctSplit | PathSplit
 
 _SEAL = object()
 
@@ -42,7 +42,7 @@ def by_solver(
     """The solver's reply, unless that is `unsat`."""
     reply = solver.check(query.script, effort, seconds)
     if reply.status is Status.UNSAT:
-        return Unsat(query.formula, (query.script,), method, _SEAL)
+        return Unsat(query.formula, (replace(query.script, solver=reply.solver),), method, _SEAL)
     return reply
 
 

@@ -59,7 +59,7 @@ def require_second_solver() -> None:
 
 
 def default_solver() -> Solver:
-    return bitwuzla_solver.BitwuzlaForFloats(Z3()) if bitwuzla_solver.is_installed() else Z3()
+    return bitwuzla_solver.BitwuzlaFirst(Z3()) if bitwuzla_solver.is_installed() else Z3()
 
 
 def solver_named(name: str | None) -> Solver:
@@ -95,8 +95,7 @@ class _WithFiniteSorts:
 def second_opinions(first: str | None, script: Script) -> dict[str, Solver]:
     """By name, the likeliest to answer first. None of them is the solver that `first` means."""
     has_bitwuzla = bitwuzla_solver.is_installed()
-    if first is None:
-        first = "bitwuzla" if has_bitwuzla and bitwuzla_solver.is_preferred_for(script) else "z3"
+    first = first or (script.solver if script.solver in _DIRECT else "z3")
     # pySMT has no floats, and gives cvc5 a new sort at each use of a declared one.
     reach = solver_named if script.has_floats or script.has_opaque_sorts else _through_pysmt
     solvers = {name: reach(name) for name in ("cvc5", "z3") if name != first}

@@ -16,10 +16,13 @@ class Tactic(Enum):
     UNINTERPRETED_SORTS = "uninterpreted-sorts"
     SUM_ABSTRACTION = "sum-abstraction"
     REAL_RELAXATION = "real-relaxation"
+    INT_BLASTING = "int-blasting"
+    BIT_INDEXING = "bit-indexing"
     # Splits of a query.
     VALUE_SPLIT = "value-split"
     DISJUNCT_SPLIT = "disjunct-split"
     PATH_SPLIT = "path-split"
+    BOUND_SPLIT = "bound-split"
     # In the symbolic executor.
     PREMISE_PROPAGATION = "premise-propagation"
     MULTIPLIER_RECOGNITION = "multiplier-recognition"
@@ -40,6 +43,8 @@ _ADDING_MODELS = {
     Tactic.UNINTERPRETED_SORTS,
     Tactic.SUM_ABSTRACTION,
     Tactic.REAL_RELAXATION,
+    Tactic.BIT_INDEXING,
+    Tactic.INT_BLASTING,
 }
 
 Encoding: TypeAlias = frozenset[Tactic]  # those that rewrite a formula on its way to a solver

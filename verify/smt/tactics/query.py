@@ -8,6 +8,8 @@ from verify.smt.printer import to_script
 from verify.smt.solvers import Reply
 from verify.smt.tactics import Encoding, Tactic, is_exact
 from verify.smt.tactics.abstraction import abstract
+from verify.smt.tactics.bit_indexing import at_one_bit
+from verify.smt.tactics.int_blasting import as_integers
 from verify.smt.tactics.narrowing import Narrowing
 from verify.smt.tactics.relaxation import Relaxation
 from verify.smt.tactics.words import with_opaque_words
@@ -24,6 +26,13 @@ class Query:
         if Tactic.REAL_RELAXATION in encoding:
             relaxation = Relaxation(formula)
             formula, renamed = relaxation.formula, relaxation.translations
+        elif Tactic.INT_BLASTING in encoding:
+            numbers: dict[Term, Term] = {}
+            formula = abstract(as_integers(formula, numbers), renamed, encoding)
+            renamed = {s: renamed[numbers[s]] for s in symbols if numbers[s] in renamed}
+            symbols = list(renamed)
+        elif Tactic.BIT_INDEXING in encoding:
+            formula = at_one_bit(formula, renamed)
         elif not is_exact(encoding):
             formula = abstract(formula, renamed, encoding)
         if Tactic.UNINTERPRETED_SORTS in encoding:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from verify.smt.logic import and_, not_
+from collections.abc import Sequence
+
+from verify.smt.integers import within
+from verify.smt.logic import and_, any_of, not_
 from verify.smt.rewrite import substitute
-from verify.smt.terms import FALSE, TRUE, Op, Term, const
+from verify.smt.terms import FALSE, INT, TRUE, Op, Term, const, symbol
 
 
 class ValueSplit:
@@ -14,6 +17,21 @@ class ValueSplit:
         self.formula = formula
         values = (const(variable.sort, value) for value in range(variable.low, variable.high + 1))
         self.cases = tuple(substitute(formula, {variable: value}) for value in values)
+
+
+class BoundSplit:
+    """The integers with no bound all lie within `limit` of zero, or one of them does not.
+
+    In the first case they have bounds, and so can become bitvectors.
+    """
+
+    def __init__(self, formula: Term, variables: Sequence[Term], limit: int) -> None:
+        self.formula = formula
+        ends = {x: (max(x.low, -limit), min(x.high, limit)) for x in variables}
+        ends = {x: (low, high) for x, (low, high) in ends.items() if low <= high}
+        inside = substitute(formula, {x: symbol(x.data, INT, (), *ends[x]) for x in ends})
+        outside = any_of(not_(within(x, *ends[x])) for x in ends)
+        self.cases = (inside, and_(outside, formula))
 
 
 class DisjunctSplit:
