@@ -1,4 +1,4 @@
-"""The solver interface, and z3 behind it. Each query is a script, run in a context of its own."""
+"""The solver interface, and z3 behind it. Each query is a script, run after a reset."""
 
 from __future__ import annotations
 
@@ -85,9 +85,17 @@ class Z3:
         "(check-sat-using (then simplify ackermannize_bv bit-blast (if is-propositional sat smt)))"
     )
 
-    def check(self, script: Script, effort: float, seconds: float) -> Reply:
-        context = z3.Context()
+    def __init__(self) -> None:
+        # Making a context takes longer than most queries. One that ends badly is not used again.
+        self._spare: z3.Context | None = None
 
+    def check(self, script: Script, effort: float, seconds: float) -> Reply:
+        context, self._spare = self._spare or z3.Context(), None
+        reply = self._check(context, script, effort, seconds)
+        self._spare = None if reply.status is Status.UNKNOWN else context
+        return reply
+
+    def _check(self, context: z3.Context, script: Script, effort: float, seconds: float) -> Reply:
         def run(commands: str) -> str:
             try:
                 return str(z3.Z3_eval_smtlib2_string(context.ref(), commands))
@@ -95,7 +103,7 @@ class Z3:
                 raise SolverError(f"the solver said: {str(error)[:300]}") from None
 
         # Limits are set last, so that they cannot cut the reading of the script short.
-        if complaint := run(f"(set-logic {script.logic})\n{script.body}").strip():
+        if complaint := run(f"(reset)(set-logic {script.logic})\n{script.body}").strip():
             raise SolverError(f"the solver said: {complaint[:300]}")
         rate = self._BIT_STEPS_A_SECOND if "BV" in script.logic else self._STEPS_A_SECOND
         if script.logic == "QF_NRA":

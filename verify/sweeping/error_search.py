@@ -68,6 +68,7 @@ class ErrorSearch(Bmc):
         self._calls = {call.span for call in calls if evidence.function.recursion_limit is None}
         self._answered: set[Site] = set()  # checks that fail under another name in the evidence
         self._open: dict[Stop, set[Span]] = {}
+        self._checks: dict[tuple[Log, bool], dict[Stop, set[Span]]] = {}
         self._known = 0
 
     def run(self, work: float, *, until_first: bool) -> Query | Open:
@@ -92,10 +93,11 @@ class ErrorSearch(Bmc):
         system = self._conditions.system(query.abstraction, is_step=False)
         log, known = system.probe(0).calls[0].log, self._answered | evidence.found.keys()
         # Once one error is known, the checks inside a callee are left to its own examination.
-        checks = _checks(log, self._sources, () if evidence.wants_callees else self._calls)
+        if (key := (log, evidence.wants_callees)) not in self._checks:
+            self._checks = {key: _checks(log, self._sources, () if key[1] else self._calls)}
         self._open = {
             stop: places
-            for stop, places in checks.items()
+            for stop, places in self._checks[key].items()
             if isinstance(stop, Gap | HiddenFailure)
             or any((place, stop.kind) not in known for place in places)
         }

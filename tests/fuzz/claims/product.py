@@ -11,8 +11,6 @@ from types import SimpleNamespace
 from typing import NamedTuple
 from unittest.mock import patch
 
-import z3
-
 from verify import tuning
 from verify.asl import load_program, read_sources
 from verify.commands import equiv, suite_topic
@@ -20,6 +18,7 @@ from verify.commands.prove import decide_suite
 from verify.commands.sweep import run_sweep
 from verify.counterexample.replay import Replayer
 from verify.counterexample.trace import Goal
+from verify.driver import obligation
 from verify.driver.obligation import Shown, Topic
 from verify.driver.options import Options
 from verify.driver.plan import read_inputs
@@ -36,6 +35,7 @@ from verify.symbolic.keys import Role
 
 SYMBOL_WORDS = tuple(map(str, Role))
 OPTIONS = Options(timeout=0.4, jobs=0, solver_name="z3")
+_SOLVER = solvers.Z3()  # One for all jobs: making its context takes longer than their queries do.
 
 # The values from which each seed draws. The last of each is the product's own.
 _LIMITS = {
@@ -92,35 +92,6 @@ def usual_limits():
     return {name: values[-1] for name, values in _LIMITS.items()}
 
 
-class _SharedContexts:
-    """In place of the module z3. Making a context takes far longer than these queries do."""
-
-    Z3Exception = z3.Z3Exception
-
-    def __init__(self):
-        self._by_logic, self._current = {}, None
-
-    def Context(self):
-        return SimpleNamespace(ref=lambda: None, interrupt=self._interrupt)
-
-    def _interrupt(self):
-        """An interrupted context refuses further commands."""
-        self._by_logic.clear()
-        self._current.interrupt()
-
-    def Z3_eval_smtlib2_string(self, _, commands):
-        logic, _, body = commands.partition("\n")
-        if logic.startswith("(set-logic"):
-            opening = "(pop)" if logic in self._by_logic else logic
-            if logic not in self._by_logic:
-                self._by_logic[logic] = z3.Context()
-            self._current, commands = self._by_logic[logic], f"{opening}(push){body}"
-        return z3.Z3_eval_smtlib2_string(self._current.ref(), commands)
-
-
-_CONTEXTS = _SharedContexts()
-
-
 def _noting(methods, method, function, applies=lambda result: True):
     def noted(*arguments, **keywords):
         result = function(*arguments, **keywords)
@@ -152,9 +123,9 @@ def _unshrunk(replayer, claim, found, *_):
 
 
 def _recording(methods, discharge):
-    def recorded(topic, obligation, options):
-        methods.now = methods.by_name[obligation.name.subject]
-        decision = discharge(topic, obligation, options)
+    def recorded(topic, job, options):
+        methods.now = methods.by_name[job.name.subject]
+        decision = discharge(topic, job, options)
         methods.now.update("induction" for each in decision.theorems if each.is_inductive)
         return decision
 
@@ -176,7 +147,7 @@ def arranged(case):
         for name, value in case.limits.items():
             put(tuning, name, value)
         wrap(Search, "decide", _shallow)
-        put(solvers, "z3", _CONTEXTS)
+        put(obligation, "solver_named", lambda name: _SOLVER)
         put(bmc, "smaller_model", lambda portfolio, formula, model: model)
         for module in (suite_topic, equiv, evidence):
             put(module, "shrunk", _unshrunk)
