@@ -85,6 +85,7 @@ class Basis(Enum):
     SUMMARY_ASSUMED = "summary-assumed"
     NOT_SHOWN_SAFE = "not-shown-safe"
     NO_WITNESS = "no-witness"
+    EXHAUSTIVE = "exhaustive"
 
 
 @dataclass(frozen=True)
@@ -288,6 +289,8 @@ class Result:
     baseline: Earlier | None = None
     timings: dict[str, float] = field(default_factory=dict)  # CPU seconds by activity, if asked for
     cases: tuple[CaseResult, ...] = ()  # of a split
+    inferred: tuple[str, ...] = ()  # the invariants and summaries that its proof found, as ASL
+    inferred_yaml: str | None = None  # the same, as a suite states them
 
     @property
     def name(self) -> str:

@@ -25,6 +25,38 @@ MAX_RELEVANT_INSTANCES = 64  # Of one lemma; each is a whole evaluation of it.
 MAX_ENUMERATED_VALUES, MAX_INSTANCES = 256, 4096  # A byte's values, for one name or a few.
 MAX_LISTED_CASES = 64  # Of a result that is computed, and not chosen. Each is an obligation.
 
+# The other engines. Each share is of a round's effort.
+FIRST_SAMPLING_WORK = 0.004  # Some fifty runs, which cost about as much as one query.
+CONCRETE_SHARE, MAX_SAMPLING_EFFORT = 0.25, 8  # A bug that so many runs miss needs the solver.
+EXHAUSTION_SHARE, MAX_EXHAUSTION_EFFORT = 0.25, 32  # Each round starts again, so few are worth it.
+HORN_SHARE, MAX_HORN_EFFORT = 0.5, 32  # Likewise. Spacer answers soon, or seldom.
+TURN_FACTOR = 2  # Easy queries are priced above what they take.
+MAX_SHORTENED_STEPS = 8  # Showing that a longer trace is the shortest costs more than finding it.
+
+# Inference.
+MAX_FEATURES, MAX_TRIED_FEATURES = 96, 400  # Each is encoded at every hole.
+MAX_NUMBERS = 16  # Their pairs grow as the square.
+MAX_SURVEYED_FUNCTIONS = 400  # Looking through more for helpers takes longer than a proof.
+MAX_HELPER_CALLS, MAX_RESTATEMENTS = 4, 6  # The first ways of filling one in are the likeliest.
+MAX_LISTED_ELEMENTS = 2  # A longer array is spoken of through a bound name.
+MAX_QUANTIFIED_LENGTHS = 2  # Instances grow as the product of the bound names' values.
+MAX_QUANTIFIED_LENGTH, MAX_INDEX_WIDTH = 4096, 12  # A longer array is a payload.
+MAX_LISTED_INSTANCES = 64  # With more, only the relevant ones are assumed.
+MAX_GUESSED_LABELS = 8  # An integer with fewer values is a program counter or a mode.
+MAX_GUESSED_CONSTANTS = 8  # Each gives three more atoms for every number.
+MAX_DEGREE, MAX_MONOMIALS = 4, 130  # Elimination is cubic. This allows squares of 14 numbers.
+MAX_GUESSED_COEFFICIENT, MAX_EQUATION_TERMS = 64, 8  # Anything larger fits the rows by chance.
+SPARE_ROWS = 8  # More than there are unknowns, before an equation is believed.
+MAX_GUESSED_MODULI, MAX_EQUATION_GUARDS = 4, 8  # Each takes an elimination.
+MAX_COVER_STEPS, MAX_COMPARED_COVERS = 20_000, 40  # About as long as a query takes.
+MAX_NEW_CLAUSES, MAX_NEW_COVERS = 8, 2  # For one model. More are mostly wrong.
+MAX_GUESSING_ROUNDS = 400  # The textbook protocols take under a hundred.
+MAX_PRUNED_CLAUSES = 40  # Each takes a query or two.
+INFERENCE_SAMPLING_WORK = 0.02  # Enough rows for an equation of degree two.
+MAX_SAMPLED_ROWS, MAX_ROWS_OF_A_RUN, MAX_WATCHED_PASSES = 500, 6, 400  # More rows add little.
+MAX_HORN_SIZE, MAX_HORN_READS = 1500, 40  # In terms, and in reads of arrays. Spacer drowns in more.
+GUESS_PRICE = 0.01  # The work of one search for a clause.
+
 # Abstraction and refinement.
 UNROLLINGS = (2, 16, 64)  # Most bugs show in two passes, and 64 covers the bits of a word.
 SWEEP_UNROLLINGS = (2, 8, 64)  # A sweep has less work to spend on each function.
@@ -122,10 +154,15 @@ QUICK_FUEL = 300_000  # A longer run is first given smaller numbers.
 LONG_REPLAY_PRICE = 1.0  # The work of a replay with all its fuel.
 MAX_REPLAYED_HIDDEN_CALLS = 10_000  # A solver may pick any count, and each takes memory.
 DECLARATION_SECONDS = 30.0  # To find choices under which no initial value fails.
+FIRST_WALK_STEPS, MAX_WALK_STEPS = 4, 1024  # Short traces read best, but a counter wraps late.
+MAX_GUESSED_ELEMENTS = 12  # Loops in samples are short, so later elements are seldom read.
+MAX_EXHAUSTED_VALUES = 1 << 18  # Of one input. More would take a minute.
+RUN_PRICE, FUEL_PRICE = 4e-5, 1e-6  # The work of starting a run, and of each call or pass.
 
 # Shrinking, which only makes a trace easier to read.
 SHRINK_FUEL = 100_000  # A simpler trace that runs longer is no gain.
 MAX_SHRINK_TRIALS, MAX_SHRINK_SECONDS, MAX_SHRINK_ROUNDS = 4000, 8.0, 3
+MAX_DROPPED_STEP_WORK = 40_000  # In steps replayed, which take about a second.
 MAX_CLEARED_BITS = 64  # Of one value, each by a trial of its own.
 MAX_WITNESS_SHRINK_TRIALS = 150  # Nobody reads a witness, which only has to be small.
 

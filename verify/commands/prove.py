@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import starmap
 
+from verify.commands.inferred_text import with_inferred
 from verify.commands.suite_topic import SuiteTopic
 from verify.counterexample.trace import Goal
 from verify.driver.cache import Cache
@@ -64,6 +65,8 @@ class Prover:
         ruling = self._theory.ruling(name) if decision.theorems else None
         result = decision.result(self._unit.blank_result(stated), ruling, self.pipeline.options)
         result = replace(result, cases=tuple(starmap(self._case, decision.cases)))
+        if ruling and (proof := decision.certificate.proof) and proof.inferred:
+            result = with_inferred(result, proof.inferred)
         if ruling is None and (decision.is_settled or decision.depth is not None):
             assumed = self._theory.assumptions(name, decision.pinned)
             result = replace(result, assumptions=tuple(assumed))

@@ -31,6 +31,7 @@ from verify.kernel.theorem import Name, Relation, Role
 from verify.kernel.theory import Conjecture, Rejected
 from verify.pto.convention import Subject, in_pto_form
 from verify.search.certifying import Found, as_found, ill_defined_first, seek_completion
+from verify.search.engines import decide_fully
 from verify.search.houdini import one_step_proof
 from verify.search.outcomes import Open, Witness
 from verify.search.splitting import choose_split
@@ -73,7 +74,7 @@ class SuiteTopic(Topic):
             return seek_completion(search)
         expects_trace = stated is not None and stated.expected is stated.kind.with_trace
         split = self._split(obligation, conditions)
-        end = split or (expects_trace and search.sample()) or search.decide(Goal.DECISIVE)
+        end = split or (expects_trace and search.sample()) or decide_fully(search)
         if isinstance(end, Witness):
             replay = ill_defined_first(search, end.replay)
             return Found.of(

@@ -2,7 +2,7 @@
 
 from verify.concrete.entry import main_key
 from verify.concrete.errors import DynamicError, Frame, OutOfFuel, TooLarge
-from verify.concrete.hooks import Hooks
+from verify.concrete.hooks import Hooks, Observer
 from verify.concrete.machine import Machine, Snapshot
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Frame",
     "Hooks",
     "Machine",
+    "Observer",
     "OutOfFuel",
     "Snapshot",
     "TooLarge",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from verify.concrete.bitvectors import NARROW
@@ -20,6 +20,7 @@ class Linkage(Protocol):
 
     space: Namespace
     has_hooks: bool
+    observed: Mapping[nodes.Stmt, Sequence[nodes.Local]]
 
     def native(self, key: str) -> Native | None: ...
     def function_name(self, key: str, *, metered: bool) -> str: ...

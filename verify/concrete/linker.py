@@ -11,7 +11,7 @@ from verify.concrete.code import Known, Namespace, Origin, Writer
 from verify.concrete.expressions import Expressions
 from verify.concrete.natives import BODILESS, NATIVES, Native
 from verify.concrete.statements import Statements
-from verify.core.nodes import Expr, Function, Global, Local
+from verify.core.nodes import Expr, Function, Global, Local, Stmt
 from verify.core.program import Program
 
 Compiled = Callable[..., Any]
@@ -23,6 +23,7 @@ class Linker:
     def __init__(self, program: Program, natives: Mapping[str, Native], *, has_hooks: bool) -> None:
         self.program = program
         self.has_hooks = has_hooks
+        self.observed: Mapping[Stmt, Sequence[Local]] = {}
         self.space = Namespace()
         self._natives = {name: natives.get(name, NATIVES[name]) for name in BODILESS} | dict(
             natives

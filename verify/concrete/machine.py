@@ -15,7 +15,7 @@ from verify.concrete.errors import DynamicError, Fault, Frame, Thrown, TooLarge
 from verify.concrete.hooks import Hooks
 from verify.concrete.linker import EVERY_NATIVE, Compiled, Linker
 from verify.concrete.natives import Native
-from verify.core.nodes import Arbitrary, ErrorKind, Expr, Local
+from verify.core.nodes import Arbitrary, ErrorKind, Expr, Local, Stmt
 from verify.core.program import Program
 from verify.core.values import Value
 from verify.source import Span
@@ -51,6 +51,7 @@ class Machine:
         self._convert = Converter()
         self._expressions: dict[tuple[Expr, tuple[Local, ...], bool], Compiled] = {}
         self._before: Snapshot | None = None
+        self.fuel_used = 0
         self._names.update(output=output, old=self._old, unchanged=self._unchanged)
         self._names.update(fuel=math.inf, calls=())
         if hooks is not None:
@@ -76,7 +77,12 @@ class Machine:
             result = hooks.stand_in(key, [outward(argument) for argument in arguments])
             return None if result is None else inward(result)
 
-        self._names.update(branch=branch, arbitrary=arbitrary, stand_in=stand_in)
+        def observe(loop: Stmt, values: Sequence[Any], is_entry: bool) -> None:
+            assert hooks.observer is not None
+            hooks.observer.at_head(loop, [outward(value) for value in values], is_entry)
+
+        self._linker.observed = hooks.observer.loops if hooks.observer else {}
+        self._names.update(observe=observe, branch=branch, arbitrary=arbitrary, stand_in=stand_in)
         self._names.update(
             enter=hooks.enter, replaces=hooks.replaces, replaceable=hooks.replaceable
         )
@@ -168,6 +174,7 @@ class Machine:
             raise TooLarge("a value is too large to hold") from None
         finally:
             if fuel is not None:
+                self.fuel_used += fuel - self._names["fuel"]
                 self._names["fuel"] = outer_fuel
 
     def owns(self, frame: FrameType) -> bool:

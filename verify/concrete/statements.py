@@ -190,21 +190,32 @@ class Statements:
         else:
             site = self.out.site(node.span)
             indices = f"limited({site}, {first}, {last}, {step}, {self.code(node.limit)})"
+        self._observe(node, first, is_entry=True)
         with self._nested(f"for {index} in {indices}:"):
             self._use_fuel()
             self.block(node.body)
+            self._observe(node, f"{index} + {step}")
+
+    def _observe(self, loop: nodes.Stmt, *index: str, is_entry: bool = False) -> None:
+        if (shown := self.expressions.linker.observed.get(loop)) is not None:
+            values = [self.code(nodes.LocalRef(each.type, loop.span, each)) for each in shown]
+            self.out.line(
+                f"observe({self.known(loop)}, [{', '.join([*values, *index])}], {is_entry})"
+            )
 
     def _while(self, node: nodes.While) -> None:
         out = self.out
         limit, passes = out.temporary(), out.temporary()
         if node.limit is not None:
             out.line(f"{limit} = {self.code(node.limit)}; {passes} = 0")
+        self._observe(node, is_entry=True)
         with self._nested(f"while {self.code(node.condition) if node.test_first else True}:"):
             self._use_fuel()
             if node.limit is not None:
                 failure = f"over_limit({out.site(node.span)}, {limit})"
                 out.line(f"if ({passes} := {passes} + 1) > {limit}: {failure}")
             self.block(node.body)
+            self._observe(node)
             if not node.test_first:
                 out.line(f"if not {self.code(node.condition)}: break")
 

@@ -15,6 +15,15 @@ class LoopInvariant:
 
 
 @dataclass(frozen=True, eq=False)
+class CallLemma:
+    """What is proved of every call that meets `requires`, and so holds of a hidden one."""
+
+    requires: Expr | None
+    ensures: Expr | None  # of a call that completes; None says that no call fails
+    result: Local | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Summary:
     """Stands in for a function's body: it does not fail, and changes only `modifies`."""
 

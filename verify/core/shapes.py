@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
+from math import inf, prod
 from typing import Any, Generic, TypeVar
 
 from verify.core.nodes import Expr
@@ -141,3 +143,41 @@ def fits(value: Any, shape: Shape[int]) -> bool:
         case RecordType(), dict() if value.keys() == shape.parts.keys():
             return all(fits(value[key], part) for key, part in shape.parts.items())
     return False
+
+
+def count_of(shape: Shape[int]) -> float:
+    """How many values it has, or more. Past 2^64 it is infinite."""
+    count: float = inf
+    match shape.type:
+        case BoolType():
+            count = 2
+        case EnumType(labels=labels):
+            count = len(labels)
+        case IntType() if shape.ranges is not None:
+            count = sum(max(0, high - low + 1) for low, high in shape.ranges)
+        case BitsType() | ArrayType() if 0 <= shape.size <= 64:
+            count = (count_of(shape.element) if shape.parts else 2) ** shape.size
+        case TupleType() | RecordType():
+            count = prod(map(count_of, shape.parts.values()))
+    return count if count <= 1 << 64 else inf
+
+
+def values_of(shape: Shape[int]) -> list[Value]:
+    """All of them. Their count must be finite."""
+    match shape.type:
+        case BoolType():
+            return [False, True]
+        case EnumType(labels=labels):
+            return list(labels)
+        case IntType():
+            ranges = shape.ranges or ()
+            return [*sorted({n for low, high in ranges for n in range(low, high + 1)})]
+        case BitsType():
+            return list(range(1 << shape.size))
+        case ArrayType():
+            rows = product(values_of(shape.element) if shape.size else (), repeat=shape.size)
+            return [
+                SparseArray(shape.size, row[0] if row else 0, dict(enumerate(row))) for row in rows
+            ]
+    parts = product(*map(values_of, shape.parts.values()))
+    return [assemble(shape, dict(zip(shape.parts, row, strict=True))) for row in parts]

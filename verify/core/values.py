@@ -6,7 +6,7 @@ Nobody changes one after it is made, so parts may be shared.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeAlias
@@ -33,3 +33,14 @@ class SparseArray:
 Value: TypeAlias = (
     "bool | int | Fraction | str | tuple[Value, ...] | dict[str, Value] | SparseArray"
 )
+
+
+def frozen(value: Value) -> Hashable:
+    """Values of one type that are frozen alike are equal."""
+    if isinstance(value, SparseArray):
+        default = frozen(value.default)
+        items = ((index, frozen(item)) for index, item in sorted(value.items.items()))
+        return default, tuple(pair for pair in items if pair[1] != default)
+    if isinstance(value, dict):
+        return tuple(frozen(value[name]) for name in sorted(value))
+    return tuple(map(frozen, value)) if isinstance(value, tuple) else value

@@ -56,7 +56,10 @@ class Pinning(Hooks):
         pins: Sequence[Pin],
         summaries: Mapping[str, Summary],
         watched: frozenset[str] = frozenset(),
+        choose: Callable[[Shape[int]], Value] | None = None,
     ) -> None:
+        """`choose` gives a value where the pins have run out."""
+        self._choose = choose
         self.path = Path()
         self.used: dict[Hashable, None] = {}  # the sites at which a choice was made
         self.taken: list[Pin] = []
@@ -82,6 +85,8 @@ class Pinning(Hooks):
     def enter(self, key: str) -> None:
         self.path.calls.append(key)
         self.entered.add(key)
+        if self.observer is not None:
+            self.observer.at_call(key)
 
     def arbitrary(self, node: Arbitrary, default: Value, bounds: Sequence[int]) -> Value:
         values = iter(bounds)
@@ -100,9 +105,12 @@ class Pinning(Hooks):
         return True
 
     def _take(self, site: str, shapes: Sequence[Shape[int]]) -> tuple[Value, ...]:
-        if not self._pins[site]:
+        if self._pins[site]:
+            pin = self._pins[site].popleft()
+        elif self._choose is not None:
+            pin = Pin(site, tuple(map(self._choose, shapes)))
+        else:
             return ()
-        pin = self._pins[site].popleft()
         if len(pin.values) != len(shapes) or not all(map(fits, pin.values, shapes)):
             raise Diverged(f"a chosen value does not fit the type of {site}")
         self.taken.append(pin)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 
 from verify import tuning
-from verify.concrete import DynamicError, Machine, OutOfFuel, Snapshot
-from verify.core.nodes import Expr, Function, Local
-from verify.core.shapes import Shape, fits, loose_shape_of
+from verify.concrete import DynamicError, Machine, Observer, OutOfFuel, Snapshot
+from verify.core.nodes import Expr, Function, Literal, Local
+from verify.core.shapes import Shape, fits, loose_shape_of, type_expressions
 from verify.core.types import Type
 from verify.core.values import Value
 from verify.counterexample.declaring import FailsForSomeChoices, choices_that_declare
@@ -19,6 +19,8 @@ from verify.counterexample.trace import Goal, Move, Trace
 from verify.results import Kind
 from verify.suite.system import Action, Claim, System
 from verify.symbolic.ghosts import Watch
+
+NO_CLAIM = Claim(Kind.INVARIANT, from_any=False)  # for a trace of which only the steps matter
 
 
 @dataclass
@@ -52,9 +54,11 @@ class Replay:
 class Replayer:
     """Raises DynamicError if a global's declared initial value fails, whatever is chosen."""
 
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: System, observer: Observer | None = None) -> None:
         self.system = system
+        self._plain_shapes: dict[Type, Shape[int]] = {}  # those that depend on nothing
         self._hooks = Pinning(system.summaries, self.shape)
+        self._hooks.observer = observer
         self._watched = cache(lambda claim: frozenset(Watch(system.contracts_for(claim)).keys))
         self.machine = self._hooks.machine = self._new_machine()
         self.entered = self._hooks.entered  # the functions that have run; anyone may clear it
@@ -106,10 +110,18 @@ class Replayer:
 
     def exact_shape(self, type_: Type, bindings: Mapping[Local, Value]) -> Shape[int]:
         """For an argument. Raises DynamicError if a bound has no value."""
+        if type_ in self._plain_shapes:
+            return self._plain_shapes[type_]
         integer = partial(self._integer, bindings=bindings)
-        return loose_shape_of(type_, integer, integer)
+        shape = loose_shape_of(type_, integer, integer)
+        if all(isinstance(bound, Literal) for bound in type_expressions(type_)):
+            self._plain_shapes[type_] = shape
+        return shape
 
     def shape(self, type_: Type, bindings: Mapping[Local, Value]) -> Shape[int]:
+        if type_ in self._plain_shapes:
+            return self._plain_shapes[type_]
+
         def bound(node: Expr) -> int | None:
             with suppress(DynamicError, Diverged):
                 return self._integer(node, bindings)
@@ -132,13 +144,24 @@ class Replayer:
         )
 
     def replay(
-        self, claim: Claim, trace: Trace, fuel: int | None = None, *, pinned: bool = True
+        self,
+        claim: Claim,
+        trace: Trace,
+        fuel: int | None = None,
+        *,
+        pinned: bool = True,
+        origin: Snapshot | None = None,
+        choose: Callable[[Shape[int]], Value] | None = None,
     ) -> Replay:
-        """Unless `pinned`, every body runs and each ARBITRARY takes ASLRef's value."""
-        initial, fuel = self.initial if trace.start is None else None, fuel or tuning.REPLAY_FUEL
+        """Unless `pinned`, every body runs and each ARBITRARY takes ASLRef's value.
+
+        `origin` takes the place of the first state, and `choose` that of pins that the trace lacks.
+        """
+        fuel = fuel or tuning.REPLAY_FUEL
         pins, summaries = (trace.pins, self.system.summaries_for(claim)) if pinned else ((), {})
+        initial = origin or (self.initial if trace.start is None else None)
         replay = Replay(trace, self._watched(claim))
-        self._hooks.begin(pins, summaries, replay.watched)
+        self._hooks.begin(pins, summaries, replay.watched, choose)
         try:
             self._start(trace, initial, fuel)
             replay.start = self.machine.snapshot()
@@ -156,7 +179,7 @@ class Replayer:
     def _start(self, trace: Trace, initial: Snapshot | None, fuel: int) -> None:
         machine = self.machine
         machine.restore(initial or self.declared)
-        if self.declares_arbitrary:
+        if self.declares_arbitrary and initial is None:
             machine.reset()
             # Only now are the constants known, on which the types of the variables may depend.
             if not self._fits_state(trace.start or {}):

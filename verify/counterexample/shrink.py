@@ -102,6 +102,26 @@ def shrunk(
     return replace(trace, start={slot.name: slot.value for slot in differing})
 
 
+def with_fewer_moves(replayer: Replayer, claim: Claim, found: Replay) -> Replay:
+    """Delta debugging: ever shorter stretches of steps are left out."""
+    goal, trials = found.met & Goal.DECISIVE, tuning.MAX_DROPPED_STEP_WORK
+    length = len(found.trace.moves)
+    while length and trials > 0:
+        start = 0
+        while start < len(moves := found.trace.moves) and trials > 0:
+            shorter = replace(found.trace, moves=moves[:start] + moves[start + length :])
+            replay, trials = (
+                replayer.replay(claim, shorter, tuning.SHRINK_FUEL),
+                trials - len(moves),
+            )
+            if replay.met & Goal.DECISIVE == goal:
+                found = replay
+            else:
+                start += length
+        length = (length + 1) // 2 if length > 1 else 0
+    return found
+
+
 class Shrinker:
     def __init__(
         self, slots: Sequence[Slot], still_shows: Callable[[Sequence[Value]], bool], trials: int

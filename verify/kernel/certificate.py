@@ -39,12 +39,36 @@ class Query(_Part, frozen=True):
     method: tuple[str, ...] = ()  # the tactics that worked, which are tried first
 
 
+class LoopFact(_Part, frozen=True):
+    function: str
+    number: _Count  # of the loop in it, from 1
+    invariant: str
+
+
+class CallFact(_Part, frozen=True):
+    function: str
+    requires: str | None = None
+    ensures: str | None = None  # None says that no call fails
+
+
+class Inferred(_Part, frozen=True):
+    """As ASL text."""
+
+    forall: tuple[tuple[str, str], ...] = ()  # the names that the invariants bind, with their types
+    invariants: tuple[str, ...] = ()
+    loops: tuple[LoopFact, ...] = ()
+    calls: tuple[CallFact, ...] = ()
+
+
 class Proof(_Part, frozen=True):
     """By k-induction. With k = 0 the step alone covers every state."""
 
     k: _Count = 0
     base: tuple[Query, ...] = ()  # for each depth below k
     step: Query = Query()
+    inferred: Inferred | None = None
+    support: tuple[Proof, ...] = ()  # for each inferred call, and then for the invariants
+    is_exhaustive: bool = False  # every run is tried, in place of all the rest
 
 
 class Split(_Part, frozen=True):

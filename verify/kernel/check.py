@@ -16,6 +16,28 @@ from verify.kernel.theorem import Case, Name, Relation, Role, Theorem
 from verify.kernel.theory import Rejected, Theory
 from verify.smt.portfolio import Portfolio, Sat
 from verify.smt.refutation import Unsat
+from verify.smt.terms import TRUE
+from verify.symbolic.executor import Executor
+
+
+def _refutations(
+    conditions: Conditions, goal: Goal, proof: Proof
+) -> Iterator[tuple[Executor, Unsat]]:
+    """No run of fewer than k steps meets the goal, and none meets it first after k more."""
+    conjecture, claim = conditions.conjecture, conditions.conjecture.claim
+    if len(proof.base) != proof.k:
+        raise Rejected("its base cases do not meet its step")
+    if proof.k and (claim.from_any or conjecture.case is not TRUE):
+        raise Rejected("a claim about any state, or a case of one, has no induction")
+    if not (proof.k or claim.from_any or conjecture.replayer.system.stays_well_typed):
+        raise Rejected("it does not show that the state keeps to its types")
+    for depth, query in enumerate((*proof.base, proof.step)):
+        is_step = depth == proof.k
+        formula = conditions.formula(goal, depth, query, is_step=is_step)
+        answer = conditions.portfolio.solve(formula, method=query.method)
+        if not isinstance(answer, Unsat) or answer.formula is not formula:
+            raise Rejected(f"its {'step' if is_step else 'base case'} does not hold")
+        yield conditions.system(query.abstraction, is_step=is_step).executor, answer
 
 
 class Checker:
@@ -35,7 +57,9 @@ class Checker:
 
     def check(self, certificate: Certificate) -> Iterator[Theorem]:
         """Raises Rejected, Unsupported or OutOfTime at the first part that does not check."""
-        if certificate.proof is not None:
+        if certificate.proof is not None and certificate.proof.is_exhaustive:
+            yield self._exhaustion()
+        elif certificate.proof is not None:
             yield self._induction(Goal.DECISIVE, certificate.proof)
         elif certificate.split is not None:
             yield self._by_cases(certificate.split)
@@ -56,32 +80,35 @@ class Checker:
         needs = (self._name._replace(cases=(*self._name.cases, case)) for case in cases)
         return Theorem(self._name, Relation.HOLDS, (*needs, *self._conjecture.needs))
 
+    def _exhaustion(self) -> Theorem:
+        counterexample, runs = self.conditions.exhaust()
+        if counterexample is not None:
+            raise Rejected("one of its runs breaks the claim")
+        return Theorem(self._name, Relation.HOLDS, self._conjecture.needs, runs=runs)
+
     def _induction(self, goal: Goal, proof: Proof) -> Theorem:
-        """No run of fewer than k steps meets the goal, and none meets it first after k more."""
-        if len(proof.base) != proof.k:
-            raise Rejected("its base cases do not meet its step")
-        if proof.k and (self._claim.from_any or self._name.cases):
-            raise Rejected("a claim about any state, or a case of one, has no induction")
-        if not (proof.k or self._claim.from_any or self._replayer.system.stays_well_typed):
-            raise Rejected("it does not show that the state keeps to its types")
-        needs = {*self._conjecture.needs, *(Name(Role.PROPERTY, n) for n in proof.step.lemmas)}
-        summaries: set[str] = set()
-        queries: list[str] = []
-        for depth, query in enumerate((*proof.base, proof.step)):
-            is_step = depth == proof.k
-            formula = self.conditions.formula(goal, depth, query, is_step=is_step)
-            answer = self._portfolio.solve(formula, method=query.method)
-            if not isinstance(answer, Unsat) or answer.formula is not formula:
-                raise Rejected(f"its {'step' if is_step else 'base case'} does not hold")
-            executor = self.conditions.system(query.abstraction, is_step=is_step).executor
-            needs.update(Name(Role.SAFE, k) for k in executor.hidden_used & self._conjecture.safe)
-            summaries |= executor.summaries_used
-            queries += [script.text("unsat") for script in answer.scripts if self._keeps_queries]
+        if proof.inferred and goal is not Goal.DECISIVE:
+            raise Rejected("nothing may be inferred to show that it is vacuous")
+        claims = self.conditions.under(proof.inferred) if proof.inferred else [self.conditions]
+        if len(claims) != 1 + len(proof.support):
+            raise Rejected("it does not prove all that it infers")
+        parts = list(zip(claims, (proof, *proof.support), strict=True))
+        needs, summaries, queries = set(self._conjecture.needs), set[str](), list[str]()
+        for conditions, part in parts:
+            needs.update(Name(Role.PROPERTY, name) for name in part.step.lemmas)
+            for executor, answer in _refutations(conditions, goal, part):
+                needs.update(
+                    Name(Role.SAFE, k) for k in executor.hidden_used & self._conjecture.safe
+                )
+                summaries |= executor.summaries_used
+                queries += [
+                    script.text("unsat") for script in answer.scripts if self._keeps_queries
+                ]
         return Theorem(
             self._name,
             Relation.HOLDS if goal is Goal.DECISIVE else Relation.NEVER_COMPLETES,
             needs=tuple(sorted(needs, key=lambda name: (name.role.value, name.subject))),
-            is_inductive=proof.k > 0,
+            is_inductive=all(part.k or not part.step.lemmas for _, part in parts) and proof.k > 0,
             summaries=tuple(sorted(summaries)),
             queries=tuple(queries),
         )

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import cache
 
-from verify.counterexample.trace import Goal
-from verify.kernel.certificate import Abstraction, Instances, Query
+from verify.counterexample.trace import Goal, Trace
+from verify.kernel.certificate import Abstraction, Inferred, Instances, Query
+from verify.kernel.exhaustion import Exhaustion
+from verify.kernel.inferred import strengthened
 from verify.kernel.instantiation import Instantiator, with_array_equalities
 from verify.kernel.theory import Conjecture, Rejected
 from verify.kernel.transition_system import TransitionSystem
@@ -27,6 +30,17 @@ class Conditions:
         self._claim = conjecture.claim
         self._systems: dict[tuple[Abstraction, bool], TransitionSystem] = {}
         self._formulas: dict[Hashable, Term] = {}
+        self.under, self.exhaust = cache(self._under), cache(self._exhaust)
+
+    def _under(self, inferred: Inferred) -> list[Conditions]:
+        return [
+            Conditions(each, self.portfolio) for each in strengthened(self.conjecture, inferred)
+        ]
+
+    def _exhaust(self) -> tuple[Trace | None, int]:
+        exhaustion = Exhaustion(self.conjecture, self.portfolio.budget)
+        with self.portfolio.budget.timing("exhaustion"):
+            return exhaustion.counterexample(), exhaustion.runs
 
     def system(self, abstraction: Abstraction, *, is_step: bool) -> TransitionSystem:
         """A step of an induction starts from any state, and a base case where the runs do."""
@@ -71,11 +85,13 @@ class Conditions:
             formula = and_(all_of(earlier), failure)
         if query.instances is Instances.NONE:
             return formula
-        claims = [self.conjecture.lemmas[name] for name in query.lemmas]
+        conjecture = self.conjecture
+        claims = [conjecture.lemmas[name] for name in query.lemmas]
+        claims += conjecture.hypotheses if system.from_any else ()
         if system.from_any and depth and self._claim.kind.is_about_states and goal is Goal.DECISIVE:
-            claims.append(self._claim)  # It held for every value of its bound names, too.
+            claims += [self._claim, *conjecture.earlier]  # It held for all its bound values, too.
         if claims:
-            instantiator = Instantiator(system, depth, failure, query.instances)
+            instantiator = Instantiator(system, depth, [failure], query.instances)
             facts = all_of(
                 system.assumed_at(earlier, instantiator.assumption(claim, system.state(earlier)))
                 for claim in claims

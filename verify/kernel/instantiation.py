@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
 from verify import tuning
@@ -42,28 +42,30 @@ def with_array_equalities(equality: Equality, formula: Term) -> Term:
 
 class Instantiator:
     def __init__(
-        self, system: TransitionSystem, depth: int, formula: Term, instances: Instances
+        self, system: TransitionSystem, depth: int, roots: Iterable[Term], instances: Instances
     ) -> None:
         self._executor, self._instances = system.executor, instances
-        self._indices = [i for i in array_indices(postorder([formula])) if not i.is_const]
+        self._indices = [i for i in array_indices(postorder(roots)) if not i.is_const]
         steps = [inputs for step in system.steps[:depth] for inputs in step.inputs]
         self._inputs: list[Inputs] = [system.bound, system.arguments, *steps]
 
-    def assumption(self, claim: Claim, state: State) -> Term:
+    def rows(self, claim: Claim) -> Iterator[tuple[dict[Local, Sym], Term]]:
+        """Values for its bound names, each time with whether they have their types."""
         shapes = [self._executor.shape(local.type, {}, claim.span) for local in claim.bound]
         columns = [self._relevant(*pair) for pair in zip(claim.bound, shapes, strict=True)]
         rows = list(islice(product(*columns), tuning.MAX_RELEVANT_INSTANCES))
         if self._instances is Instances.ALL:
-            wider = [
-                column + list(_all_values(s)) for column, s in zip(columns, shapes, strict=True)
-            ]
+            wider = ([*c, *_all_values(s)] for c, s in zip(columns, shapes, strict=True))
             rows += islice(product(*wider), tuning.MAX_INSTANCES)
-        return all_of(self._instance(claim, state, row) for row in rows)
+        for row in rows:
+            values = {local: value for local, (value, _) in zip(claim.bound, row, strict=True)}
+            yield values, all_of(has_type for _, has_type in row)
 
-    def _instance(self, claim: Claim, state: State, row: Sequence[_Candidate]) -> Term:
-        bindings = {local: value for local, (value, _) in zip(claim.bound, row, strict=True)}
-        has_type = all_of(condition for _, condition in row)
-        return implies(has_type, Probe(self._executor, claim, state, bindings).holds())
+    def assumption(self, claim: Claim, state: State) -> Term:
+        return all_of(
+            implies(has_type, Probe(self._executor, claim, state, values).holds())
+            for values, has_type in self.rows(claim)
+        )
 
     def _relevant(self, local: Local, shape: Shape[Term]) -> list[_Candidate]:
         wanted = digest(local.type)

@@ -12,7 +12,7 @@ from enum import Enum
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from verify.results import Assumption, Verdict
+from verify.results import Assumption, Basis, Verdict
 
 _SEAL = object()
 
@@ -66,6 +66,7 @@ class Theorem:
     summaries: tuple[str, ...] = ()  # that stood in for a call
     queries: tuple[str, ...] = ()  # as SMT-LIB, if they are kept
     remark: str | None = None
+    runs: int = 0  # that the concrete engine made, if it is by exhaustion
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,9 @@ def rule(
         {name.subject for name in needs if name.role is Role.PROPERTY and not name.cases}
     )
     queries = dict.fromkeys(query for theorem in support for query in theorem.queries)
+    if any(theorem.runs for theorem in support):
+        text = "every run was tried, so the proof rests on the concrete engine"
+        assumptions = (*assumptions, Assumption(Basis.EXHAUSTIVE, "", text))
     return Ruling(verdict, own.remark, tuple(assumptions), tuple(lemmas), tuple(queries), _SEAL)
 
 

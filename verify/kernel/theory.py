@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
+from verify.core.annotations import CallLemma
 from verify.core.effects import Footprint
 from verify.counterexample.replay import Replayer
 from verify.errors import VerifyError
 from verify.kernel.theorem import Ledger, Name, Ruling
 from verify.smt.terms import TRUE, Term
 from verify.suite.system import Claim
+from verify.symbolic.execution import Guess
 
 
 class Rejected(VerifyError):
@@ -25,6 +27,10 @@ class Conjecture:
     replayer: Replayer
     claim: Claim
     lemmas: Mapping[str, Claim] = field(default_factory=dict)  # about reachable states, by id
+    hypotheses: tuple[Claim, ...] = ()  # more of those, which every step assumes
+    earlier: tuple[Claim, ...] = ()  # likewise, but only in the states before its last
+    calls: Mapping[str, Sequence[CallLemma]] = field(default_factory=dict)  # by function
+    guess: Guess | None = None  # only search gives one
     safe: frozenset[str] = frozenset()  # the functions that may be taken not to fail
     needs: tuple[Name, ...] = ()  # what went into the claim's very form
     case: Term = TRUE  # of the first state and the arguments; the claim is about no others

@@ -54,6 +54,8 @@ class TransitionSystem:
             hidden=abstraction.hidden,
             safe=conjecture.safe,
             pairs_loops=abstraction.lockstep and claim.kind is Kind.SAME,
+            lemmas=conjecture.calls,
+            guess=conjecture.guess,
             without=portfolio.without,
             footprint=conjecture.footprint,
         )

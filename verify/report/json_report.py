@@ -124,6 +124,8 @@ def result_as_json(result: Result) -> dict[str, Any]:
         hint=result.hint,
         depth=result.depth,
         lemmas=list(result.lemmas),
+        inferred=list(result.inferred),
+        inferred_yaml=result.inferred_yaml,
         counterexample=result.counterexample and _counterexample(result.counterexample),
         breaks_induction=result.breaks_induction and _counterexample(result.breaks_induction),
         path=result.position.path if result.position and result.kind is Kind.TEST else None,

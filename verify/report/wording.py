@@ -94,6 +94,9 @@ def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
     """All that there is to say about a result, beyond its verdict."""
     if result.standing is Standing.AS_EXPECTED and result.counterexample is None:
         yield from baseline_lines(result)
+        if result.inferred_yaml:
+            yield "the proof inferred this, which you can paste into the suite:"
+            yield from (f"  {line}" for line in result.inferred_yaml.splitlines())
         return
     if result.clause:
         text = f"{result.clause}: {result.clause_text}"

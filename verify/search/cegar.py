@@ -87,7 +87,7 @@ class Cegar:
 
         def tried(abstraction: Abstraction) -> Task[Outcome]:
             if isinstance(end := (yield from attempt(abstraction)), Open):
-                stuck[abstraction] = end
+                end = stuck[abstraction] = dataclasses.replace(end, abstraction=abstraction)
             return end
 
         def attempts() -> Iterator[Task[Outcome]]:

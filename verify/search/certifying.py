@@ -39,6 +39,8 @@ def as_found(end: Proof | Split | Witness | Open) -> Found:
 
 def seek_completion(search: Search, certificate: Certificate = EMPTY) -> Found:
     """Whether a claim about calls is about any call at all."""
+    if (trace := search.sampler.completion) is not None:
+        return Found(replace(certificate, witness=trace.to_json()))
     # Once a call can complete from a state that the invariants allow, a run to it is a nicety.
     end = search.decide(Goal.COMPLETION, tuning.WITNESS_EFFORT, tuning.MAX_WITNESS_DEPTH)
     if isinstance(end, Proof):
@@ -64,16 +66,23 @@ def for_keeping(certificate: Certificate, conditions: Conditions, *, is_filed: b
     """As small as it can be. Only a file needs its witness."""
     replayer, claim = conditions.conjecture.replayer, conditions.conjecture.claim
 
-    def trim(query: Query, is_step: bool) -> Query:
-        used = conditions.system(query.abstraction, is_step=is_step).executor.hidden_used
-        plain, own = Query().abstraction, query.abstraction
+    def trim(own: Conditions, query: Query, is_step: bool) -> Query:
+        used = own.system(query.abstraction, is_step=is_step).executor.hidden_used
+        plain = Query().abstraction
         # Only the very object that is a field's default is left out of the file.
-        least = replace(own, hidden=frozenset(used) or plain.hidden)
+        least = replace(query.abstraction, hidden=frozenset(used) or plain.hidden)
         return replace(query, abstraction=plain if least == plain else least)
 
+    def trimmed(own: Conditions, proof: Proof) -> Proof:
+        if proof.is_exhaustive:
+            return proof
+        own, *others = own.under(proof.inferred) if proof.inferred else [own]
+        base, step = tuple(trim(own, q, False) for q in proof.base), trim(own, proof.step, True)
+        support = tuple(map(trimmed, others, proof.support))
+        return replace(proof, base=base, step=step, support=support)
+
     proof, vacuity = (
-        each and Proof(each.k, tuple(trim(q, False) for q in each.base), trim(each.step, True))
-        for each in (certificate.proof, certificate.vacuity)
+        each and trimmed(conditions, each) for each in (certificate.proof, certificate.vacuity)
     )
     witness = None
     if is_filed and certificate.witness is not None:

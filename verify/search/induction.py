@@ -32,10 +32,15 @@ class InductionStep:
 
     def _queries(self, abstraction: Abstraction) -> Iterator[Query]:
         """With ever stronger hypotheses."""
-        yield Query(abstraction)
+        more = (*self._conjecture.hypotheses, *self._conjecture.earlier)
+        yield from [] if more else [Query(abstraction)]
         lemmas = () if abstraction.lockstep else self._relevant_lemmas(abstraction)
         yield Query(abstraction, lemmas, Instances.RELEVANT)
-        claims = [self._conjecture.claim, *(self._conjecture.lemmas[name] for name in lemmas)]
+        claims = [
+            self._conjecture.claim,
+            *more,
+            *(self._conjecture.lemmas[name] for name in lemmas),
+        ]
         if any(claim.bound and claim.kind.is_about_states for claim in claims):
             yield Query(abstraction, lemmas, Instances.ALL)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Trace
-from verify.kernel.certificate import Query
+from verify.kernel.certificate import Abstraction, Query
 from verify.smt.budget import OutOfTime, OutOfWork
 from verify.symbolic.log import Gap
 from verify.symbolic.values import Unsupported
@@ -26,6 +26,7 @@ class Open:
     depth: int | None = None  # no run of this many steps or fewer meets the goal
     breaks_induction: Trace | None = None
     suspects: tuple[str, ...] = ()  # the hidden callees that may be to blame
+    abstraction: Abstraction | None = None  # the finest at which its loops were cut
     is_late: bool = False  # time ran out, so another try could end otherwise
     has_place: bool = False  # in its reason, which an edit elsewhere can move
 

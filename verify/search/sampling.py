@@ -1,40 +1,111 @@
-"""Sampling: a quick look for a trace through floating-point code.
-
-There, showing that no short run exists can be far harder than finding a longer one. So each depth
-is only sampled, and a miss counts for nothing.
-"""
+"""Seeded concrete runs: they refute common bugs at once, and show that calls complete."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
+from random import Random
 
 from verify import tuning
-from verify.search.outcomes import Outcome, Witness
-from verify.search.tasks import Effort, Task, advance
-from verify.smt.budget import OutOfTime
-from verify.smt.portfolio import Portfolio, Sat, Unsat
-from verify.smt.sampling import can_sample
-from verify.smt.terms import Term, postorder
-from verify.symbolic.values import Unsupported
+from verify.concrete import Snapshot
+from verify.core.values import Value
+from verify.counterexample.replay import NO_CLAIM, Replay, Replayer
+from verify.counterexample.trace import Goal, Move, Pin, Trace
+from verify.search.values import Values, constants_in, fitting_values
+from verify.smt.budget import Budget
+from verify.suite.system import Claim
 
 
-class _SamplingOnly(Effort):
-    def solve(self, formula: Term, *, by_paths: bool = False) -> Task[Sat | Unsat]:
-        if not can_sample(list(postorder([formula]))):
-            return (yield from super().solve(formula))
-        while (found := self.portfolio.sample(formula, tuning.SAMPLING_EFFORT)) is None:
-            yield
-        return found
+class Sampler:
+    """Each call goes on with new runs."""
 
+    def __init__(self, replayer: Replayer, claim: Claim, budget: Budget, seed: int = 0) -> None:
+        self._replayer, self._claim, self._budget = replayer, claim, budget
+        system, self._random = replayer.system, Random(seed)
+        program, entries = system.program, system.entries_of(claim)
+        direct = {key for each in entries for key in system.effects.direct(each.key).calls}
+        near = (each for each in map(program.function, sorted(direct)) if not each.is_library)
+        self._values = Values(self._random, constants_in([*claim.expressions, *entries, *near]))
+        reads = system.effects.of_nodes([*claim.functions, *claim.expressions]).reads
+        self._state = [
+            name for name, each in program.globals.items() if each.mutable and name in reads
+        ]
+        self._longest = tuning.FIRST_WALK_STEPS
+        self._work = 0.0
+        self.completion: Trace | None = None  # the shortest run so far in which the call completes
+        self.on_state: Callable[[Snapshot], object] = lambda state: None
+        self.on_run: Callable[[Replay], object] = lambda replay: None
 
-def sampled_run(
-    bounded: Callable[[Effort, int], Task[Outcome]], portfolio: Portfolio
-) -> Witness | None:
-    """`bounded` looks for a run of the depth that it is given."""
-    with suppress(OutOfTime, Unsupported):
-        for depth in range(tuning.MAX_SAMPLED_DEPTH + 1):
-            finished = advance(bounded(_SamplingOnly(portfolio), depth))
-            if finished and isinstance(finished.value, Witness):
-                return finished.value
-    return None
+    def find(self, goal: Goal, work: float) -> Replay | None:
+        self._work = work
+        with self._budget.timing("concrete runs"):
+            while self._work > 0:
+                self._values.begin_run()
+                trace = self._one_call(goal) if self._claim.from_any else self._walk(goal)
+                if trace is not None:
+                    found = self._replayer.replay(self._claim, trace, tuning.QUICK_FUEL)
+                    if found.met & goal:
+                        return found
+        return None
+
+    def _run(self, claim: Claim, trace: Trace, origin: Snapshot | None = None) -> Replay:
+        replayer, pick = self._replayer, self._values.any
+        before = replayer.machine.fuel_used
+        replay = replayer.replay(claim, trace, tuning.TRIAL_FUEL, origin=origin, choose=pick)
+        work = tuning.RUN_PRICE + (replayer.machine.fuel_used - before) * tuning.FUEL_PRICE
+        self._work -= work
+        self._budget.spend(work)
+        self.on_run(replay)
+        return replay
+
+    def _probe(self, start: dict[str, Value] | None, origin: Snapshot | None) -> Replay | None:
+        claim, pick = self._claim, self._values.any
+        self._work -= tuning.RUN_PRICE * len(start or [0])
+        arguments = fitting_values(self._replayer, claim.parameters, pick, {})
+        bound = fitting_values(self._replayer, claim.bound, pick, {})
+        if arguments is None or bound is None:
+            return None
+        return self._run(claim, Trace(start, (), bound, arguments), origin)
+
+    def _noted(self, trace: Trace, met: Goal, goal: Goal) -> Trace | None:
+        if Goal.COMPLETION in met and self.completion is None:
+            self.completion = trace
+        return trace if met & goal else None
+
+    def _one_call(self, goal: Goal) -> Trace | None:
+        replayer, random, calm = self._replayer, self._random, self._values.calm
+        declared = replayer.system.program.globals
+        changed = (name for name in self._state if random.random() >= calm)
+        start = {
+            name: self._values.any(replayer.shape(declared[name].type, {})) for name in changed
+        }
+        replay = self._probe(start, None)
+        return self._noted(replay.trace, replay.met, goal) if replay else None
+
+    def _walk(self, goal: Goal) -> Trace | None:
+        """Each walk favours a few actions, so that some go far in one direction."""
+        actions, random = self._replayer.system.actions, self._random
+        weights = [random.choice((0.01, 1, 1, 10)) for _ in actions]
+        first = self._run(NO_CLAIM, Trace())
+        state, moves, pins = first.start, list[Move](), list[Pin](first.trace.pins)
+        steps, self._longest = self._longest, min(2 * self._longest, tuning.MAX_WALK_STEPS)
+        steps = random.choice((steps, tuning.FIRST_WALK_STEPS * 4))
+        is_new = True
+        for _ in range(steps):
+            if state is None or self._work < 0:
+                break
+            if is_new:
+                self.on_state(state)
+            if (is_new or self._claim.functions) and (replay := self._probe(None, state)):
+                whole = replace(replay.trace, moves=tuple(moves), pins=(*pins, *replay.trace.pins))
+                if self._noted(whole, replay.met, goal):
+                    return whole
+            function = random.choices(actions, weights)[0].function
+            arguments = fitting_values(self._replayer, function.arguments, self._values.any, {})
+            move = Move(function.key, arguments or ())
+            step = self._run(NO_CLAIM, Trace(moves=(move,)), state)
+            if is_new := step.obstacle is None and step.runs[0].after != state:
+                state = step.runs[0].after
+                moves.append(move)
+                pins += step.trace.pins
+        return None

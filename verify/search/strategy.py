@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 
 from verify import tuning
@@ -16,8 +17,9 @@ from verify.results import Kind
 from verify.search.bmc import Bmc
 from verify.search.cegar import Cegar, heavy_callees
 from verify.search.induction import InductionStep
+from verify.search.model_sampling import sampled_run
 from verify.search.outcomes import Open, Outcome, Witness
-from verify.search.sampling import sampled_run
+from verify.search.sampling import Sampler
 from verify.search.tasks import Effort, Task, advance
 from verify.smt.budget import OutOfTime, OutOfWork
 from verify.smt.terms import TRUE
@@ -31,6 +33,19 @@ class _Question:
     depth: int
     is_induction: bool
     unroll: int | None = None
+
+
+_ENGINES = _Question(-1, is_induction=False)  # their first turn
+Engine = Task[Proof | Witness | None]
+
+
+def _take_turns(engines: list[Engine]) -> Proof | Witness | None:
+    for engine in list(engines):
+        if finished := advance(engine):
+            engines.remove(engine)
+            if finished.value is not None:
+                return finished.value
+    return None
 
 
 def _has_room(waiting: Collection[_Question], effort: Effort) -> bool:
@@ -47,13 +62,18 @@ class Search:
         unrollings: Sequence[int] | None = None,
         *,
         hides: bool = False,
+        hidden: frozenset[str] = frozenset(),
     ) -> None:
         """Unless it `hides` heavy callees at once, it does when encoding them is too much work."""
-        self._conditions, self._unrollings = conditions, unrollings or tuning.UNROLLINGS
+        self.conditions, self._unrollings = conditions, unrollings or tuning.UNROLLINGS
         self.portfolio, self.claim = conditions.portfolio, conditions.conjecture.claim
         self._system = conditions.conjecture.replayer.system
-        self._hidden = heavy_callees(conditions.conjecture) if hides else frozenset()
-        self._is_plain, self._has_sampled = not hides, False
+        self._hidden = heavy_callees(conditions.conjecture) if hides else hidden
+        self._is_plain, self._has_sampled = not (hides or hidden), False
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        return Sampler(self.conditions.conjecture.replayer, self.claim, self.portfolio.budget)
 
     def _coarsest(self, goal: Goal, depth: int, is_step: bool) -> Abstraction:
         is_one_call = not depth and (is_step or self.claim.from_any)
@@ -62,23 +82,32 @@ class Search:
             try:
                 with self.portfolio.budget.at_most(tuning.MAX_PLAIN_ENCODING_WORK):
                     plain = Query(Abstraction(lockstep=lockstep))
-                    self._conditions.formula(goal, depth, plain, is_step=is_step)
+                    self.conditions.formula(goal, depth, plain, is_step=is_step)
             except OutOfWork:
-                self._hidden, self._is_plain = heavy_callees(self._conditions.conjecture), False
+                self._hidden, self._is_plain = heavy_callees(self.conditions.conjecture), False
         return Abstraction(hidden=self._hidden, lockstep=lockstep)
 
-    def bounded(self, effort: Effort, goal: Goal, depth: int) -> Task[Outcome]:
-        cegar = Cegar(
-            self._conditions, self._coarsest(goal, depth, False), self._unrollings, is_step=False
-        )
-        return (yield from cegar.run(Bmc(self._conditions, effort, goal, depth).attempt))
+    def bounded(
+        self, effort: Effort, goal: Goal, depth: int, unroll: float | None = None
+    ) -> Task[Outcome]:
+        """No loop is unrolled further than `unroll`."""
+        unrollings = [each for each in self._unrollings if unroll is None or each <= unroll]
+        first = self._coarsest(goal, depth, False)
+        cegar = Cegar(self.conditions, first, unrollings, is_step=False)
+        return (yield from cegar.run(Bmc(self.conditions, effort, goal, depth).attempt))
 
     def induction(
         self, effort: Effort, goal: Goal, k: int, unroll: int | None = None
     ) -> Task[Outcome]:
         first = Abstraction(unroll, self._hidden) if unroll else self._coarsest(goal, k, True)
-        cegar = Cegar(self._conditions, first, (), is_step=True)
-        return (yield from cegar.run(InductionStep(self._conditions, effort, goal, k).attempt))
+        cegar = Cegar(self.conditions, first, (), is_step=True)
+        return (yield from cegar.run(InductionStep(self.conditions, effort, goal, k).attempt))
+
+    def step(self, effort: Effort, k: int) -> Task[Outcome]:
+        """The last part of a proof, with its loops cut."""
+        if self.claim.from_any:
+            return self.bounded(effort, Goal.DECISIVE, 0, unroll=0)
+        return self.induction(effort, Goal.DECISIVE, k)
 
     def sample(self) -> Witness | None:
         """Once, and only for a system that has floats."""
@@ -87,12 +116,15 @@ class Search:
         self._has_sampled = True
         return sampled_run(lambda e, depth: self.bounded(e, Goal.DECISIVE, depth), self.portfolio)
 
-    def _questions(self, goal: Goal, most_depth: int) -> Iterator[_Question]:
+    def _questions(self, goal: Goal, most_depth: int, has_engines: bool) -> Iterator[_Question]:
         """The likeliest to settle it first."""
         if self.claim.from_any:
-            yield _Question(0, is_induction=False)
+            if has_engines:
+                yield from (_Question(0, False, self._unrollings[0]), _ENGINES)
+            if not has_engines or self._cuts_loops():
+                yield _Question(0, is_induction=False)
             return
-        if self._conditions.conjecture.case is not TRUE:  # It speaks of the first state only.
+        if self.conditions.conjecture.case is not TRUE:  # It speaks of the first state only.
             yield from (_Question(0, True, unroll) for unroll in (None, self._unrollings[-1]))
             return
         least_k = 0 if self._system.stays_well_typed else 1
@@ -103,12 +135,14 @@ class Search:
             yield _Question(depth, is_induction=False)
             if 2 <= depth <= tuning.MAX_INDUCTION + 1:
                 yield _Question(depth - 1, is_induction=True)
+            if depth == 2:
+                yield _ENGINES
             if depth == 2 and self._cuts_loops():
                 yield from (_Question(k, True, self._unrollings[-1]) for k in range(least_k, 2))
 
     def _cuts_loops(self) -> bool:
         with suppress(Unsupported):
-            system = self._conditions.system(Abstraction(hidden=self._hidden), is_step=True)
+            system = self.conditions.system(Abstraction(hidden=self._hidden), is_step=True)
             return not system.executor.is_exact
         return False
 
@@ -116,35 +150,45 @@ class Search:
         try:
             if question.is_induction:
                 return (yield from self.induction(effort, goal, question.depth, question.unroll))
-            return (yield from self.bounded(effort, goal, question.depth))
+            return (yield from self.bounded(effort, goal, question.depth, question.unroll))
         except Unsupported as construct:
             return Open(f"unsupported: {construct}, at {self.claim.span}", has_place=True)
 
     def decide(
-        self, goal: Goal, most_effort: float = inf, most_depth: int | None = None
+        self,
+        goal: Goal,
+        most_effort: float = inf,
+        most_depth: int = tuning.MAX_DEPTH,
+        engines: Callable[[Effort], list[Engine]] = lambda effort: [],
     ) -> Proof | Witness | Open:
         """A completion is sought past `most_effort` until one is at least conceivable."""
-        progress = _Progress(self.claim.from_any)
-        effort = Effort(self.portfolio)
-        questions = self._questions(goal, tuning.MAX_DEPTH if most_depth is None else most_depth)
+        progress, effort = _Progress(self.claim.from_any), Effort(self.portfolio)
+        running = engines(effort)
+        questions = self._questions(goal, most_depth, bool(running))
         waiting: dict[_Question, Task[Outcome]] = {}
         try:
             while effort.level <= most_effort or (
                 goal is Goal.COMPLETION and not progress.is_conceivable
             ):
-                tried = list(waiting)
+                tried, have_had_turn = list(waiting), False
                 while tried or (_has_room(waiting, effort) and not progress.is_hopeless):
                     question = tried.pop(0) if tried else next(questions, None)
                     if question is None:
                         break
-                    task = waiting.pop(question, None) or self._task(effort, goal, question)
-                    if (finished := advance(task)) is None:
-                        waiting[question] = task
-                    elif (outcome := progress.note(question, finished.value)) is not None:
-                        return outcome
-                if not waiting:
+                    if question is _ENGINES:
+                        end, have_had_turn = _take_turns(running), True
+                    else:
+                        task = waiting.pop(question, None) or self._task(effort, goal, question)
+                        if (finished := advance(task)) is None:
+                            waiting[question] = task
+                        end = progress.note(question, finished.value) if finished else None
+                    if end is not None:
+                        return end
+                if not have_had_turn and (end := _take_turns(running)):
+                    return end
+                if not (waiting or running):
                     break
-                if goal is Goal.DECISIVE and (witness := self.sample()):
+                if waiting and goal is Goal.DECISIVE and (witness := self.sample()):
                     return witness
                 effort.level *= tuning.EFFORT_GROWTH
         except OutOfTime as limit:

@@ -35,6 +35,14 @@ class Effort:
     def __init__(self, portfolio: Portfolio) -> None:
         self.portfolio = portfolio
         self.level = tuning.FIRST_EFFORT
+        self._turn = 0.0, 0.0  # the level at which one began, and the work that had been done
+
+    def pause(self) -> Task[None]:
+        """For a task of many easy steps, which must not keep the others from their turn."""
+        if self._turn[0] != self.level:
+            self._turn = self.level, self.portfolio.budget.spent
+        if self.portfolio.budget.spent - self._turn[1] > self.level * tuning.TURN_FACTOR:
+            yield
 
     def solve(self, formula: Term, *, by_paths: bool = False) -> Task[Sat | Unsat]:
         attempt = self.portfolio.pose(formula, by_paths=by_paths)

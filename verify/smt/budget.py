@@ -23,7 +23,7 @@ class OutOfWork(OutOfTime):
 class Budget:
     def __init__(self, seconds: float, work: float = inf) -> None:
         """`seconds` are of this process's CPU time. A unit of `work` takes about one."""
-        self.work = work  # what is left
+        self.work, self.spent = work, 0.0  # what is left, and what has been done
         self.timings: dict[str, float] = {}
         self.seconds, self._started = seconds, time.process_time()
         self._deadline, self._terms = seconds, term_count()
@@ -42,7 +42,8 @@ class Budget:
     def spend(self, units: float) -> None:
         """Also pays for the terms made since the last call. Raises OutOfWork or OutOfTime."""
         terms, self._terms = max(0, term_count() - self._terms), term_count()
-        self.work -= units + terms * tuning.TERM_PRICE
+        units += terms * tuning.TERM_PRICE
+        self.work, self.spent = self.work - units, self.spent + units
         if self.work < 0:
             raise OutOfWork
         self.seconds_left()

@@ -16,7 +16,7 @@ from verify.smt.budget import Budget
 from verify.smt.hints import Hint, name_of
 from verify.smt.logic import and_, any_of
 from verify.smt.model import Model
-from verify.smt.problem import Cases, Problem
+from verify.smt.problem import Cases, Problem, Sat
 from verify.smt.refutation import FALSE_IS_UNSAT, Unsat, by_cases, by_solver
 from verify.smt.replies import SolverError
 from verify.smt.solvers import Reply, Solver, Status
@@ -28,12 +28,6 @@ __all__ = ["Answer", "Portfolio", "Sat", "Undecided", "Unsat"]
 
 _ROUNDING = Fraction(1, 10**20)
 _TOO_COARSE_TO_GUESS = {Tactic.REAL_RELAXATION, Tactic.UNINTERPRETED_SORTS, Tactic.BIT_INDEXING}
-
-
-@dataclass(frozen=True)
-class Sat:
-    model: Model
-    exact: bool = True  # false when irrational values were rounded, so the model may not fit
 
 
 @dataclass(frozen=True)
@@ -50,6 +44,7 @@ class Portfolio:
     ) -> None:
         self._solver, self.budget, self.without = solver, budget, without
         self._refuted = {FALSE: FALSE_IS_UNSAT}
+        self._posed: dict[Term, Problem] = {}  # so that asking again repeats no work
 
     def pose(
         self, formula: Term, method: Sequence[str] = (), *, by_paths: bool = False
@@ -58,11 +53,18 @@ class Portfolio:
 
         `method` is tried first, with the effort that it names. It may be any words at all.
         """
-        problem = Problem(formula, self.without, by_paths=by_paths, hint=Hint.read(method))
+        if formula not in self._posed:
+            hint = Hint.read(method)
+            self._posed[formula] = Problem(formula, self.without, by_paths=by_paths, hint=hint)
+        problem = self._posed[formula]
 
         def attempt(effort: float) -> Answer:
-            with self.budget.timing("tactics"):
-                return self._attempt(problem, effort)
+            if problem.model is None and (effort > problem.effort or formula in self._refuted):
+                with self.budget.timing("tactics"):
+                    answer = self._attempt(problem, effort)
+                problem.effort, problem.model = effort, answer if isinstance(answer, Sat) else None
+                return answer
+            return problem.model or Undecided()
 
         return attempt
 
@@ -260,7 +262,8 @@ class Portfolio:
             return self._rational(problem, model, effort) or Sat(model, exact=False)
         problem.encodings.remove(encoding)
         if problem.may_guess and not encoding & _TOO_COARSE_TO_GUESS:
-            guessed = self._attempt(problem.guess(model), effort)
+            guess = problem.guess(model)
+            guessed = guess.formula is not problem.formula and self._attempt(guess, effort)
             if isinstance(guessed, Sat) and guessed.model.value(problem.formula):
                 return guessed
         return Undecided()

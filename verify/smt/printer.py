@@ -69,7 +69,7 @@ def _logic(terms: Sequence[Term]) -> str:
     return f"QF_{functions}{'N' if nonlinear else 'L'}{'I' if INT in sorts else 'R'}A"
 
 
-class _Printer:
+class Printer:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.texts: dict[Term, str] = {}
@@ -80,26 +80,32 @@ class _Printer:
         depth = max((self._depths[arg] for arg in term.args), default=-1) + 1
         text = self._application(term)
         if term.args and (shared or depth > tuning.MAX_INLINE_DEPTH or term.op is Op.SYMBOL):
-            name = f"t{len(self.lines)}"
-            self.lines.append(f"(define-fun {name} () {term.sort.text} {text})")
-            text, depth = name, 0
+            text, depth = self.define(term, text), 0
         self.texts[term], self._depths[term] = text, depth
         if term.op is Op.SYMBOL and term.sort is INT:
             if isinstance(term.low, int):
-                self.lines.append(f"(assert (<= {_signed_text(term.low)} {text}))")
+                self.constrain(f"(<= {_signed_text(term.low)} {text})")
             if isinstance(term.high, int):
-                self.lines.append(f"(assert (<= {text} {_signed_text(term.high)}))")
+                self.constrain(f"(<= {text} {_signed_text(term.high)})")
+
+    def define(self, term: Term, text: str) -> str:
+        name = f"t{len(self.lines)}"
+        self.lines.append(f"(define-fun {name} () {term.sort.text} {text})")
+        return name
+
+    def constrain(self, text: str) -> None:
+        self.lines.append(f"(assert {text})")
 
     def _application(self, term: Term) -> str:
         if term.is_const:
             return _constant_text(term)
         if term.op is Op.SYMBOL:
-            head = self._declare(term)
+            head = self.declare(term)
         else:
             head = term.op.value.partition("#")[0].format(*term.data or ())
         return f"({head} {' '.join([self.texts[a] for a in term.args])})" if term.args else head
 
-    def _declare(self, term: Term) -> str:
+    def declare(self, term: Term) -> str:
         signature = f"({' '.join(arg.sort.text for arg in term.args)}) {term.sort.text}"
         if term.data not in self._functions:
             # The number keeps names apart and clear of SMT-LIB's own; the rest is for readers.
@@ -120,7 +126,7 @@ def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
         terms = list(postorder([formula, *wanted]))
     uses = Counter(arg for term in terms for arg in term.args)
     uses.update(wanted)
-    printer = _Printer()
+    printer = Printer()
     sorts = dict.fromkeys(term.sort for term in terms)
     printer.lines += [f"(declare-sort {sort.text} 0)" for sort in sorts if is_opaque(sort)]
     for term in terms:

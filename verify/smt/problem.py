@@ -58,6 +58,12 @@ def _guards(terms: list[Term]) -> set[Term]:
     return {t for t, weight in weights.items() if weight >= many and is_whole(t)}
 
 
+@dataclass(frozen=True)
+class Sat:
+    model: Model
+    exact: bool = True  # false when irrational values were rounded, so the model may not fit
+
+
 @dataclass
 class Cases:
     """A split by values, bounds or disjuncts, and how far it has got."""
@@ -91,6 +97,8 @@ class Problem:
     by_paths: bool = False
     hint: Hint | None = None  # until it has been followed
     rounds: int = 0
+    effort: float = 0  # the most that it has had as a whole
+    model: Sat | None = None
     irrational_models: int = 0
     queries: dict[Encoding, Query] = field(default_factory=dict)
     cases: Cases | None = None

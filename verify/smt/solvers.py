@@ -45,7 +45,7 @@ def parse_status(output: str) -> Status:
 
 
 @contextmanager
-def _interrupting(context: z3.Context, seconds: float) -> Iterator[threading.Event]:
+def interrupting(context: z3.Context, seconds: float) -> Iterator[threading.Event]:
     """The event is set once the CPU time is up. z3's own time-out goes by the wall clock."""
     deadline = time.process_time() + seconds
     is_over, is_late = threading.Event(), threading.Event()
@@ -115,7 +115,7 @@ class Z3:
             command = self._BLAST_AT_ONCE
         if script.has_opaque_sorts:
             command = "(check-sat-using smt)"
-        with _interrupting(context, seconds) as is_late:
+        with interrupting(context, seconds) as is_late:
             said = run(f"(set-option :rlimit {steps}){command}(set-option :rlimit 0)")
         status = Status.UNKNOWN if is_late.is_set() else parse_status(said)
         if status is not Status.SAT or not script.wanted:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from verify.core.annotations import Summary
 from verify.core.effects import EffectAnalysis, Place, outermost
 from verify.core.fingerprint import signature_digest
-from verify.core.nodes import CallCount, CalledBefore, Expr, Function, Local
+from verify.core.nodes import CallCount, CalledBefore, Expr, Local
 from verify.core.program import Program
 from verify.core.types import BitsType, BoolType, EnumType, IntType, RecordType
 from verify.core.walk import walk
@@ -16,7 +16,7 @@ from verify.errors import InputError, did_you_mean
 from verify.results import Kind
 from verify.suite.declarations import AbstractEntry, Encoding, Property
 from verify.suite.loop_entries import bind_loops
-from verify.suite.names import condition, find_function
+from verify.suite.names import condition, find_function, result_of
 from verify.suite.system import Action, Claim, System
 from verify.suite.yaml_tree import Scalar
 
@@ -52,7 +52,7 @@ def bind_property(stated: Property, system: System) -> Claim:
         message = "`same` needs two functions with the same argument and result types"
         raise InputError(message, stated.functions[1].span)
     parameters = functions[0].arguments if functions else ()
-    result = _result(functions[0]) if functions and stated.kind is not Kind.SAME else None
+    result = result_of(functions[0]) if functions and stated.kind is not Kind.SAME else None
     taken = [local.name for local in (*parameters, *filter(None, [result]))]
     bound = tuple(_bound_name(program, *pair, taken) for pair in stated.bound)
     scope = (*parameters, *bound)
@@ -66,7 +66,7 @@ def bind_property(stated: Property, system: System) -> Claim:
 
 
 def _optional(program: Program, text: Scalar | None, scope: Sequence[Local]) -> Expr | None:
-    return None if text is None else condition(program, text, scope, after_call=False)
+    return None if text is None else condition(program, text.source, scope, after_call=False)
 
 
 def _after_call(
@@ -77,11 +77,7 @@ def _after_call(
     if result is not None and any(local.name == result.name for local in scope):
         hint = "rename the parameter"
         raise InputError("`result` would be both a parameter and the result", text.span, hint)
-    return condition(program, text, [*scope, *filter(None, [result])], after_call=True)
-
-
-def _result(function: Function) -> Local | None:
-    return None if function.result is None else Local("result", function.result)
+    return condition(program, text.source, [*scope, *filter(None, [result])], after_call=True)
 
 
 def _bound_name(program: Program, name: Scalar, type_: Scalar, taken: Sequence[str]) -> Local:
@@ -98,7 +94,7 @@ def _summary(entry: AbstractEntry, program: Program, analysis: EffectAnalysis) -
     effects = analysis.of_function(function.key)
     listed = None if entry.modifies is None else [_place(program, text) for text in entry.modifies]
     modifies = outermost(effects.writes if listed is None else listed)
-    result = _result(function)
+    result = result_of(function)
     ensures = _after_call(program, entry.ensures, function.arguments, result)
     reads = effects.reads | {place.name for place in modifies}
     if ensures is not None:

@@ -10,6 +10,7 @@ from verify.core.nodes import Block, For, Function, Local, Stmt, While
 from verify.core.program import Program
 from verify.core.types import IntType
 from verify.errors import InputError, did_you_mean
+from verify.source import Source
 from verify.suite.declarations import LoopEntry
 from verify.suite.names import condition, find_function
 from verify.suite.system import LoopInvariants
@@ -23,15 +24,33 @@ def bind_loops(
     invariants: dict[Stmt, tuple[LoopInvariant, ...]] = {}
     for entry in entries:
         loop, visible = _chosen(entry, find_function(program, entry.function))
-        index = Local(loop.index.name, IntType()) if isinstance(loop, For) else None
-        scope = [*visible, *filter(None, [index])]
-        for local in bound:
-            if any(local.name == other.name for other in scope):
-                message = f"`{local.name}` is both a bound name and a local at this loop"
-                raise InputError(message, entry.invariant.span, "rename the bound name")
-        expression = condition(program, entry.invariant, [*scope, *bound], after_call=True)
-        invariants[loop] = (*invariants.get(loop, ()), LoopInvariant(expression, index))
+        text = entry.invariant.source
+        invariants[loop] = (
+            *invariants.get(loop, ()),
+            invariant_at(program, loop, visible, bound, text),
+        )
     return invariants
+
+
+def invariant_at(
+    program: Program,
+    loop: For | While,
+    visible: Sequence[Local],
+    bound: Sequence[Local],
+    text: Source,
+) -> LoopInvariant:
+    index = Local(loop.index.name, IntType()) if isinstance(loop, For) else None
+    scope = [*visible, *filter(None, [index])]
+    for local in bound:
+        if any(local.name == other.name for other in scope):
+            message = f"`{local.name}` is both a bound name and a local at this loop"
+            raise InputError(message, text.whole(), "rename the bound name")
+    return LoopInvariant(condition(program, text, [*scope, *bound], after_call=True), index)
+
+
+def loops_of(function: Function) -> list[_Found]:
+    """In the order of the text, each with the locals in scope."""
+    return list(_loops_in(function.body, function.arguments))
 
 
 def _loops_in(block: Block, visible: tuple[Local, ...]) -> Iterator[_Found]:
@@ -54,7 +73,7 @@ def _loops_in(block: Block, visible: tuple[Local, ...]) -> Iterator[_Found]:
 
 
 def _chosen(entry: LoopEntry, function: Function) -> _Found:
-    loops = list(_loops_in(function.body, function.arguments))
+    loops = loops_of(function)
     if entry.index is not None:
         wanted = entry.index.text
         indices = [loop.index.name for loop, _ in loops if isinstance(loop, For)]

@@ -8,6 +8,7 @@ from verify.core.nodes import Expr, Function, Local
 from verify.core.program import Program
 from verify.core.types import BoolType
 from verify.errors import InputError, did_you_mean
+from verify.source import Source
 from verify.suite.yaml_tree import Scalar
 
 
@@ -23,8 +24,12 @@ def find_function(program: Program, name: Scalar) -> Function:
     return program.function(keys[0])
 
 
-def condition(program: Program, text: Scalar, scope: Sequence[Local], *, after_call: bool) -> Expr:
-    expression = program.parse_contract(text.source, scope, after_call=after_call)
+def condition(program: Program, text: Source, scope: Sequence[Local], *, after_call: bool) -> Expr:
+    expression = program.parse_contract(text, scope, after_call=after_call)
     if not isinstance(expression.type, BoolType):
-        raise InputError("this must be a boolean expression", text.source.whole())
+        raise InputError("this must be a boolean expression", text.whole())
     return expression
+
+
+def result_of(function: Function) -> Local | None:
+    return None if function.result is None else Local("result", function.result)

@@ -15,9 +15,9 @@ from verify.core.shapes import Shape, assemble, base_value
 from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType
 from verify.core.values import Value
 from verify.counterexample.trace import Trace
+from verify.search.values import fitting_values
 from verify.source import Span
 from verify.sweeping.evidence import Evidence
-from verify.sweeping.trials import fitting_arguments
 
 
 class _Kept(NamedTuple):
@@ -61,7 +61,9 @@ class Explorer:
                 value = wanted.pop(local)
                 if isinstance(local.type, BitsType) and random.random() < 0.8:
                     wanted[local] = self._flipped(value)
-        arguments = fitting_arguments(self._evidence.replayer, function, self._any_value, wanted)
+        arguments = fitting_values(
+            self._evidence.replayer, function.arguments, self._any_value, wanted
+        )
         if arguments is not None:
             self.run(Trace(dict(start), arguments=arguments))
 

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 
 from verify import tuning
-from verify.concrete import DynamicError, OutOfFuel
 from verify.core.nodes import Call, Cast, Function, Local, LocalRef
 from verify.core.shapes import Shape, assemble, base_value, fits
 from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType
 from verify.core.values import Value
 from verify.counterexample.replay import Replayer
 from verify.counterexample.trace import Trace
-
-Pick = Callable[[Shape[int]], Value]
+from verify.search.values import Pick, fitting_values
 
 
 def _edge(shape: Shape[int], *, is_top: bool) -> Value:
@@ -36,26 +33,6 @@ def _edge(shape: Shape[int], *, is_top: bool) -> Value:
             parts = {key: _edge(part, is_top=is_top) for key, part in shape.parts.items()}
             return assemble(shape, parts)
     return base_value(shape)
-
-
-def _has_sizes(shape: Shape[int]) -> bool:
-    return all(size >= 0 for size in shape.sizes) and all(map(_has_sizes, shape.parts.values()))
-
-
-def fitting_arguments(
-    replayer: Replayer, function: Function, pick: Pick, wanted: Mapping[Local, Value]
-) -> tuple[Value, ...] | None:
-    """Those wanted, where they fit. None if the earlier ones leave a later one without a type."""
-    values: dict[Local, Value] = {}
-    with suppress(DynamicError, OutOfFuel):
-        for local in function.arguments:
-            shape = replayer.exact_shape(local.type, values)
-            if not _has_sizes(shape):
-                return None
-            is_given = local in wanted and fits(wanted[local], shape)
-            values[local] = wanted[local] if is_given else pick(shape)
-        return tuple(values.values())
-    return None
 
 
 def _passed_on(call: Call, values: Sequence[Value]) -> dict[Local, Value]:
@@ -80,7 +57,7 @@ def trials(
     wishes.append(({}, lambda shape: _edge(shape, is_top=True), {}))
     tried: list[Trace] = []
     for start, pick, wanted in wishes:
-        arguments = fitting_arguments(replayer, function, pick, wanted)
+        arguments = fitting_values(replayer, function.arguments, pick, wanted)
         if (
             arguments is not None
             and (trial := Trace(dict(start), arguments=arguments)) not in tried

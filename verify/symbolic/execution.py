@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
-from verify.core.annotations import LoopInvariant, Summary
+from verify.core.annotations import CallLemma, LoopInvariant, Summary
 from verify.core.effects import EffectAnalysis, Footprint
-from verify.core.nodes import Arbitrary, Expr, Local, Stmt, Try
+from verify.core.nodes import Arbitrary, Expr, Function, Local, Stmt, Try
 from verify.core.program import Program
 from verify.core.shapes import Shape
 from verify.smt.integers import integer
@@ -18,10 +19,24 @@ from verify.symbolic.equality import Equality
 from verify.symbolic.ghosts import APART, Globals, Watch, increase
 from verify.symbolic.keys import Fresh, Key, Role
 from verify.symbolic.lockstep import Pairing
+from verify.symbolic.log import Log
 from verify.symbolic.unknowns import unknown
 from verify.symbolic.values import Sym
 
 Reader = Callable[[str], Sym]
+
+
+class Cutpoint(NamedTuple):
+    """A place at which an invariant of a loop, or a lemma about a call, is checked or assumed."""
+
+    function: Function
+    loop: Stmt | None
+    is_checked: bool
+    # While the point lasts. The local is a `for` loop's index, or the call's result.
+    evaluate: Callable[[Expr, Local | None], tuple[Log, Sym | None]]
+
+
+Guess = Callable[[Cutpoint], Term]
 
 
 @dataclass(frozen=True)
@@ -34,6 +49,8 @@ class Settings:
     hidden: frozenset[str] = frozenset()  # callees, by key; never one that is called directly
     safe: frozenset[str] = frozenset()  # hidden ones that cannot fail, from any state
     pairs_loops: bool = False  # between two runs
+    lemmas: Mapping[str, Sequence[CallLemma]] = field(default_factory=dict)  # of hidden callees
+    guess: Guess | None = None  # one more invariant of every cut loop, and one more of those lemmas
     without: frozenset[Tactic] = frozenset()
     footprint: Footprint = field(default_factory=Footprint)  # it is added to
 

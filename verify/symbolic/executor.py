@@ -215,7 +215,7 @@ class Executor(Caller):
     def _run(self, caller: Frame, function: Function, arguments: Sequence[Sym]) -> _Call:
         self.check_time()
         frame = Frame(self, caller.read, function.span)
-        frame.function = function.name
+        frame.function = function
         frame.locals = dict(zip(function.arguments, arguments, strict=True))
         limited, loops_before = self._limited, len(self.pairing.met)
         self._pending[function.key] += 1
@@ -251,7 +251,9 @@ class Executor(Caller):
                 return stand_in(frame, summary, arguments)
             # A choice with no values tells replay to run the body too.
             frame.entries.append(Choice(frame.path, function.key, ()))
-        may_hide = function.key in self.settings.hidden and function.key not in self._asked_for
+        is_inner = self._pending[function.key] > 1 and function.key in self.settings.lemmas
+        may_hide = function.key in self.settings.hidden
+        may_hide &= is_inner or function.key not in self._asked_for
         if may_hide and (result := hide(frame, function, arguments, self._limited)) is not None:
             self.hidden_used.add(function.key)
             return result

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, NoReturn
 
-from verify.core.nodes import ErrorKind, Local
+from verify.core.nodes import ErrorKind, Function, Local
 from verify.smt import integers
 from verify.smt.logic import and_, any_of, implies, not_
 from verify.smt.terms import FALSE, TRUE, Term
@@ -54,7 +54,7 @@ class Frame:
 
     def __init__(self, executor: Caller, outer: Reader, span: Span) -> None:
         self.executor = executor
-        self.function = ""  # the name of the one being run
+        self.function: Function | None = None  # that is being run
         self.span = span  # of the statement being run
         self.path = TRUE  # relative to the start of this call
         self.locals: dict[Local, Sym] = {}

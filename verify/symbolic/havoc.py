@@ -1,8 +1,8 @@
 """Calls whose bodies the engine leaves out: their results and writes become unknowns.
 
 A *summary* says what else holds of those, and that the call does not fail. A *hidden* call assumes
-nothing: it has every behaviour of the real body, failure included. So a proof carries over, and a
-model has to be replayed on the real bodies.
+only proved lemmas: it has every behaviour of the real body, failure included. So a proof carries
+over, and a model has to be replayed on the real bodies.
 """
 
 from __future__ import annotations
@@ -13,18 +13,19 @@ from dataclasses import dataclass
 from verify import tuning
 from verify.core.annotations import Summary
 from verify.core.effects import Effects, Place, outermost
-from verify.core.nodes import ErrorKind, Function
+from verify.core.nodes import ErrorKind, Expr, Function
 from verify.core.shapes import Shape
 from verify.core.types import ArrayType, IntType, TupleType
 from verify.smt.integers import integer
-from verify.smt.logic import and_, not_
+from verify.smt.logic import and_, any_of, implies, not_, or_
 from verify.smt.model import Model
-from verify.smt.terms import BOOL, INT, Op, Term, bits_sort, postorder
+from verify.smt.terms import BOOL, INT, TRUE, Op, Term, bits_sort, postorder
+from verify.symbolic.annotations import aside, guessed, truth
 from verify.symbolic.expressions import evaluate, loose_shape
 from verify.symbolic.frame import Frame, Halt
 from verify.symbolic.ghosts import increase
 from verify.symbolic.keys import Key, Role
-from verify.symbolic.log import Choice, Failure, Log, is_stop
+from verify.symbolic.log import Choice, Failure, Log, is_gap, is_stop
 from verify.symbolic.unknowns import Unknown, constant_length, leaf, unknown
 from verify.symbolic.values import Sym, Unsupported, as_term
 
@@ -134,17 +135,21 @@ def hide(
     `frame` is the callee's own, and `limited` are the pending calls that have a recursion limit.
     """
     executor, settings, key = frame.executor, frame.executor.settings, function.key
-    effects = executor.effects.of_function(key)
+    effects, lemmas = executor.effects.of_function(key), settings.lemmas.get(key, ())
+    # Pending calls bring a recursion limit nearer, so the call may fail where it else would not.
+    is_deep = not effects.calls.isdisjoint(limited)
     if (
         effects.throws
         or effects.may_leave_range
-        or not effects.calls.isdisjoint([*limited, *settings.summaries])
+        or (is_deep and key not in settings.lemmas)
+        or not effects.calls.isdisjoint(settings.summaries)
         # Compared runs match their choices by counting them, and these would go uncounted.
         or (effects.chooses and settings.shares_outcomes)
     ):
         return None
     # Two runs are compared by the way in which their arrays were built, so those must be alike.
     any_value = unknown if settings.shares_outcomes else _lazy_unknown
+    applies = {lemma: _meets(frame, lemma.requires) for lemma in lemmas}
     start, mark, places = frame.point(), frame.mark(), outermost(effects.writes)
     try:
         name, inputs = _identity(frame, function, effects, arguments)
@@ -153,10 +158,26 @@ def hide(
         frame.rewind(start, mark)
         return None
     frame.entries.append(Choice(frame.path, HiddenCall(key, name), ()))
-    if key not in settings.safe:
-        fails = and_(frame.path, leaf(name / Role.FAILS, BOOL, inputs))
+    if is_deep or key not in settings.safe:
+        fails = leaf(executor.fresh("deep") if is_deep else name / Role.FAILS, BOOL, inputs)
+        is_safe = any_of(applies[each] for each in lemmas if not (each.ensures or is_deep))
+        fails = and_(frame.path, and_(fails, not_(is_safe)))
         frame.entries.append(HiddenFailure(fails, ErrorKind.ASSERTION, function.span, key))
-    return chosen[0][0]
+    result = chosen[0][0]
+    for lemma in lemmas:
+        if lemma.ensures is not None:
+            log, value = aside(frame, result, lemma.ensures, lemma.result)
+            frame.assume(implies(applies[lemma], or_(log.stops(is_gap), truth(log, value))))
+    if key in settings.lemmas:
+        frame.assume(guessed(frame, None, result, is_checked=False))
+    return result
+
+
+def _meets(frame: Frame, requires: Expr | None) -> Term:
+    if requires is None:
+        return TRUE
+    log, value = aside(frame, None, requires, None)
+    return and_(log.passes(), truth(log, value))
 
 
 def _identity(

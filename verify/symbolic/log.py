@@ -112,15 +112,15 @@ class Log:
                 later = or_(and_(entry.condition, entry.log.stops(wanted)), later)
         return later
 
-    def taken(self, model: Model) -> Iterator[Stop | Choice]:
+    def taken(self, model: Model, wanted: Selector = is_stop) -> Iterator[Stop | Choice]:
         """The choices made under the model, in order, and the entries that would stop it."""
         for entry in self.entries:
             if isinstance(entry, Assumption) or not model.value(entry.condition):
                 continue
             if not isinstance(entry, Nested):
                 yield entry
-            elif not entry.aside or model.value(entry.log.stops(is_stop)):
-                yield from entry.log.taken(model)
+            elif not entry.aside or model.value(entry.log.stops(wanted)):
+                yield from entry.log.taken(model, wanted)
 
 
 def _passes(entry: Entry) -> Term:

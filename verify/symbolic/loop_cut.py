@@ -17,8 +17,9 @@ from verify.smt.integers import integer
 from verify.smt.logic import and_, eq, implies, not_, or_
 from verify.smt.tactics import Tactic
 from verify.smt.terms import FALSE, INT, TRUE, Op, Term, postorder
+from verify.symbolic.annotations import aside, guessed, truth
 from verify.symbolic.changes import Change, changed, forget, union
-from verify.symbolic.expressions import evaluate, loose_shape
+from verify.symbolic.expressions import loose_shape
 from verify.symbolic.frame import Frame, Halt, Mark, Point
 from verify.symbolic.ghosts import is_ghost, later_ghost
 from verify.symbolic.keys import Key, Role
@@ -88,11 +89,12 @@ class Cut:
                 frame.rewind(self._entry, mark)
                 raise Unsupported("a loop whose changes cannot be pinned down")
         self._is_settled = True
+        function = frame.function.name if frame.function else ""
         if self._side is Side.FIRST:
             variables = tuple(self._forgotten().values())
-            own = CutLoop(passes.node, frame.function, start, done, self._goes_round, variables)
+            own = CutLoop(passes.node, function, start, done, self._goes_round, variables)
             pairing.add(own)
-        elif self._side and (partner := pairing.partner_for(passes.node, frame.function, start)):
+        elif self._side and (partner := pairing.partner_for(passes.node, function, start)):
             self._follow(partner, mark)
         if frame.path is FALSE:
             raise Halt
@@ -184,6 +186,7 @@ class Cut:
             # It was checked on other terms, such as constants, which may have met no gap.
             log, holds = self._evaluated(invariant, done)
             frame.assume(or_(log.stops(is_gap), holds))
+        frame.assume(self._guessed(done, is_checked=False))
         return frame.point()
 
     def _is_in(self, point: Point, variable: Variable) -> bool:
@@ -217,21 +220,20 @@ class Cut:
             later = forget(initial, self._changes[variable], whole, self._symbol(variable), args)
         return merge(eq(done, integer(self._start)), initial, later)
 
+    def _index(self, done: Term) -> Term | None:
+        return self._passes.index(done) if isinstance(self._passes, Counted) else None
+
     def _evaluated(self, invariant: LoopInvariant, done: Term) -> tuple[Log, Term]:
         """The log of its evaluation, and whether that ends in TRUE."""
-        expression, index = invariant.expression, invariant.index
-        inner = self._frame.subframe(expression.span)
-        inner.locals.update(inner.executor.bound_names)
-        if index is not None and isinstance(self._passes, Counted):
-            inner.locals[index] = self._passes.index(done)
-        with inner.executor.pairing.suspended():
-            end = inner.attempt(lambda: evaluate(inner, expression))
-        is_false = TRUE if end is None else not_(as_term(end.value))
-        log = inner.finished_log()
-        return log, not_(log.reaches(is_stop, is_false))
+        log, value = aside(self._frame, self._index(done), invariant.expression, invariant.index)
+        return log, truth(log, value)
+
+    def _guessed(self, done: Term, *, is_checked: bool) -> Term:
+        return guessed(self._frame, self._passes.node, self._index(done), is_checked=is_checked)
 
     def _check_invariants(self, done: Term, when: str) -> None:
         reason = f"a loop invariant is not shown to hold {when}"
+        self._frame.rely_on(self._guessed(done, is_checked=True), reason, self._passes.node.span)
         for invariant in self._declared:
             holds = self._evaluated(invariant, done)[1]
             self._frame.rely_on(holds, reason, invariant.expression.span, _HINT)

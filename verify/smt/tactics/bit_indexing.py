@@ -1,11 +1,12 @@
 """Comparing two shifted words at one bit, whose position the solver picks.
 
-Words that differ do so at some bit, so no model is lost. Shifts then only add to the position, where
-a solver that works on all the bits has to match two barrel shifters.
+Words that differ do so at some bit, so no model is lost. Shifts then only add to the position,
+where a solver that works on all the bits has to match two barrel shifters.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 
 from verify import tuning
@@ -15,7 +16,11 @@ from verify.smt.logic import and_, boolean, eq, ite, not_, or_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.terms import BOOL, INT, Op, Term, symbol
 
-_BITWISE = {Op.BV_AND: and_, Op.BV_OR: or_, Op.BV_XOR: lambda a, b: not_(eq(a, b))}
+_BITWISE: dict[Op, Callable[[Term, Term], Term]] = {
+    Op.BV_AND: and_,
+    Op.BV_OR: or_,
+    Op.BV_XOR: lambda a, b: not_(eq(a, b)),
+}
 
 
 def is_wide_shift(term: Term) -> bool:

@@ -1,0 +1,1 @@
+"""Guessing state invariants, loop invariants and summaries, which the kernel then checks."""

@@ -1,0 +1,136 @@
+"""The values of the features in concrete runs. Every true invariant admits these rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+
+from verify import tuning
+from verify.concrete import DynamicError, OutOfFuel, Snapshot
+from verify.core.nodes import Local, Stmt
+from verify.core.shapes import fits
+from verify.core.types import EnumType
+from verify.core.values import SparseArray, Value
+from verify.counterexample.pinning import Diverged
+from verify.counterexample.replay import Replay, Replayer
+from verify.counterexample.trace import Goal
+from verify.results import Kind
+from verify.search.inference.atoms import Number, Row
+from verify.search.inference.sites import Site
+from verify.search.sampling import Sampler
+from verify.search.values import Values
+from verify.smt.budget import Budget
+from verify.suite.system import Claim, System
+
+_Visit = tuple[Site, Mapping[Local, "Value"], Snapshot, Snapshot | None]  # and the old state
+
+
+def _written_indices(value: Value) -> Iterator[int]:
+    if isinstance(value, SparseArray):
+        yield from (index for index, item in value.items.items() if item != value.default)
+    elif isinstance(value, dict):
+        yield from (index for part in value.values() for index in _written_indices(part))
+
+
+class Samples:
+    """It watches the loops of a concrete engine of its own."""
+
+    def __init__(self, system: System, claim: Claim, sites: Sequence[Site], budget: Budget) -> None:
+        self._claim, self._sites, self._budget = claim, sites, budget
+        self._by_loop = {site.loop: site for site in sites if site.loop is not None}
+        self.loops: Mapping[Stmt, Sequence[Local]] = {
+            loop: [each for each in site.names if each not in claim.bound]
+            for loop, site in self._by_loop.items()
+        }
+        self._entries = dict[str, Snapshot | None].fromkeys(
+            site.function.key for site in sites if site.function
+        )
+        self._visits: list[_Visit] = []  # of the run that is going on
+        self._rows: dict[Site, dict[Row, None]] = {site: {} for site in sites}
+        self._random = Random(0)
+        self._is_watching = False
+        self._replayer = Replayer(system, self)
+        self._is_watching = True
+
+    def collect(self, work: float) -> dict[Site, list[Row]]:
+        sampler = self._sampler(self._claim)
+        sampler.on_run = self._after_run
+        for site in self._sites:
+            if site.function is None:
+                sampler.on_state = lambda state, site=site: self._at_state(site, state)  # type: ignore[misc]
+        sampler.find(Goal(0), work)
+        for site in self._sites:
+            if site.function is not None and site.loop is None:
+                calls = self._sampler(
+                    Claim(Kind.ENSURES, True, (site.function,), self._claim.bound)
+                )
+                calls.on_run = lambda replay, site=site: self._after_call(site, replay)  # type: ignore[misc]
+                calls.find(Goal(0), work)
+        return {site: list(rows) for site, rows in self._rows.items()}
+
+    def _sampler(self, claim: Claim) -> Sampler:
+        return Sampler(self._replayer, claim, self._budget, seed=1)
+
+    def at_call(self, key: str) -> None:
+        if self._is_watching and key in self._entries:
+            self._entries[key] = self._replayer.machine.snapshot()
+
+    def at_head(self, loop: Stmt, values: Sequence[Value], is_entry: bool) -> None:
+        site = self._by_loop[loop]
+        if self._is_watching and site.function and len(self._visits) < tuning.MAX_WATCHED_PASSES:
+            names = (*self.loops[loop], *filter(None, [site.extra]))
+            state, before = self._replayer.machine.snapshot(), self._entries[site.function.key]
+            self._visits.append((site, dict(zip(names, values, strict=True)), state, before))
+
+    def _after_run(self, replay: Replay) -> None:
+        """A long run gives only a few rows, so that many runs have a say."""
+        visits, self._visits = self._visits, []
+        bound = {
+            each: replay.bindings[each] for each in self._claim.bound if each in replay.bindings
+        }
+        count = min(len(visits), tuning.MAX_ROWS_OF_A_RUN)
+        for site, names, state, before in (*self._random.sample(visits, count), *visits[-1:]):
+            self._note(site, {**names, **bound}, state, before)
+
+    def _after_call(self, site: Site, replay: Replay) -> None:
+        self._after_run(replay)
+        if Goal.COMPLETION in replay.met:
+            run = replay.runs[0]
+            result = {site.extra: run.result} if site.extra and run.result is not None else {}
+            self._note(site, {**replay.bindings, **result}, run.after, run.before)
+
+    def _at_state(self, site: Site, state: Snapshot) -> None:
+        """The bound names mostly pick elements that have been written."""
+        replayer, random = self._replayer, self._random
+        variables = (n for n, each in replayer.system.program.globals.items() if each.mutable)
+        values = (replayer.read(state, name) for name in variables if site.names)
+        written = [index for value in values for index in _written_indices(value)] or [0]
+        for _ in range(1 + len(site.names) ** 2):
+            names: dict[Local, Value] = {}
+            for local in site.names:
+                shape, index = replayer.shape(local.type, {}), random.choice(written)
+                is_picked = random.random() < 0.7 and fits(index, shape)
+                names[local] = index if is_picked else Values(random, written).any(shape)
+            self._note(site, names, state, None)
+
+    def _note(
+        self, site: Site, names: Mapping[Local, Value], state: Snapshot, before: Snapshot | None
+    ) -> None:
+        rows, machine = self._rows[site], self._replayer.machine
+        if len(rows) >= tuning.MAX_SAMPLED_ROWS or not all(each in names for each in site.names):
+            return
+        self._budget.spend(tuning.RUN_PRICE * len(site.features) / 4)
+        row: list[Number | None] = [None] * len(site.features)
+        machine.restore(state)
+        self._is_watching = False
+        for position, feature in enumerate(site.features):
+            with suppress(DynamicError, OutOfFuel, Diverged):
+                expression, fuel = feature.expression, tuning.TRIAL_FUEL
+                value = machine.evaluate(expression, names, before=before, fuel=fuel)
+                if isinstance(type_ := expression.type, EnumType):
+                    value = type_.labels.index(str(value))
+                row[position] = value if isinstance(value, int | Fraction) else None
+        self._is_watching = True
+        rows[tuple(row)] = None
