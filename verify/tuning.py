@@ -9,6 +9,7 @@ FIRST_EFFORT = 0.5  # Most queries take far less.
 EFFORT_GROWTH = 4  # All earlier rounds together then cost a third of the last.
 SECOND_SOLVER_SHARE = 0.25  # It wins rarely, but then by far.
 QUERY_PRICE = 0.01  # The work of setting a solver up.
+MAX_SCOPED_QUERY_LENGTH, SCOPED_EFFORT = 30_000, 0.05  # A harder query gains by preparation.
 
 # Bounded search and induction.
 MAX_DEPTH = 70  # Enough to fill a table of 64 entries.
@@ -29,7 +30,7 @@ MAX_LISTED_CASES = 64  # Of a result that is computed, and not chosen. Each is a
 FIRST_SAMPLING_WORK = 0.004  # Some fifty runs, which cost about as much as one query.
 CONCRETE_SHARE, MAX_SAMPLING_EFFORT = 0.25, 8  # A bug that so many runs miss needs the solver.
 EXHAUSTION_SHARE, MAX_EXHAUSTION_EFFORT = 0.25, 32  # Each round starts again, so few are worth it.
-HORN_SHARE, MAX_HORN_EFFORT = 0.5, 32  # Likewise. Spacer answers soon, or seldom.
+HORN_EFFORTS = (0.03, 0.25, 2, 8)  # Likewise. Spacer answers soon, or seldom.
 TURN_FACTOR = 2  # Easy queries are priced above what they take.
 MAX_SHORTENED_STEPS = 8  # Showing that a longer trace is the shortest costs more than finding it.
 
@@ -41,7 +42,7 @@ MAX_HELPER_CALLS, MAX_RESTATEMENTS = 4, 6  # The first ways of filling one in ar
 MAX_LISTED_ELEMENTS = 2  # A longer array is spoken of through a bound name.
 MAX_QUANTIFIED_LENGTHS = 2  # Instances grow as the product of the bound names' values.
 MAX_QUANTIFIED_LENGTH, MAX_INDEX_WIDTH = 4096, 12  # A longer array is a payload.
-MAX_LISTED_INSTANCES = 64  # With more, only the relevant ones are assumed.
+MAX_LISTED_INSTANCES = 32  # With more, the relevant ones are tried first.
 MAX_GUESSED_LABELS = 8  # An integer with fewer values is a program counter or a mode.
 MAX_GUESSED_CONSTANTS = 8  # Each gives three more atoms for every number.
 MAX_DEGREE, MAX_MONOMIALS = 4, 130  # Elimination is cubic. This allows squares of 14 numbers.
@@ -52,9 +53,10 @@ MAX_COVER_STEPS, MAX_COMPARED_COVERS = 20_000, 40  # About as long as a query ta
 MAX_NEW_CLAUSES, MAX_NEW_COVERS = 8, 2  # For one model. More are mostly wrong.
 MAX_GUESSING_ROUNDS = 400  # The textbook protocols take under a hundred.
 MAX_PRUNED_CLAUSES = 40  # Each takes a query or two.
-INFERENCE_SAMPLING_WORK = 0.02  # Enough rows for an equation of degree two.
-MAX_SAMPLED_ROWS, MAX_ROWS_OF_A_RUN, MAX_WATCHED_PASSES = 500, 6, 400  # More rows add little.
+MAX_SAMPLING_ROUNDS = 6  # While guesses go wrong. By then the rows are all in, or are of one sort.
+MAX_SAMPLED_ROWS, MAX_ROWS_OF_A_RUN, MAX_WATCHED_PASSES = 4000, 6, 400  # More rows add little.
 MAX_HORN_SIZE, MAX_HORN_READS = 1500, 40  # In terms, and in reads of arrays. Spacer drowns in more.
+HEAD_START = 0.03  # In work, of one way of guessing over the next. It grows as the square.
 GUESS_PRICE = 0.01  # The work of one search for a clause.
 
 # Abstraction and refinement.

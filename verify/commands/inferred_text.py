@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -22,7 +23,9 @@ def _entries(inferred: Inferred, id_: str) -> Iterator[tuple[str, object]]:
             for each in inferred.loops
         ]
         yield "in the property", {"loops": loops}
-    if calls := {each.function: {"ensures": each.ensures} for each in inferred.calls if each.ensures}:
+    if calls := {
+        each.function: {"ensures": each.ensures} for each in inferred.calls if each.ensures
+    }:
         yield "in the encoding", {"abstract": calls}
 
 
@@ -30,7 +33,7 @@ def with_inferred(result: Result, inferred: Inferred) -> Result:
     texts = [*inferred.invariants, *(each.invariant for each in inferred.loops)]
     texts += filter(None, (each.ensures for each in inferred.calls))
     blocks = (
-        f"# {where}\n{yaml.safe_dump(entry, sort_keys=False, width=88)}"
+        f"# {where}\n{yaml.safe_dump(entry, sort_keys=False, width=math.inf)}"
         for where, entry in _entries(inferred, result.id)
     )
     return replace(result, inferred=tuple(texts), inferred_yaml="".join(blocks) or None)

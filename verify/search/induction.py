@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import prod
 
 import msgspec
 
 from verify import tuning
+from verify.core.shapes import count_of
+from verify.counterexample.replay import Replayer
 from verify.counterexample.trace import Goal
 from verify.kernel.certificate import Abstraction, Instances, Query
 from verify.kernel.conditions import Conditions
@@ -16,6 +19,12 @@ from verify.search.outcomes import Open, Outcome
 from verify.search.tasks import Effort, Task, first_decisive
 from verify.smt.portfolio import Unsat
 from verify.smt.terms import Term
+from verify.suite.system import Claim
+
+
+def has_few_instances(replayer: Replayer, claim: Claim) -> bool:
+    counts = (count_of(replayer.shape(local.type, {})) for local in claim.bound)
+    return prod(counts) <= tuning.MAX_LISTED_INSTANCES
 
 
 class InductionStep:
@@ -44,8 +53,14 @@ class InductionStep:
         if any(claim.bound and claim.kind.is_about_states for claim in claims):
             yield Query(abstraction, lemmas, Instances.ALL)
 
+    def _has_few_instances(self, query: Query) -> bool:
+        conjecture = self._conjecture
+        claims = [conjecture.claim, *conjecture.hypotheses, *conjecture.earlier]
+        claims += (conjecture.lemmas[name] for name in query.lemmas)
+        return all(has_few_instances(conjecture.replayer, claim) for claim in claims)
+
     def _solve(self, query: Query) -> Task[Outcome | None]:
-        if query.instances is Instances.ALL:
+        if query.instances is Instances.ALL and not self._has_few_instances(query):
             yield  # This is costly, and a short counterexample may make it needless.
         k, formula = self._k, self._conditions.formula(self._goal, self._k, query, is_step=True)
         system = self._conditions.system(query.abstraction, is_step=True)

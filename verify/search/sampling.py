@@ -10,7 +10,7 @@ from verify import tuning
 from verify.concrete import Snapshot
 from verify.core.values import Value
 from verify.counterexample.replay import NO_CLAIM, Replay, Replayer
-from verify.counterexample.trace import Goal, Move, Pin, Trace
+from verify.counterexample.trace import Goal, Move, Trace
 from verify.search.values import Values, constants_in, fitting_values
 from verify.smt.budget import Budget
 from verify.suite.system import Claim
@@ -32,6 +32,7 @@ class Sampler:
         ]
         self._longest = tuning.FIRST_WALK_STEPS
         self._work = 0.0
+        self._ends: list[tuple[Snapshot | None, Trace]] = []  # of walks, from which others go on
         self.completion: Trace | None = None  # the shortest run so far in which the call completes
         self.on_state: Callable[[Snapshot], object] = lambda state: None
         self.on_run: Callable[[Replay], object] = lambda replay: None
@@ -85,18 +86,24 @@ class Sampler:
     def _walk(self, goal: Goal) -> Trace | None:
         """Each walk favours a few actions, so that some go far in one direction."""
         actions, random = self._replayer.system.actions, self._random
-        weights = [random.choice((0.01, 1, 1, 10)) for _ in actions]
-        first = self._run(NO_CLAIM, Trace())
-        state, moves, pins = first.start, list[Move](), list[Pin](first.trace.pins)
+        weights = [random.choice((0.01, 1, 1, 1, 1, 10)) for _ in actions]
+        if self._ends and random.random() < 0.5:
+            state, lead_in = random.choice(self._ends)
+        else:
+            first = self._run(NO_CLAIM, Trace())
+            state, lead_in = first.start, first.trace
+        moves, pins = list(lead_in.moves), list(lead_in.pins)
         steps, self._longest = self._longest, min(2 * self._longest, tuning.MAX_WALK_STEPS)
-        steps = random.choice((steps, tuning.FIRST_WALK_STEPS * 4))
+        steps = random.choice((steps, *(tuning.FIRST_WALK_STEPS * n for n in (2, 4, 8))))
         is_new = True
         for _ in range(steps):
             if state is None or self._work < 0:
                 break
             if is_new:
                 self.on_state(state)
-            if (is_new or self._claim.functions) and (replay := self._probe(None, state)):
+            is_tried = self._claim.functions or (is_new and goal)
+            replay = self._probe(None, state) if is_tried else None
+            if replay and (replay.met & goal or (replay.met and self.completion is None)):
                 whole = replace(replay.trace, moves=tuple(moves), pins=(*pins, *replay.trace.pins))
                 if self._noted(whole, replay.met, goal):
                     return whole
@@ -108,4 +115,6 @@ class Sampler:
                 state = step.runs[0].after
                 moves.append(move)
                 pins += step.trace.pins
+        if len(lead_in.moves) < len(moves) < tuning.MAX_WALK_STEPS:
+            self._ends.append((state, Trace(moves=tuple(moves), pins=tuple(pins))))
         return None

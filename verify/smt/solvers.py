@@ -1,4 +1,4 @@
-"""The solver interface, and z3 behind it. Each query is a script, run after a reset."""
+"""The solver interface, and z3 behind it. Each query is a script, run on an empty stack."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from typing import Protocol
 
 import z3
 
+from verify import tuning
 from verify.smt.printer import Script
 from verify.smt.replies import SolverError, parse_values
 from verify.smt.terms import Constant
@@ -76,6 +77,7 @@ class Z3:
     _BIT_STEPS_A_SECOND = 4_000_000
     _REAL_STEPS_A_SECOND = 2_000_000
     _MOST_STEPS = 2**32 - 1
+    _LINEAR = ("QF_LIA", "QF_UFLIA", "QF_LRA", "QF_UFLRA")
     # Terms are simplified already, so z3's own long preparation costs more than it saves.
     _BLAST = (
         "(check-sat-using (then simplify propagate-values solve-eqs ackermannize_bv"
@@ -89,14 +91,28 @@ class Z3:
     def __init__(self) -> None:
         # Making a context takes longer than most queries. One that ends badly is not used again.
         self._spare: z3.Context | None = None
+        self._is_scoped = False  # the last query was asked in a scope of its own
 
     def check(self, script: Script, effort: float, seconds: float) -> Reply:
-        context, self._spare = self._spare or z3.Context(), None
-        reply = self._check(context, script, effort, seconds)
+        # A reset takes several times as long as a short linear query does.
+        if script.logic in self._LINEAR and len(script.body) < tuning.MAX_SCOPED_QUERY_LENGTH:
+            reply = self._attempt(script, min(effort, tuning.SCOPED_EFFORT), seconds, True)
+            if reply.status is not Status.UNKNOWN:
+                return reply
+        return self._attempt(script, effort, seconds, False)
+
+    def _attempt(self, script: Script, effort: float, seconds: float, is_scoped: bool) -> Reply:
+        opening = f"(reset)(set-logic {script.logic})"
+        if is_scoped:
+            opening = "(pop)(push)" if self._spare and self._is_scoped else "(reset)(push)"
+        context, self._spare, self._is_scoped = self._spare or z3.Context(), None, is_scoped
+        reply = self._check(context, opening, script, effort, seconds)
         self._spare = None if reply.status is Status.UNKNOWN else context
         return reply
 
-    def _check(self, context: z3.Context, script: Script, effort: float, seconds: float) -> Reply:
+    def _check(
+        self, context: z3.Context, opening: str, script: Script, effort: float, seconds: float
+    ) -> Reply:
         def run(commands: str) -> str:
             try:
                 return str(z3.Z3_eval_smtlib2_string(context.ref(), commands))
@@ -104,7 +120,7 @@ class Z3:
                 raise SolverError(f"the solver said: {str(error)[:300]}") from None
 
         # Limits are set last, so that they cannot cut the reading of the script short.
-        if complaint := run(f"(reset)(set-logic {script.logic})\n{script.body}").strip():
+        if complaint := run(f"{opening}\n{script.body}").strip():
             raise SolverError(f"the solver said: {complaint[:300]}")
         rate = self._BIT_STEPS_A_SECOND if "BV" in script.logic else self._STEPS_A_SECOND
         if script.logic == "QF_NRA":

@@ -12,8 +12,9 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from verify.core.nodes import Binary
 from verify.core.types import BitsType, BoolType, EnumType, RealType
-from verify.search.inference.features import Feature, enclosed
+from verify.search.inference.features import Feature, enclosed, text_of
 from verify.search.inference.holes import Hole
 from verify.smt import integers, reals
 from verify.smt.integers import integer
@@ -112,7 +113,7 @@ class Literal(NamedTuple):
         first = features[self.polynomial.features[0]]
         type_, sign = first.expression.type, self.relation.value[not self.is_positive]
         if isinstance(type_, BoolType):
-            return enclosed(first.text) if self.is_positive else f"!{enclosed(first.text)}"
+            return _flag_text(first, self.is_positive)
         if isinstance(type_, EnumType):
             own = [enclosed(features[n].text) for n in self.polynomial.features]
             return f"{own[0]} {sign} {own[1] if own[1:] else type_.labels[self.bound]}"
@@ -132,6 +133,16 @@ class Literal(NamedTuple):
             whole = left if right == "0" else f"{enclosed(left)} - {enclosed(right)}"
             return f"{enclosed(whole)} MOD {modulus} {sign} {self.bound}"
         return f"{left} {sign} {right}"
+
+
+def _flag_text(feature: Feature, is_positive: bool) -> str:
+    """A comparison needs no parentheses, and is negated by turning its sign."""
+    opposite = {a: b for each in Relation for a, b in (each.value, each.value[::-1])}
+    if isinstance(node := feature.expression, Binary) and (sign := node.op.value) in opposite:
+        left, right = text_of(node.left), text_of(node.right)
+        if feature.text == f"{left} {sign} {right}":
+            return f"{left} {sign if is_positive else opposite[sign]} {right}"
+    return ("" if is_positive else "!") + enclosed(feature.text)
 
 
 def number_text(feature: Feature) -> str:

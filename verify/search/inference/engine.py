@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -13,16 +14,19 @@ from verify.core.nodes import Function
 from verify.counterexample.trace import Goal
 from verify.kernel.certificate import Abstraction, CallFact, Inferred, LoopFact, Proof, Query
 from verify.kernel.theory import Conjecture, Rejected
+from verify.search.inference.clauses import Reach
 from verify.search.inference.holes import Holes, step_depth
 from verify.search.inference.samples import Samples
 from verify.search.inference.sites import Site, state_site
-from verify.search.inference.sorcar import Guesses, Sorcar
+from verify.search.inference.sorcar import Guesses, Guessing, Sorcar
 from verify.search.inference.spacer import Spacer
 from verify.search.outcomes import Open
 from verify.search.strategy import Search
-from verify.search.tasks import Effort, Task, first_decisive
+from verify.search.tasks import Effort, Task
 from verify.smt.terms import size
 from verify.symbolic.values import Unsupported
+
+_ORDER = (Reach.FLAGS, Reach.ORDER, None, Reach.CONSTANTS)  # None is Spacer
 
 
 def _recursive_callees(conjecture: Conjecture) -> list[Function]:
@@ -63,8 +67,30 @@ class Inference:
             stuck = yield from self._search.step(self._effort, step_depth(self._conjecture))
             if isinstance(stuck, Open) and stuck.abstraction is not None:
                 self._abstraction = stuck.abstraction
-                ends = yield from first_decisive(self._attempts(), bool, 1)
-                return ends[-1] if ends else None
+                return (yield from self._first_proof(self._attempts()))
+        return None
+
+    def _first_proof(self, attempts: list[Guessing]) -> Task[Proof | None]:
+        """They take small steps in turn, so that all get about the same work."""
+        # Each waits until those before it have had a start.
+        spent = {each: n * n * tuning.HEAD_START for n, each in enumerate(attempts)}
+        expected, stuck_at = dict.fromkeys(attempts, 0.0), dict.fromkeys(attempts, 0.0)
+        while spent:
+            if not (ready := [each for each in spent if stuck_at[each] < self._effort.level]):
+                yield
+                continue
+            attempt = min(ready, key=lambda each: spent[each] + expected[each])
+            before = self._budget.spent
+            try:
+                if (step := next(attempt)) is None:
+                    stuck_at[attempt] = self._effort.level
+                spent[attempt] += self._budget.spent - before
+                expected[attempt] = step or 0.0
+            except StopIteration as end:
+                del spent[attempt]
+                if end.value is not None and (proof := (yield from self._proved(end.value))):
+                    return proof
+            yield from self._effort.pause()
         return None
 
     def _states(self) -> Iterator[Site | None]:
@@ -78,36 +104,32 @@ class Inference:
                 known = site.forall
                 yield site
 
-    def _attempts(self) -> Iterator[Task[Proof | None]]:
+    def _attempts(self) -> list[Guessing]:
         conjecture, summarised = self._conjecture, _recursive_callees(self._conjecture)
         executor = self._conditions.system(self._abstraction, is_step=True).executor
         if conjecture.claim.from_any and executor.is_exact:
-            return
-        for state in self._states():
+            return []
+
+        @cache
+        def prepared(state: Site | None) -> tuple[Holes, Samples, bool]:
             with self._budget.timing("encoding"):
                 holes = Holes(self._conditions, self._abstraction, state, summarised)
-            if not (sites := list(holes.by_site)):
-                return
+            system, sites = conjecture.replayer.system, list(holes.by_site)
             is_large = max(size(each.formula) for each in holes.conditions) > tuning.MAX_HORN_SIZE
-            samples = Samples(conjecture.replayer.system, conjecture.claim, sites, self._budget)
-            rows = samples.collect(tuning.INFERENCE_SAMPLING_WORK)
-            # Each number is one more way to guess wrong, and each wrong guess costs a query.
-            for has_numbers in (False, True) if is_large else (True,):
-                yield self._proved(Sorcar(holes, rows, self._effort, has_numbers=has_numbers).run())
-            if not is_large:
-                yield self._proved(self._by_spacer(holes))
+            return holes, Samples(system, conjecture.claim, sites, self._budget), is_large
 
-    def _by_spacer(self, holes: Holes) -> Task[Guesses | None]:
-        spacer = Spacer(holes)
-        while (found := spacer.run(self._effort.level * tuning.HORN_SHARE, self._budget)) is True:
-            if self._effort.level >= tuning.MAX_HORN_EFFORT:
-                break
-            yield
-        return None if isinstance(found, bool) else found
+        def attempt(state: Site | None, reach: Reach | None) -> Guessing:
+            holes, samples, is_large = prepared(state)
+            # In a small system, a wrong guess costs too little to be worth a round without numbers.
+            if not holes.by_site or reach is (None if is_large else Reach.FLAGS):
+                return None
+            if reach is None:
+                return (yield from Spacer(holes).run(self._budget))
+            return (yield from Sorcar(holes, samples, self._effort, reach).run())
 
-    def _proved(self, guessing: Task[Guesses | None]) -> Task[Proof | None]:
-        if (guesses := (yield from guessing)) is None:
-            return None
+        return [attempt(state, reach) for state in self._states() for reach in _ORDER]
+
+    def _proved(self, guesses: Guesses) -> Task[Proof | None]:
         inferred, proofs = _as_inferred(guesses), []
         try:
             claims = self._conditions.under(inferred)

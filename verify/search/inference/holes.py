@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import prod
 from typing import NamedTuple
 
-from verify import tuning
 from verify.core.nodes import Expr, Function, Literal, Local, Stmt
-from verify.core.shapes import count_of
 from verify.core.types import BoolType
 from verify.counterexample.trace import Goal
 from verify.kernel.certificate import Abstraction, Instances
@@ -18,6 +15,7 @@ from verify.kernel.instantiation import Instantiator, with_array_equalities
 from verify.kernel.theory import Conjecture
 from verify.kernel.transition_system import TransitionSystem
 from verify.results import Kind
+from verify.search.induction import has_few_instances
 from verify.search.inference.sites import Site, call_site, loop_site
 from verify.smt.logic import all_of, and_, implies, not_
 from verify.smt.model import Model
@@ -201,8 +199,7 @@ class Holes:
         """What holds in the first state, since it is a reachable one."""
 
         def instantiator(claim: Claim) -> Instantiator:
-            counts = (count_of(self._replayer.shape(each.type, {})) for each in claim.bound)
-            is_small = prod(counts) <= tuning.MAX_LISTED_INSTANCES
+            is_small = has_few_instances(self._replayer, claim)
             return Instantiator(
                 system, depth, roots, Instances.ALL if is_small else Instances.RELEVANT
             )

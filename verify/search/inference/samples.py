@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 from verify import tuning
@@ -12,7 +13,7 @@ from verify.concrete import DynamicError, OutOfFuel, Snapshot
 from verify.core.nodes import Local, Stmt
 from verify.core.shapes import fits
 from verify.core.types import EnumType
-from verify.core.values import SparseArray, Value
+from verify.core.values import SparseArray, Value, frozen
 from verify.counterexample.pinning import Diverged
 from verify.counterexample.replay import Replay, Replayer
 from verify.counterexample.trace import Goal
@@ -53,25 +54,28 @@ class Samples:
         self._is_watching = False
         self._replayer = Replayer(system, self)
         self._is_watching = True
-
-    def collect(self, work: float) -> dict[Site, list[Row]]:
-        sampler = self._sampler(self._claim)
-        sampler.on_run = self._after_run
-        for site in self._sites:
+        self._states: set[Hashable] = set()
+        self._samplers = [self._sampler(claim, self._after_run)]
+        for site in sites:
             if site.function is None:
-                sampler.on_state = lambda state, site=site: self._at_state(site, state)  # type: ignore[misc]
-        sampler.find(Goal(0), work)
-        for site in self._sites:
-            if site.function is not None and site.loop is None:
-                calls = self._sampler(
-                    Claim(Kind.ENSURES, True, (site.function,), self._claim.bound)
-                )
-                calls.on_run = lambda replay, site=site: self._after_call(site, replay)  # type: ignore[misc]
-                calls.find(Goal(0), work)
-        return {site: list(rows) for site, rows in self._rows.items()}
+                self._samplers[0].on_state = partial(self._at_state, site)
+            elif site.loop is None:
+                call = Claim(Kind.ENSURES, True, (site.function,), claim.bound)
+                self._samplers.append(self._sampler(call, partial(self._after_call, site)))
+        self._rounds = 0
 
-    def _sampler(self, claim: Claim) -> Sampler:
-        return Sampler(self._replayer, claim, self._budget, seed=1)
+    def _sampler(self, claim: Claim, on_run: Callable[[Replay], None]) -> Sampler:
+        sampler = Sampler(self._replayer, claim, self._budget, seed=1)
+        sampler.on_run = on_run
+        return sampler
+
+    def after(self, rounds: int) -> Mapping[Site, Collection[Row]]:
+        """All so far. Each round makes twice as many runs as the last."""
+        while self._rounds <= min(rounds, tuning.MAX_SAMPLING_ROUNDS):
+            for sampler in self._samplers:
+                sampler.find(Goal(0), tuning.FIRST_SAMPLING_WORK * 2**self._rounds)
+            self._rounds += 1
+        return self._rows
 
     def at_call(self, key: str) -> None:
         if self._is_watching and key in self._entries:
@@ -105,7 +109,10 @@ class Samples:
         """The bound names mostly pick elements that have been written."""
         replayer, random = self._replayer, self._random
         variables = (n for n, each in replayer.system.program.globals.items() if each.mutable)
-        values = (replayer.read(state, name) for name in variables if site.names)
+        values = tuple(replayer.read(state, name) for name in variables)
+        if (key := frozen(values)) in self._states:
+            return
+        self._states.add(key)
         written = [index for value in values for index in _written_indices(value)] or [0]
         for _ in range(1 + len(site.names) ** 2):
             names: dict[Local, Value] = {}
@@ -121,7 +128,7 @@ class Samples:
         rows, machine = self._rows[site], self._replayer.machine
         if len(rows) >= tuning.MAX_SAMPLED_ROWS or not all(each in names for each in site.names):
             return
-        self._budget.spend(tuning.RUN_PRICE * len(site.features) / 4)
+        self._budget.spend(tuning.RUN_PRICE * len(site.features) / 10)
         row: list[Number | None] = [None] * len(site.features)
         machine.restore(state)
         self._is_watching = False

@@ -48,7 +48,14 @@ class Site:
 
 def _stated(claim: Claim) -> list[Expr]:
     atoms = [atom for each in claim.expressions[::-1] for atom in atoms_of(each)]
-    return [*atoms, *(side for atom in atoms for side in sides_of(atom))]
+    return [*atoms, *(side for atom in atoms for side in sides_of(atom) if _is_compound(side))]
+
+
+def _is_compound(number: Expr) -> bool:
+    """It is more than one variable, scaled or shifted."""
+    plain = nodes.Literal | nodes.Binary | nodes.Unary | Local
+    rest = [node for node in walk([number]) if not isinstance(node, plain)]
+    return len(rest) > 1 or any(isinstance(node, nodes.Call) for node in rest)
 
 
 def _with_callees(system: System, functions: Iterable[Function]) -> list[Function]:

@@ -7,21 +7,24 @@ can, so the row where the run ends is known too, and the candidates that it brea
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator
 from functools import cache
 
 from verify import tuning
 from verify.search.inference.atoms import Clause, Row
-from verify.search.inference.clauses import Language
+from verify.search.inference.clauses import Language, Reach
 from verify.search.inference.holes import Condition, Hole, Holes, Implication
+from verify.search.inference.samples import Samples
 from verify.search.inference.sites import Site
-from verify.search.tasks import Effort, Task
+from verify.search.tasks import Effort
 from verify.smt.logic import all_of, and_, eq
 from verify.smt.model import Model
 from verify.smt.portfolio import Sat, Unsat
-from verify.smt.terms import Term
+from verify.smt.terms import Term, is_nonlinear, postorder
 
 Guesses = dict[Site, list[str]]
+# As a task, but before each step it also yields the work that it expects that to take.
+Guessing = Generator[float | None, None, Guesses | None]
 
 
 def _row(hole: Hole, model: Model) -> Row:
@@ -36,21 +39,26 @@ class Sorcar:
     def __init__(
         self,
         holes: Holes,
-        samples: Mapping[Site, Sequence[Row]],
+        samples: Samples,
         effort: Effort,
-        *,
-        has_numbers: bool,
+        reach: Reach,
     ) -> None:
         self._conditions, self._effort = list(holes.conditions), effort
+        terms = postorder(each.formula for each in self._conditions)
+        multiplies = any(map(is_nonlinear, terms))
         self._languages = {
-            site: Language(site, own, has_numbers=has_numbers)
+            site: Language(site, own, reach, multiplies=multiplies)
             for site, own in holes.by_site.items()
         }
         self._candidates: dict[Site, list[Clause]] = {site: [] for site in self._languages}
         self._term = cache(Clause.term)
-        for site, language in self._languages.items():
-            for row in samples.get(site, ()):
-                language.admit(row)
+        self._samples = samples
+
+    def _admit_samples(self, round_: int) -> None:
+        for site, rows in self._samples.after(round_).items():
+            new = [row for row in rows if self._languages[site].admit(row)]
+            known = self._candidates[site]
+            known[:] = [clause for clause in known if all(map(clause.holds, new))]
 
     def _formula(self, condition: Condition) -> Term:
         filled = (
@@ -59,9 +67,12 @@ class Sorcar:
         )
         return and_(all_of(filled), condition.formula)
 
-    def run(self) -> Task[Guesses | None]:
+    def run(self) -> Guessing:
         conditions = self._conditions
-        for _ in range(tuning.MAX_GUESSING_ROUNDS):
+        for number in range(tuning.MAX_GUESSING_ROUNDS):
+            # Rows from runs cost far less than those from the solver.
+            if number % 3 == 0:
+                self._admit_samples(number // 3)
             for condition in conditions:
                 answer = yield from self._effort.solve(self._formula(condition))
                 if isinstance(answer, Sat):
@@ -74,17 +85,20 @@ class Sorcar:
                 if not self._refine(condition.implication(answer.model), answer.model):
                     return None
             conditions.insert(0, conditions.pop(conditions.index(condition)))
-            yield from self._effort.pause()
+            yield 0.0
         return None
 
     def _refine(self, run: Implication, model: Model) -> bool:
         self._effort.portfolio.budget.spend(tuning.GUESS_PRICE)
         for site in dict.fromkeys(hole.site for hole in run.premises):
-            rows = [_row(hole, model) for hole in run.premises if hole.site is site]
+            holes = [hole for hole in run.premises if hole.site is site]
             known = self._candidates[site]
-            for _, clauses in self._languages[site].against(rows):
-                if new := [each for each in clauses if each not in known]:
-                    known += new
+            terms = {self._term(each, holes[0]) for each in known}
+            for clauses in self._languages[site].against([_row(hole, model) for hole in holes]):
+                # Two features can be one thing in other words.
+                found = {self._term(each, holes[0]): each for each in reversed(clauses)}
+                if new := [each for term, each in found.items() if term not in terms]:
+                    known += reversed(new)
                     return True
         if run.head is None:
             return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from verify.core.types import EnumType
 from verify.search.inference.features import enclosed
 from verify.search.inference.holes import Condition, Hole, Holes
 from verify.search.inference.sites import Site
-from verify.search.inference.sorcar import Guesses
+from verify.search.inference.sorcar import Guesses, Guessing
 from verify.smt.budget import Budget
 from verify.smt.horn import Answer, HornClause, Predicate, solve_horn
 from verify.smt.integers import integer
@@ -25,6 +25,7 @@ _INFIX = {
     **{"div": "DIVRM", "mod": "MOD", "concat": "::"},
     **{"bvadd": "+", "bvsub": "-", "bvmul": "*", "bvand": "AND", "bvor": "OR", "bvxor": "XOR"},
 }
+_OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "=": "distinct"}
 _TEMPLATES = {
     "not": "!{0}",
     "-": "-{0}",
@@ -93,7 +94,13 @@ def _text(answer: Answer, names: Sequence[str]) -> str:
     if isinstance(answer, str):
         return {"true": "TRUE", "false": "FALSE"}.get(answer, answer)
     name, *operands = answer
-    parts = [enclosed(_text(operand, names)) for operand in operands]
+    if name == "not" and isinstance(inner := operands[0], tuple) and inner[0] in _OPPOSITE:
+        return _text((_OPPOSITE[str(inner[0])], *inner[1:]), names)
+    parts = []
+    for operand in operands:
+        text, inner_name = _text(operand, names), operand[0] if isinstance(operand, tuple) else ""
+        is_tighter = inner_name in (*_OPPOSITE, "not") and name in ("and", "or")
+        parts.append(text if is_tighter else enclosed(text))
     if len(parts) > 1 and name in _INFIX:
         return f" {_INFIX[str(name)]} ".join(parts)
     return _TEMPLATES[str(name)].format(*parts)
@@ -120,11 +127,14 @@ class Spacer:
                 whole = condition.formula if hole is condition.last else condition.gaps
                 yield HornClause(substitute(whole, {**met, term: FALSE}), self._applied(hole))
 
-    def run(self, effort: float, budget: Budget) -> Guesses | bool:
-        """Without guesses, whether more effort could help."""
-        found = solve_horn(self._horn, effort, budget)
-        if isinstance(found, bool):
-            return found
+    def run(self, budget: Budget) -> Guessing:
+        for effort in tuning.HORN_EFFORTS:
+            yield effort
+            if (found := solve_horn(self._horn, effort, budget)) is not True:
+                return self._guesses(found) if found is not False else None
+        return None
+
+    def _guesses(self, found: Mapping[Predicate, Answer]) -> Guesses | None:
         guesses: Guesses = {}
         for site, predicate in self._predicates.items():
             names = [argument.text for argument in self._arguments[site]]
@@ -133,5 +143,5 @@ class Spacer:
             try:
                 guesses[site] = [_text(part, names) for part in parts if part != "true"]
             except KeyError:
-                return False
+                return None
         return guesses
