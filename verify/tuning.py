@@ -26,20 +26,21 @@ MAX_RELEVANT_INSTANCES = 64  # Of one lemma; each is a whole evaluation of it.
 MAX_ENUMERATED_VALUES, MAX_INSTANCES = 256, 4096  # A byte's values, for one name or a few.
 MAX_LISTED_CASES = 64  # Of a result that is computed, and not chosen. Each is an obligation.
 
-# The other engines. Each share is of a round's effort.
+# The other engines. They race in steps of so much work.
 FIRST_SAMPLING_WORK = 0.004  # Some fifty runs, which cost about as much as one query.
-CONCRETE_SHARE, MAX_SAMPLING_EFFORT = 0.25, 8  # A bug that so many runs miss needs the solver.
-EXHAUSTION_SHARE, MAX_EXHAUSTION_EFFORT = 0.25, 32  # Each round starts again, so few are worth it.
+SAMPLING_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # What these miss needs the solver.
+EXHAUSTION_STEPS = (0.02, 0.3, 2, 12)  # Each starts again, so few are worth it.
 HORN_EFFORTS = (0.03, 0.25, 2, 8)  # Likewise. Spacer answers soon, or seldom.
-TURN_FACTOR = 2  # Easy queries are priced above what they take.
+HEAD_START, HANDICAP = 0.01, 0.15  # In work and in its price, of each engine over the next.
+TURN_FACTOR = 5  # Easy queries are priced above what they take.
 MAX_SHORTENED_STEPS = 8  # Showing that a longer trace is the shortest costs more than finding it.
 
 # Inference.
-MAX_FEATURES, MAX_TRIED_FEATURES = 96, 400  # Each is encoded at every hole.
+MAX_FEATURES, MAX_TRIED_FEATURES = 40, 400  # Of each origin. Each is encoded at every hole.
 MAX_NUMBERS = 16  # Their pairs grow as the square.
 MAX_SURVEYED_FUNCTIONS = 400  # Looking through more for helpers takes longer than a proof.
 MAX_HELPER_CALLS, MAX_RESTATEMENTS = 4, 6  # The first ways of filling one in are the likeliest.
-MAX_LISTED_ELEMENTS = 2  # A longer array is spoken of through a bound name.
+MAX_LISTED_ELEMENTS = 4  # A longer array is spoken of only through a bound name.
 MAX_QUANTIFIED_LENGTHS = 2  # Instances grow as the product of the bound names' values.
 MAX_QUANTIFIED_LENGTH, MAX_INDEX_WIDTH = 4096, 12  # A longer array is a payload.
 MAX_LISTED_INSTANCES = 32  # With more, the relevant ones are tried first.
@@ -50,13 +51,15 @@ MAX_GUESSED_COEFFICIENT, MAX_EQUATION_TERMS = 64, 8  # Anything larger fits the 
 SPARE_ROWS = 8  # More than there are unknowns, before an equation is believed.
 MAX_GUESSED_MODULI, MAX_EQUATION_GUARDS = 4, 8  # Each takes an elimination.
 MAX_COVER_STEPS, MAX_COMPARED_COVERS = 20_000, 40  # About as long as a query takes.
+MIN_SURPRISE, MIN_TELLING_ROWS = 3, 60  # Chance alone would have broken a clause in 3 of its rows.
 MAX_NEW_CLAUSES, MAX_NEW_COVERS = 8, 2  # For one model. More are mostly wrong.
 MAX_GUESSING_ROUNDS = 400  # The textbook protocols take under a hundred.
 MAX_PRUNED_CLAUSES = 40  # Each takes a query or two.
-MAX_SAMPLING_ROUNDS = 6  # While guesses go wrong. By then the rows are all in, or are of one sort.
-MAX_SAMPLED_ROWS, MAX_ROWS_OF_A_RUN, MAX_WATCHED_PASSES = 4000, 6, 400  # More rows add little.
-MAX_HORN_SIZE, MAX_HORN_READS = 1500, 40  # In terms, and in reads of arrays. Spacer drowns in more.
-HEAD_START = 0.03  # In work, of one way of guessing over the next. It grows as the square.
+FIRST_ROWS_WORK = 0.016  # A few hundred rows, which are enough for most.
+MAX_SAMPLING_ROUNDS = 5  # While guesses go wrong. By then the rows are all in, or are of one sort.
+MAX_SAMPLED_ROWS, MAX_ROWS_OF_A_RUN, MAX_WATCHED_PASSES = 1000, 6, 400  # More rows add little.
+MAX_RACED_SIZE = 500  # In terms. A larger condition is too costly to guess at in many ways at once.
+MAX_HORN_READS = 40  # Of arrays. Their pairs grow as the square.
 GUESS_PRICE = 0.01  # The work of one search for a clause.
 
 # Abstraction and refinement.
@@ -159,12 +162,14 @@ DECLARATION_SECONDS = 30.0  # To find choices under which no initial value fails
 FIRST_WALK_STEPS, MAX_WALK_STEPS = 4, 1024  # Short traces read best, but a counter wraps late.
 MAX_GUESSED_ELEMENTS = 12  # Loops in samples are short, so later elements are seldom read.
 MAX_EXHAUSTED_VALUES = 1 << 18  # Of one input. More would take a minute.
+STEP_RUN_PRICE, DRAW_PRICE = 2e-5, 8e-6  # The work of one step of a walk, and of one value.
+MAX_FOLLOWED_STATES = 8  # Few steps that a solver picks depend on the state.
 RUN_PRICE, FUEL_PRICE = 4e-5, 1e-6  # The work of starting a run, and of each call or pass.
 
 # Shrinking, which only makes a trace easier to read.
 SHRINK_FUEL = 100_000  # A simpler trace that runs longer is no gain.
 MAX_SHRINK_TRIALS, MAX_SHRINK_SECONDS, MAX_SHRINK_ROUNDS = 4000, 8.0, 3
-MAX_DROPPED_STEP_WORK = 40_000  # In steps replayed, which take about a second.
+MAX_REPLAYED_STEPS = 30_000  # In all the trials for one trace. They take half a second.
 MAX_CLEARED_BITS = 64  # Of one value, each by a trial of its own.
 MAX_WITNESS_SHRINK_TRIALS = 150  # Nobody reads a witness, which only has to be small.
 

@@ -31,6 +31,9 @@ class Weights:
             self._weights[key] = min(weight, _RECURSIVE)
         return self._weights[key]
 
+    def may_recurse(self, key: str) -> bool:
+        return self.of_function(key) == _RECURSIVE
+
     def _of_nodes(self, nodes: Iterable[Node]) -> int:
         total = 0
         pending = [(node, 1) for node in nodes]

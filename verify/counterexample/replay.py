@@ -9,13 +9,14 @@ from functools import cache, cached_property, partial
 
 from verify import tuning
 from verify.concrete import DynamicError, Machine, Observer, OutOfFuel, Snapshot
-from verify.core.nodes import Expr, Function, Literal, Local
+from verify.core.nodes import Expr, Function, GlobalRef, Local, LocalRef
 from verify.core.shapes import Shape, fits, loose_shape_of, type_expressions
 from verify.core.types import Type
 from verify.core.values import Value
+from verify.core.walk import walk
 from verify.counterexample.declaring import FailsForSomeChoices, choices_that_declare
 from verify.counterexample.pinning import Diverged, Path, Pinning
-from verify.counterexample.trace import Goal, Move, Trace
+from verify.counterexample.trace import Goal, Move, Pin, Trace
 from verify.results import Kind
 from verify.suite.system import Action, Claim, System
 from verify.symbolic.ghosts import Watch
@@ -55,7 +56,7 @@ class Replayer:
     """Raises DynamicError if a global's declared initial value fails, whatever is chosen."""
 
     def __init__(self, system: System, observer: Observer | None = None) -> None:
-        self.system = system
+        self.system, self.declares_arbitrary = system, True
         self._plain_shapes: dict[Type, Shape[int]] = {}  # those that depend on nothing
         self._hooks = Pinning(system.summaries, self.shape)
         self._hooks.observer = observer
@@ -114,7 +115,8 @@ class Replayer:
             return self._plain_shapes[type_]
         integer = partial(self._integer, bindings=bindings)
         shape = loose_shape_of(type_, integer, integer)
-        if all(isinstance(bound, Literal) for bound in type_expressions(type_)):
+        varying = (LocalRef, GlobalRef) if self.declares_arbitrary else LocalRef
+        if not any(isinstance(node, varying) for node in walk(type_expressions(type_))):
             self._plain_shapes[type_] = shape
         return shape
 
@@ -175,6 +177,19 @@ class Replayer:
         replay.trace = replace(trace, pins=tuple(self._hooks.taken))
         replay.pinned, replay.pin_shapes = tuple(self._hooks.used), tuple(self._hooks.shapes)
         return replay
+
+    def take_step(
+        self, action: Action, arguments: tuple[Value, ...], choose: Callable[[Shape[int]], Value]
+    ) -> list[Pin] | None:
+        """A quick one from the machine's state, for search. Gives its choices, if it completes."""
+        machine, function, fuel = self.machine, action.function, tuning.TRIAL_FUEL
+        self._hooks.begin((), self.system.summaries, choose=choose)
+        with suppress(Diverged, OutOfFuel, DynamicError):
+            bindings = dict(zip(function.arguments, arguments, strict=True))
+            if action.requires is None or machine.evaluate(action.requires, bindings, fuel=fuel):
+                machine.call(function.key, arguments, fuel)
+                return self._hooks.taken
+        return None
 
     def _start(self, trace: Trace, initial: Snapshot | None, fuel: int) -> None:
         machine = self.machine

@@ -94,7 +94,10 @@ def shrunk(
         return (still_shows or meets_same)(with_values(replayer, found.trace, values))
 
     slots = all_slots(replayer, claim, found)
-    values = Shrinker(slots, accepts, most_trials or tuning.MAX_SHRINK_TRIALS).shrink()
+    affordable = tuning.MAX_REPLAYED_STEPS // max(1, len(found.trace.moves))
+    values = Shrinker(
+        slots, accepts, most_trials or min(affordable, tuning.MAX_SHRINK_TRIALS)
+    ).shrink()
     trace = with_values(replayer, found.trace, values)
     if trace.start is None or replayer.declares_arbitrary:
         return trace
@@ -104,7 +107,7 @@ def shrunk(
 
 def with_fewer_moves(replayer: Replayer, claim: Claim, found: Replay) -> Replay:
     """Delta debugging: ever shorter stretches of steps are left out."""
-    goal, trials = found.met & Goal.DECISIVE, tuning.MAX_DROPPED_STEP_WORK
+    goal, trials = found.met & Goal.DECISIVE, tuning.MAX_REPLAYED_STEPS
     length = len(found.trace.moves)
     while length and trials > 0:
         start = 0

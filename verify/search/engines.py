@@ -10,11 +10,10 @@ from verify.counterexample.shrink import with_fewer_moves
 from verify.counterexample.trace import Goal
 from verify.kernel.certificate import Proof
 from verify.kernel.theory import Rejected
-from verify.results import Kind
-from verify.search.inference.engine import Inference
+from verify.search.inference.attempts import Inference
 from verify.search.outcomes import Open, Witness
 from verify.search.strategy import Search
-from verify.search.tasks import Effort, Task
+from verify.search.tasks import Effort, Racer, Task, in_fair_shares
 from verify.smt.budget import OutOfWork
 from verify.smt.terms import TRUE
 
@@ -31,27 +30,27 @@ def _shortened(search: Search, found: Replay) -> Witness:
     return shorter if isinstance(shorter, Witness) else Witness(found)
 
 
-def _sampling(search: Search, effort: Effort) -> Task[Witness | None]:
-    while effort.level <= tuning.MAX_SAMPLING_EFFORT:
-        if found := search.sampler.find(Goal.DECISIVE, effort.level * tuning.CONCRETE_SHARE):
+def _sampling(search: Search) -> Racer[Proof | Witness]:
+    for work in tuning.SAMPLING_STEPS:
+        yield work
+        if found := search.sampler.find(Goal.DECISIVE, work):
             return _shortened(search, found)
-        yield
     return None
 
 
-def _exhaustion(search: Search, effort: Effort) -> Task[Proof | Witness | None]:
+def _exhaustion(search: Search) -> Racer[Proof | Witness]:
     conditions, budget = search.conditions, search.portfolio.budget
-    while effort.level <= tuning.MAX_EXHAUSTION_EFFORT:
+    for work in tuning.EXHAUSTION_STEPS:
+        yield work
         try:
-            with suppress(OutOfWork), budget.at_most(effort.level * tuning.EXHAUSTION_SHARE):
+            with suppress(OutOfWork), budget.at_most(work):
                 trace, _ = conditions.exhaust()
                 if trace is None:
                     return Proof(is_exhaustive=True)
                 replay = conditions.conjecture.replayer.replay(search.claim, trace)
                 return Witness(replay) if replay.met & Goal.DECISIVE else None
         except Rejected:
-            return None
-        yield
+            break
     return None
 
 
@@ -62,8 +61,14 @@ def decide_fully(search: Search) -> Proof | Witness | Open:
     if found := search.sampler.find(Goal.DECISIVE, tuning.FIRST_SAMPLING_WORK):
         return _shortened(search, found)
 
-    def engines(effort: Effort) -> list[Task[Proof | Witness | None]]:
-        inference = [] if search.claim.kind is Kind.SAME else [Inference(search, effort).run()]
-        return [*inference, _exhaustion(search, effort), _sampling(search, effort)]
+    def engines(effort: Effort) -> Task[Proof | Witness | None]:
+        first, *others = Inference(search, effort).attempts()
+        racers: list[Racer[Proof | Witness]] = [
+            _sampling(search),
+            first,
+            _exhaustion(search),
+            *others,
+        ]
+        return (yield from in_fair_shares(racers, effort))
 
     return search.decide(Goal.DECISIVE, engines=engines)

@@ -28,7 +28,11 @@ def has_few_instances(replayer: Replayer, claim: Claim) -> bool:
 
 
 class InductionStep:
-    def __init__(self, conditions: Conditions, effort: Effort, goal: Goal, k: int) -> None:
+    def __init__(
+        self, conditions: Conditions, effort: Effort, goal: Goal, k: int, is_quick: bool
+    ) -> None:
+        """A quick one does without a costly number of instances."""
+        self._is_quick = is_quick
         self._conditions, self._effort, self._goal, self._k = conditions, effort, goal, k
         self._conjecture = conditions.conjecture
         self._tried: set[Term] = set()
@@ -61,6 +65,8 @@ class InductionStep:
 
     def _solve(self, query: Query) -> Task[Outcome | None]:
         if query.instances is Instances.ALL and not self._has_few_instances(query):
+            if self._is_quick:
+                return None
             yield  # This is costly, and a short counterexample may make it needless.
         k, formula = self._k, self._conditions.formula(self._goal, self._k, query, is_step=True)
         system = self._conditions.system(query.abstraction, is_step=True)

@@ -10,9 +10,11 @@ from math import inf
 
 from verify import tuning
 from verify.core.binary64 import uses_library
+from verify.core.nodes import Function
 from verify.counterexample.trace import Goal
 from verify.kernel.certificate import Abstraction, Proof, Query
 from verify.kernel.conditions import Conditions
+from verify.kernel.theory import Conjecture
 from verify.results import Kind
 from verify.search.bmc import Bmc
 from verify.search.cegar import Cegar, heavy_callees
@@ -36,16 +38,22 @@ class _Question:
 
 
 _ENGINES = _Question(-1, is_induction=False)  # their first turn
-Engine = Task[Proof | Witness | None]
 
 
-def _take_turns(engines: list[Engine]) -> Proof | Witness | None:
-    for engine in list(engines):
-        if finished := advance(engine):
-            engines.remove(engine)
-            if finished.value is not None:
-                return finished.value
+def _take_turns(running: list[Task[Proof | Witness | None]]) -> Proof | Witness | None:
+    if running and (finished := advance(running[0])):
+        running.clear()
+        return finished.value
     return None
+
+
+def recursive_callees(conjecture: Conjecture) -> list[Function]:
+    """Those that an inferred summary could stand in for."""
+    system, claim = conjecture.replayer.system, conjecture.claim
+    called = system.effects.of_nodes([*claim.functions, *claim.expressions]).calls
+    keys = (key for key in sorted(called) if system.weights.may_recurse(key))
+    cyclic = (key for key in keys if key in system.effects.of_function(key).calls)
+    return [] if system.summaries else [system.program.function(key) for key in cyclic]
 
 
 def _has_room(waiting: Collection[_Question], effort: Effort) -> bool:
@@ -97,17 +105,19 @@ class Search:
         return (yield from cegar.run(Bmc(self.conditions, effort, goal, depth).attempt))
 
     def induction(
-        self, effort: Effort, goal: Goal, k: int, unroll: int | None = None
+        self, effort: Effort, goal: Goal, k: int, unroll: int | None = None, is_quick: bool = False
     ) -> Task[Outcome]:
         first = Abstraction(unroll, self._hidden) if unroll else self._coarsest(goal, k, True)
         cegar = Cegar(self.conditions, first, (), is_step=True)
-        return (yield from cegar.run(InductionStep(self.conditions, effort, goal, k).attempt))
+        return (
+            yield from cegar.run(InductionStep(self.conditions, effort, goal, k, is_quick).attempt)
+        )
 
-    def step(self, effort: Effort, k: int) -> Task[Outcome]:
+    def step(self, effort: Effort, k: int, *, is_quick: bool = False) -> Task[Outcome]:
         """The last part of a proof, with its loops cut."""
         if self.claim.from_any:
             return self.bounded(effort, Goal.DECISIVE, 0, unroll=0)
-        return self.induction(effort, Goal.DECISIVE, k)
+        return self.induction(effort, Goal.DECISIVE, k, None, is_quick)
 
     def sample(self) -> Witness | None:
         """Once, and only for a system that has floats."""
@@ -120,7 +130,8 @@ class Search:
         """The likeliest to settle it first."""
         if self.claim.from_any:
             if has_engines:
-                yield from (_Question(0, False, self._unrollings[0]), _ENGINES)
+                opening = [_Question(0, False, self._unrollings[0]), _ENGINES]
+                yield from opening[:: -1 if recursive_callees(self.conditions.conjecture) else 1]
             if not has_engines or self._cuts_loops():
                 yield _Question(0, is_induction=False)
             return
@@ -159,11 +170,12 @@ class Search:
         goal: Goal,
         most_effort: float = inf,
         most_depth: int = tuning.MAX_DEPTH,
-        engines: Callable[[Effort], list[Engine]] = lambda effort: [],
+        engines: Callable[[Effort], Task[Proof | Witness | None]] | None = None,
     ) -> Proof | Witness | Open:
         """A completion is sought past `most_effort` until one is at least conceivable."""
         progress, effort = _Progress(self.claim.from_any), Effort(self.portfolio)
-        running = engines(effort)
+        budget = self.portfolio.budget
+        running = [engines(effort)] if engines else []
         questions = self._questions(goal, most_depth, bool(running))
         waiting: dict[_Question, Task[Outcome]] = {}
         try:
@@ -171,12 +183,16 @@ class Search:
                 goal is Goal.COMPLETION and not progress.is_conceivable
             ):
                 tried, have_had_turn = list(waiting), False
+                is_cut_short, ends_at = False, budget.spent + effort.level
                 while tried or (_has_room(waiting, effort) and not progress.is_hopeless):
+                    if is_cut_short := bool(running and not tried and budget.spent > ends_at):
+                        break
                     question = tried.pop(0) if tried else next(questions, None)
                     if question is None:
                         break
                     if question is _ENGINES:
                         end, have_had_turn = _take_turns(running), True
+                        ends_at = budget.spent + effort.level
                     else:
                         task = waiting.pop(question, None) or self._task(effort, goal, question)
                         if (finished := advance(task)) is None:
@@ -186,7 +202,7 @@ class Search:
                         return end
                 if not have_had_turn and (end := _take_turns(running)):
                     return end
-                if not (waiting or running):
+                if not (waiting or running or is_cut_short):
                     break
                 if waiting and goal is Goal.DECISIVE and (witness := self.sample()):
                     return witness

@@ -6,9 +6,9 @@ question never keeps an easy one from being asked.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar, cast
 
 from verify import tuning
 from verify.smt.portfolio import Portfolio, Sat, Undecided, Unsat
@@ -16,6 +16,8 @@ from verify.smt.terms import Term
 
 T = TypeVar("T")
 Task: TypeAlias = Generator[None, None, T]
+# Before each step of its own, this also yields the work that it expects the step to take.
+Racer: TypeAlias = Generator[float | None, None, T | None]
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,6 @@ class Effort:
     def __init__(self, portfolio: Portfolio) -> None:
         self.portfolio = portfolio
         self.level = tuning.FIRST_EFFORT
-        self._turn = 0.0, 0.0  # the level at which one began, and the work that had been done
-
-    def pause(self) -> Task[None]:
-        """For a task of many easy steps, which must not keep the others from their turn."""
-        if self._turn[0] != self.level:
-            self._turn = self.level, self.portfolio.budget.spent
-        if self.portfolio.budget.spent - self._turn[1] > self.level * tuning.TURN_FACTOR:
-            yield
 
     def solve(self, formula: Term, *, by_paths: bool = False) -> Task[Sat | Unsat]:
         attempt = self.portfolio.pose(formula, by_paths=by_paths)
@@ -89,3 +83,30 @@ def first_decisive(
             return results
         waited += 1
         yield
+
+
+def in_fair_shares(racers: Sequence[Racer[T]], effort: Effort) -> Task[T | None]:
+    """The first result. The racer that has had the least work takes the next step."""
+    budget = effort.portfolio.budget
+    # Each waits until those before it have had a start, and then gets less than they do.
+    prices = {racer: 1 + place * tuning.HANDICAP for place, racer in enumerate(racers)}
+    spent = {racer: place * tuning.HEAD_START for place, racer in enumerate(racers)}
+    expected, stuck_at = dict.fromkeys(racers, 0.0), dict.fromkeys(racers, 0.0)
+    round_ends = budget.spent + effort.level * tuning.TURN_FACTOR
+    while spent:
+        ready = [racer for racer in spent if stuck_at[racer] < effort.level]
+        if not ready or budget.spent > round_ends:
+            yield
+            round_ends = budget.spent + effort.level * tuning.TURN_FACTOR
+            continue
+        racer, before = min(ready, key=lambda each: spent[each] + expected[each]), budget.spent
+        try:
+            if (step := next(racer)) is None:
+                stuck_at[racer] = effort.level
+            spent[racer] += (budget.spent - before) * prices[racer]
+            expected[racer] = (step or 0.0) * prices[racer]
+        except StopIteration as end:
+            del spent[racer]
+            if (result := cast("T | None", end.value)) is not None:
+                return result
+    return None

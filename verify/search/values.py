@@ -51,16 +51,20 @@ class Values:
     def __init__(self, random: Random, constants: Sequence[int]) -> None:
         self._random, self._constants = random, constants or [0]
         self._recent: dict[object, list[Value]] = defaultdict(list)
+        self._habit = 0.2  # the share of values that are drawn from the recent ones
+        self.draws = 0
         self.calm = 0.0  # the share of an aggregate's parts that keep their base values
 
     def begin_run(self) -> None:
         self._recent.clear()
+        self._habit = self._random.choice((0.1, 0.2, 0.5, 0.8))
         self.calm = self._random.choice((0.0, 0.0, 0.5, 0.9))
 
     def any(self, shape: Shape[int]) -> Value:
         """Equal values are common, which independent draws never are."""
-        random, recent = self._random, self._recent[type(shape.type), shape.sizes]
-        if recent and random.random() < 0.2 and fits(value := random.choice(recent), shape):
+        self.draws += 1
+        random, recent = self._random, self._recent[type(shape.type), shape.sizes, shape.ranges]
+        if recent and random.random() < self._habit and fits(value := random.choice(recent), shape):
             return value
         recent.append(value := self._fresh(shape))
         del recent[:-8]
@@ -81,7 +85,7 @@ class Values:
             case IntType():
                 return self._integer(shape)
             case RealType():
-                return Fraction(self._integer(shape), random.choice((1, 1, 1, 2, 3)))
+                return Fraction(self._integer(shape), random.choice((1, 1, 2, 8)))
             case ArrayType() if shape.size > 0:
                 low = range(min(shape.size, tuning.MAX_GUESSED_ELEMENTS))
                 places = [*low, *([random.randrange(shape.size)] if len(low) < shape.size else [])]

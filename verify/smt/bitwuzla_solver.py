@@ -50,15 +50,16 @@ class Bitwuzla:
             wanted = [parser.parse_term(text) for text in script.wanted]
             solver = parser.bitwuzla()
             status = Status(str(solver.check_sat()))
+            taken = next(polls) / self._POLLS_A_SECOND
             if status is not Status.SAT:
-                return Reply(status)
+                return Reply(status, effort=taken)
             pairs = " ".join(f"(_ {solver.get_value(term)})" for term in wanted)
         except bitwuzla.BitwuzlaException as error:
             raise SolverError(f"the solver said: {str(error)[:300]}") from None
         values = tuple(value for value in parse_values(f"({pairs})") if value is not None)
         if len(values) != len(wanted):
             raise SolverError("the solver's model lacks a value")
-        return Reply(status, values)
+        return Reply(status, values, effort=taken)
 
 
 class BitwuzlaFirst:

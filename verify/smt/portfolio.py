@@ -129,7 +129,7 @@ class Portfolio:
 
     def _attempt_round(self, problem: Problem, effort: float) -> Answer:
         problem.rounds += 1
-        if problem.rounds > 1 and problem.by_bounds is not None:
+        if (problem.rounds > 1 or problem.states_bounds) and problem.by_bounds is not None:
             answer = self._attempt_cases(problem, problem.by_bounds, effort)
             if not isinstance(answer, Undecided):
                 return answer
@@ -233,6 +233,8 @@ class Portfolio:
             reply = by_solver(self._solver, query, effort, seconds, hint.method)
         if isinstance(reply, Reply) and reply.status is Status.UNKNOWN:
             self.budget.spend(effort)
+        else:
+            self.budget.spent += reply.effort  # An answer is never held against a limit on work.
         return reply
 
     def _ask(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -150,10 +150,22 @@ class Problem:
         return Cases(Tactic.VALUE_SPLIT, split, problems)
 
     @cached_property
+    def _unbounded(self) -> list[Term]:
+        return [t for t in self.terms if t.op is Op.SYMBOL and t.sort is INT and not is_bounded(t)]
+
+    @cached_property
+    def states_bounds(self) -> bool:
+        """It has bitvectors, and compares each integer that has no bound with two constants."""
+        tests = (t.args for t in self.terms if t.op is Op.LE and any(a.is_const for a in t.args))
+        compared = Counter(operand for pair in tests for operand in pair)
+        has_bits = any(term.op is Op.UNSIGNED for term in self.terms)
+        return has_bits and all(compared[term] > 1 for term in self._unbounded)
+
+    @cached_property
     def by_bounds(self) -> Cases | None:
         """Where an integer with no bound meets bitvectors, as the amount of a shift does."""
-        is_mixed = any(term.op is Op.TO_BITS for term in self.terms)
-        free = [t for t in self.terms if t.op is Op.SYMBOL and t.sort is INT and not is_bounded(t)]
+        is_mixed = any(term.op is Op.TO_BITS for term in self.terms) or self.states_bounds
+        free = self._unbounded
         if Tactic.BOUND_SPLIT in self.without or not (self.may_split and is_mixed and free):
             return None
         if any(term.args for term in free):

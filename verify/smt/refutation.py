@@ -27,6 +27,7 @@ class Unsat:
     scripts: tuple[Script, ...]  # the queries that the answer rests on
     method: tuple[str, ...]  # a hint for next time, on which nothing rests
     seal: InitVar[object]
+    effort: float = 0.0  # that its last query took
 
     def __post_init__(self, seal: object) -> None:
         if seal is not _SEAL:
@@ -42,7 +43,8 @@ def by_solver(
     """The solver's reply, unless that is `unsat`."""
     reply = solver.check(query.script, effort, seconds)
     if reply.status is Status.UNSAT:
-        return Unsat(query.formula, (replace(query.script, solver=reply.solver),), method, _SEAL)
+        script = replace(query.script, solver=reply.solver)
+        return Unsat(query.formula, (script,), method, _SEAL, reply.effort)
     return reply
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
@@ -29,6 +29,7 @@ class Reply:
     status: Status
     values: tuple[Constant, ...] = ()  # of the script's wanted terms
     exact: bool = True  # false when an irrational value was rounded
+    effort: float = 0.0  # that it took, if the solver tells
     solver: str = ""  # which one answered, where several take turns
 
 
@@ -69,6 +70,10 @@ def interrupting(context: z3.Context, seconds: float) -> Iterator[threading.Even
     finally:
         is_over.set()
         watcher.join()
+
+
+def _steps_taken(run: Callable[[str], str]) -> int:
+    return int(run("(get-info :rlimit)").strip("()\n").split()[-1])
 
 
 class Z3:
@@ -131,11 +136,13 @@ class Z3:
             command = self._BLAST_AT_ONCE
         if script.has_opaque_sorts:
             command = "(check-sat-using smt)"
+        before = _steps_taken(run)
         with interrupting(context, seconds) as is_late:
             said = run(f"(set-option :rlimit {steps}){command}(set-option :rlimit 0)")
         status = Status.UNKNOWN if is_late.is_set() else parse_status(said)
+        taken = 0.0 if status is Status.UNKNOWN else (_steps_taken(run) - before) % 2**32 / rate
         if status is not Status.SAT or not script.wanted:
-            return Reply(status)
+            return Reply(status, effort=taken)
         request = f"(get-value ({' '.join(script.wanted)}))"
         values = parse_values(run(request))
         exact = None not in values
@@ -146,4 +153,4 @@ class Z3:
         known = tuple(value for value in values if value is not None)
         if len(known) != len(script.wanted):
             raise SolverError("the solver's model lacks a value")
-        return Reply(status, known, exact)
+        return Reply(status, known, exact, taken)

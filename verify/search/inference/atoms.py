@@ -21,10 +21,18 @@ from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, not_, or_
 from verify.smt.terms import BOOL, FALSE, REAL, Term
 
-Number = int | Fraction
+Number = int | Fraction | float  # a float is exact, and much quicker to compare
 # A value for each feature, or None where it fails. A label is its position, and TRUE is 1.
 Row = tuple[Number | None, ...]
+_SHORT_DENOMINATORS = frozenset(1 << n for n in range(13))
 Monomial = tuple[int, ...]  # the features to multiply
+
+
+def as_number(value: int | Fraction) -> Number:
+    if isinstance(value, int) or value.denominator == 1:
+        return int(value)
+    is_short = abs(value.numerator) < 1 << 40 and value.denominator in _SHORT_DENOMINATORS
+    return float(value) if is_short else value
 
 
 class Polynomial(NamedTuple):
@@ -39,6 +47,15 @@ class Polynomial(NamedTuple):
     def features(self) -> list[int]:
         return [feature for _, monomial in self.parts for feature in monomial]
 
+    def values(self, rows: Sequence[Row]) -> list[Number | None]:
+        match self.parts, self.modulus:
+            case ((1, (a,)),), 0:
+                return [row[a] for row in rows]
+            case ((1, (a,)), (-1, (b,))), 0:
+                pairs = ((row[a], row[b]) for row in rows)
+                return [None if x is None or y is None else x - y for x, y in pairs]
+        return list(map(self.value, rows))
+
     def value(self, row: Row) -> Number | None:
         total: Number = 0
         for coefficient, monomial in self.parts:
@@ -46,7 +63,7 @@ class Polynomial(NamedTuple):
             for feature in monomial:
                 if (factor := row[feature]) is None:
                     return None
-                term *= factor
+                term *= Fraction(factor) if isinstance(factor, float) else factor
             total += term
         return total % self.modulus if self.modulus else total
 

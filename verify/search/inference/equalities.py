@@ -15,8 +15,8 @@ _PRIME = (1 << 61) - 1
 
 
 def _residues(rows: Sequence[Row], feature: int, modulus: int) -> list[int]:
-    values = (row[feature] or 0 for row in rows)
-    return [x.numerator * pow(x.denominator, -1, modulus) % modulus for x in values]
+    ratios = ((row[feature] or 0).as_integer_ratio() for row in rows)
+    return [a * pow(b, -1, modulus) % modulus for a, b in ratios]
 
 
 def _dependencies(columns: Sequence[list[int]], modulus: int) -> Iterator[list[int]]:
@@ -62,17 +62,30 @@ def _spread(rows: Sequence[Row], count: int) -> list[Row]:
     return [*rows[: -count // 4 : max(1, len(rows) // count)], *rows[-count // 4 :]]
 
 
+def _solved_for(equation: Literal) -> int | None:
+    """A feature that it has only by itself."""
+    used = equation.polynomial.features
+    alone = (monomial for _, monomial in equation.polynomial.parts if len(monomial) == 1)
+    return next((feature for (feature,) in alone if used.count(feature) == 1), None)
+
+
 def equations(
-    rows: Sequence[Row], features: Sequence[int], degree: int = 1, modulus: int = 0
+    rows: Sequence[Row],
+    features: Sequence[int],
+    degree: int = 1,
+    modulus: int = 0,
+    is_guarded: bool = False,
 ) -> list[Literal]:
-    """Of exactly that degree, and among features that no linear equation gives."""
+    """Of exactly that degree, and among features that no simpler equation gives."""
     features = [each for each in features if all(row[each] is not None for row in rows)]
-    if degree > 1 or modulus:
-        given = {each.polynomial.features[0] for each in equations(rows, features)}
+    for lower in range(1, degree + bool(modulus)):
+        given = {_solved_for(each) for each in equations(rows, features, lower)}
         features = [each for each in features if each not in given]
     monomials = [m for d in range(degree + 1) for m in combinations_with_replacement(features, d)]
     # With few rows, nearly anything fits.
-    is_underfed = (degree > 1 or modulus) and len(rows) < len(monomials) + tuning.SPARE_ROWS
+    is_underfed = (degree > 1 or modulus or is_guarded) and len(rows) < len(
+        monomials
+    ) + tuning.SPARE_ROWS
     if not rows or is_underfed or len(monomials) > tuning.MAX_MONOMIALS:
         return []
     tried, field = _spread(rows, 2 * len(monomials) + tuning.SPARE_ROWS), modulus or _PRIME

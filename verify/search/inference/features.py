@@ -125,8 +125,9 @@ class Vocabulary:
 
     @property
     def features(self) -> list[Feature]:
-        found = filter(None, self._found.values())
-        return sorted(found, key=lambda feature: feature.origin)[: tuning.MAX_FEATURES]
+        found = list(filter(None, self._found.values()))
+        groups = ([each for each in found if each.origin is origin] for origin in Origin)
+        return [each for group in groups for each in group[: tuning.MAX_FEATURES]]
 
     def add(self, text: str, origin: Origin) -> bool:
         if text not in self._found and len(self._found) < tuning.MAX_TRIED_FEATURES:
@@ -191,12 +192,13 @@ def length_of(replayer: Replayer, type_: ArrayType) -> int | None:
 
 
 def _calls_of(function: Function, values: Sequence[Typed]) -> Iterator[str]:
-    """A value whose name is like the argument's comes first."""
+    """Where many values fit an argument, only one whose name is like the argument's will do."""
 
     def options(argument: Local) -> list[str]:
         alike = [each.text for each in values if is_alike(argument.type, each.type)]
         named = [text for text in alike if argument.name.lower() in text.lower().split(".")[-1]]
-        return list(dict.fromkeys(named or alike))
+        is_clear = len(alike) <= tuning.MAX_HELPER_CALLS
+        return list(dict.fromkeys(named or alike * is_clear))
 
     rows = product(*map(options, function.arguments[function.parameter_count :]))
     distinct = (row for row in rows if len(set(row)) == len(row))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from verify.core.nodes import Expr, Function, Literal, Local, Stmt
 from verify.core.types import BoolType
-from verify.counterexample.trace import Goal
+from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Instances
 from verify.kernel.conditions import Conditions
 from verify.kernel.instantiation import Instantiator, with_array_equalities
@@ -17,14 +18,15 @@ from verify.kernel.transition_system import TransitionSystem
 from verify.results import Kind
 from verify.search.induction import has_few_instances
 from verify.search.inference.sites import Site, call_site, loop_site
+from verify.search.models import trace_in
 from verify.smt.logic import all_of, and_, implies, not_
 from verify.smt.model import Model
-from verify.smt.terms import BOOL, FALSE, TRUE, Term, postorder, symbol
+from verify.smt.terms import BOOL, FALSE, TRUE, Op, Term, postorder, symbol
 from verify.suite.guesses import guess_source
 from verify.suite.system import Claim
 from verify.symbolic.execution import Cutpoint
 from verify.symbolic.executor import State
-from verify.symbolic.keys import Key
+from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Choice, Gap, Log, Selector, is_gap, is_stop
 from verify.symbolic.values import Sym, as_term
 
@@ -56,6 +58,7 @@ class Condition:
     holes: Mapping[Term, Hole]  # by symbol
     first: Sequence[tuple[Term, Hole]] = ()  # assumed in the first state, each where the term holds
     last: Hole | None = None
+    trace: Callable[[Model], Trace] | None = None  # if a model's run is worth trying
 
     def implication(self, model: Model) -> Implication:
         met = [hole for has_type, hole in self.first if model.value(has_type)][::-1]
@@ -88,7 +91,7 @@ class Holes:
         }
         self._loops: dict[Stmt, Site] = {}
         self._made: dict[Term, Hole] = {}
-        self._is_evaluating = False
+        self._is_evaluating, self._claim_alone = False, TRUE
         self.conditions = [self._of_claim(), *map(self._of_call, self._calls.values())]
         if state is not None:
             self.conditions += [self._of_states(state, 0), self._of_states(state, 1)]
@@ -98,6 +101,18 @@ class Holes:
         found: dict[Site, list[Hole]] = {}
         for hole in (hole for each in self.conditions for hole in each.holes.values()):
             found.setdefault(hole.site, []).append(hole)
+        return found
+
+    def influencing(self, site: Site) -> set[int]:
+        """Its features that are in the cone of influence of the claim."""
+        if site is not self._state or (step := self.conditions[-1]).last is None:
+            return set(range(len(site.features)))
+        cone, found = _variables([self._claim_alone]), set[int]()
+        firsts = [hole for _, hole in step.first]
+        before = [_variables(hole.values[n] for hole in firsts) for n in range(len(site.features))]
+        while new := {n for n, own in enumerate(before) if own <= cone} - found:
+            found |= new
+            cone |= _variables([step.log.passes(), *(step.last.values[n] for n in new)])
         return found
 
     def _hole(self, site: Site, evaluate: _Evaluate, *, is_checked: bool) -> Hole:
@@ -180,7 +195,7 @@ class Holes:
         gaps = system.formula(depth, Goal(0), gaps=True)
         log = Log.of(*system.logs(depth))
         if last is None:
-            formula = system.formula(depth, Goal.DECISIVE, gaps=True)
+            formula = self._claim_alone = system.formula(depth, Goal.DECISIVE, gaps=True)
         else:
             formula = and_(system.bound.exist, log.reaches(is_gap, not_(last.symbol)))
         context, first = TRUE, list[tuple[Term, Hole]]()
@@ -191,7 +206,9 @@ class Holes:
         terms = set(postorder([formula]))
         holes = {term: hole for term, hole in self._made.items() if term in terms}
         stops = is_stop if self._claim.kind is Kind.SAFE and last is None else is_gap
-        return Condition(and_(context, gaps), formula, log, stops, holes, first, last)
+        is_telling = depth or (last is None and self._claim.from_any)
+        trace = partial(trace_in, system, depth=depth) if is_telling else None
+        return Condition(and_(context, gaps), formula, log, stops, holes, first, last, trace)
 
     def _hypotheses(
         self, system: TransitionSystem, depth: int, roots: Sequence[Term]
@@ -215,6 +232,12 @@ class Holes:
                 first.append((has_type, hole))
         facts += [implies(has_type, hole.symbol) for has_type, hole in first]
         return system.assumed_at(0, all_of(facts)), first
+
+
+def _variables(terms: Iterable[Term | None]) -> set[Hashable]:
+    """The places of the first state that they read."""
+    found = postorder(term for term in terms if term is not None)
+    return {each.data for each in found if each.op is Op.SYMBOL and each.data[0] is Role.STATE}
 
 
 def step_depth(conjecture: Conjecture) -> int:

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from random import Random
 
 from verify import tuning
 from verify.concrete import DynamicError, OutOfFuel, Snapshot
-from verify.core.nodes import Local, Stmt
+from verify.core.nodes import Expr, Local, MakeTuple, Stmt
 from verify.core.shapes import fits
-from verify.core.types import EnumType
+from verify.core.types import EnumType, TupleType
 from verify.core.values import SparseArray, Value, frozen
 from verify.counterexample.pinning import Diverged
 from verify.counterexample.replay import Replay, Replayer
-from verify.counterexample.trace import Goal
+from verify.counterexample.trace import Goal, Trace
 from verify.results import Kind
-from verify.search.inference.atoms import Number, Row
+from verify.search.inference.atoms import Number, Row, as_number
+from verify.search.inference.features import Feature
 from verify.search.inference.sites import Site
 from verify.search.sampling import Sampler
 from verify.search.values import Values
 from verify.smt.budget import Budget
+from verify.suite.guesses import guess_source
 from verify.suite.system import Claim, System
 
 _Visit = tuple[Site, Mapping[Local, "Value"], Snapshot, Snapshot | None]  # and the old state
@@ -33,6 +37,17 @@ def _written_indices(value: Value) -> Iterator[int]:
         yield from (index for index, item in value.items.items() if item != value.default)
     elif isinstance(value, dict):
         yield from (index for part in value.values() for index in _written_indices(part))
+
+
+def _as_tuple(site: Site) -> Expr:
+    items = tuple(feature.expression for feature in site.features)
+    return MakeTuple(TupleType(tuple(each.type for each in items)), guess_source("").whole(), items)
+
+
+def _as_number(value: Value | None, feature: Feature) -> Number | None:
+    if isinstance(type_ := feature.expression.type, EnumType) and isinstance(value, str):
+        return type_.labels.index(value)
+    return as_number(value) if isinstance(value, int | Fraction) else None
 
 
 class Samples:
@@ -50,12 +65,17 @@ class Samples:
         )
         self._visits: list[_Visit] = []  # of the run that is going on
         self._rows: dict[Site, dict[Row, None]] = {site: {} for site in sites}
+        self._tuples = {site: _as_tuple(site) for site in sites}
         self._random = Random(0)
-        self._is_watching = False
+        self._is_watching = self._is_following = False
         self._replayer = Replayer(system, self)
         self._is_watching = True
-        self._states: set[Hashable] = set()
-        self._samplers = [self._sampler(claim, self._after_run)]
+        self._states: Counter[Hashable] = Counter()
+        called = system.effects.of_nodes([*claim.functions, *claim.expressions]).calls
+        called |= {each.key for each in claim.functions}
+        is_run = claim.from_any or not called.isdisjoint(self._entries)
+        walked = claim if is_run else replace(claim, kind=Kind.INVARIANT, functions=(), result=None)
+        self._samplers = [self._sampler(walked, self._after_run)]
         for site in sites:
             if site.function is None:
                 self._samplers[0].on_state = partial(self._at_state, site)
@@ -72,10 +92,17 @@ class Samples:
     def after(self, rounds: int) -> Mapping[Site, Collection[Row]]:
         """All so far. Each round makes twice as many runs as the last."""
         while self._rounds <= min(rounds, tuning.MAX_SAMPLING_ROUNDS):
+            count = sum(map(len, self._rows.values()))
             for sampler in self._samplers:
-                sampler.find(Goal(0), tuning.FIRST_SAMPLING_WORK * 2**self._rounds)
-            self._rounds += 1
+                sampler.find(Goal(0), tuning.FIRST_ROWS_WORK * 2**self._rounds)
+            is_dry = sum(map(len, self._rows.values())) - count < tuning.SPARE_ROWS
+            self._rounds += tuning.MAX_SAMPLING_ROUNDS if is_dry else 1
         return self._rows
+
+    def follow(self, trace: Trace) -> None:
+        self._is_following = True
+        self._samplers[0].follow(trace)
+        self._is_following = False
 
     def at_call(self, key: str) -> None:
         if self._is_watching and key in self._entries:
@@ -110,34 +137,38 @@ class Samples:
         replayer, random = self._replayer, self._random
         variables = (n for n, each in replayer.system.program.globals.items() if each.mutable)
         values = tuple(replayer.read(state, name) for name in variables)
-        if (key := frozen(values)) in self._states:
+        self._states[key := frozen(values)] += 1
+        if self._states[key] > 1 + len(site.names):
             return
-        self._states.add(key)
         written = [index for value in values for index in _written_indices(value)] or [0]
-        for _ in range(1 + len(site.names) ** 2):
+        picker = Values(random, written)
+        for _ in range(1 + len(site.names)):
             names: dict[Local, Value] = {}
             for local in site.names:
                 shape, index = replayer.shape(local.type, {}), random.choice(written)
                 is_picked = random.random() < 0.7 and fits(index, shape)
-                names[local] = index if is_picked else Values(random, written).any(shape)
+                names[local] = index if is_picked else picker.any(shape)
             self._note(site, names, state, None)
 
     def _note(
         self, site: Site, names: Mapping[Local, Value], state: Snapshot, before: Snapshot | None
     ) -> None:
         rows, machine = self._rows[site], self._replayer.machine
-        if len(rows) >= tuning.MAX_SAMPLED_ROWS or not all(each in names for each in site.names):
+        is_full = len(rows) >= tuning.MAX_SAMPLED_ROWS and not self._is_following
+        if is_full or not all(each in names for each in site.names):
             return
-        self._budget.spend(tuning.RUN_PRICE * len(site.features) / 10)
-        row: list[Number | None] = [None] * len(site.features)
+        self._budget.spend(tuning.RUN_PRICE * (1 + len(site.features) / 20))
         machine.restore(state)
         self._is_watching = False
-        for position, feature in enumerate(site.features):
+
+        def value_of(expression: Expr) -> Value | None:
             with suppress(DynamicError, OutOfFuel, Diverged):
-                expression, fuel = feature.expression, tuning.TRIAL_FUEL
-                value = machine.evaluate(expression, names, before=before, fuel=fuel)
-                if isinstance(type_ := expression.type, EnumType):
-                    value = type_.labels.index(str(value))
-                row[position] = value if isinstance(value, int | Fraction) else None
+                return machine.evaluate(expression, names, before=before, fuel=tuning.TRIAL_FUEL)
+            return None
+
+        # One evaluation is enough, unless a feature fails.
+        whole, features = value_of(self._tuples[site]), site.features
+        values = whole if isinstance(whole, tuple) else [value_of(x.expression) for x in features]
+        row = map(_as_number, values, features)
         self._is_watching = True
         rows[tuple(row)] = None

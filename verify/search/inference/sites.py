@@ -9,7 +9,7 @@ from itertools import chain, count, islice, product
 from verify import tuning
 from verify.core import nodes
 from verify.core.effects import direct_effects, root_of
-from verify.core.nodes import Expr, For, Function, Local, Stmt
+from verify.core.nodes import BinaryOp, Expr, For, Function, Local, Stmt
 from verify.core.types import ArrayType, BitsType, IntType, RecordType, TupleType, Type
 from verify.core.walk import Node, operands, walk
 from verify.counterexample.notation import type_text
@@ -49,6 +49,11 @@ class Site:
 def _stated(claim: Claim) -> list[Expr]:
     atoms = [atom for each in claim.expressions[::-1] for atom in atoms_of(each)]
     return [*atoms, *(side for atom in atoms for side in sides_of(atom) if _is_compound(side))]
+
+
+def _multiplies(number: Expr) -> bool:
+    products = (n for n in walk([number]) if isinstance(n, nodes.Binary) and n.op is BinaryOp.MUL)
+    return any(not any(isinstance(x, nodes.Literal) for x in operands(each)) for each in products)
 
 
 def _is_compound(number: Expr) -> bool:
@@ -109,7 +114,10 @@ def _index_texts(replayer: Replayer, names: Iterable[Local]) -> dict[int | None,
 
 
 def state_site(replayer: Replayer, claim: Claim, arity: int) -> Site:
-    """Its invariants speak of `arity` elements of an array at once, or as many as the claim."""
+    """Its invariants speak of `arity` elements of an array at once, or as many as the claim does.
+
+    At 0 they name each element of a short array instead.
+    """
     system, program = replayer.system, replayer.system.program
     entries = [*claim.functions, *(action.function for action in system.actions)]
     guards = [action.requires for action in system.actions if action.requires is not None]
@@ -122,11 +130,14 @@ def state_site(replayer: Replayer, claim: Claim, arity: int) -> Site:
     spare = (name for name in chain("ijklmn", (f"i{n}" for n in count())) if name not in taken)
     for length in list(dict.fromkeys(filter(None, lengths)))[: tuning.MAX_QUANTIFIED_LENGTHS]:
         have = len(_index_texts(replayer, names).get(length, ()))
-        is_listed = length <= tuning.MAX_LISTED_ELEMENTS and not have
-        if not is_listed and length <= tuning.MAX_QUANTIFIED_LENGTH:
+        if length <= tuning.MAX_QUANTIFIED_LENGTH and (length > 2 or have):
             type_ = program.parse_type(guess_source(f"integer {{0..{length - 1}}}"))
             names += [Local(next(spare), type_) for _ in range(arity - have)]
     indices = _index_texts(replayer, names)
+    if not arity:
+        short = [length for length in indices if (length or 0) <= tuning.MAX_LISTED_ELEMENTS]
+        names = [each for each in names if _index_texts(replayer, [each]).keys().isdisjoint(short)]
+        indices = _index_texts(replayer, names)
     vocabulary = Vocabulary(replayer, names, has_old=False)
     for part in _stated(claim):
         vocabulary.add(text_of(part), Origin.CLAIM)
@@ -179,6 +190,8 @@ def _add_stated(
         choices = product(*(options[local] for local in used))
         for row in islice(choices, tuning.MAX_RESTATEMENTS):
             names = {local.name: text for local, text in zip(used, row, strict=True)}
+            if isinstance(part.type, IntType) and _multiplies(part):
+                continue  # An equation finds a product that matters.
             for text in (*_moved(part, changing), text_of(part)):
                 vocabulary.add(renamed(text, names), Origin.CLAIM)
 

@@ -7,32 +7,35 @@ can, so the row where the run ends is known too, and the candidates that it brea
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 
 from verify import tuning
-from verify.search.inference.atoms import Clause, Row
-from verify.search.inference.clauses import Language, Reach
+from verify.search.inference.atoms import Clause, Row, as_number
+from verify.search.inference.clauses import Habits, Language, Reach
 from verify.search.inference.holes import Condition, Hole, Holes, Implication
 from verify.search.inference.samples import Samples
 from verify.search.inference.sites import Site
-from verify.search.tasks import Effort
+from verify.search.tasks import Effort, Racer
 from verify.smt.logic import all_of, and_, eq
 from verify.smt.model import Model
 from verify.smt.portfolio import Sat, Unsat
-from verify.smt.terms import Term, is_nonlinear, postorder
+from verify.smt.terms import Op, Term, postorder
 
 Guesses = dict[Site, list[str]]
-# As a task, but before each step it also yields the work that it expects that to take.
-Guessing = Generator[float | None, None, Guesses | None]
 
 
 def _row(hole: Hole, model: Model) -> Row:
     pairs = zip(hole.values, hole.defined, strict=True)
     return tuple(
-        model.value(value) if value is not None and model.value(defined) else None
+        as_number(model.value(value)) if value is not None and model.value(defined) else None
         for value, defined in pairs
     )
+
+
+def _forgotten(terms: Iterable[Term | None]) -> set[Hashable]:
+    found = postorder(term for term in terms if term is not None)
+    return {each.data for each in found if each.op is Op.SYMBOL and each.data.age >= 0}
 
 
 class Sorcar:
@@ -44,21 +47,35 @@ class Sorcar:
         reach: Reach,
     ) -> None:
         self._conditions, self._effort = list(holes.conditions), effort
-        terms = postorder(each.formula for each in self._conditions)
-        multiplies = any(map(is_nonlinear, terms))
+        by_site = holes.by_site.items()
+        places = (
+            value
+            for site, own in by_site
+            for hole in own
+            for feature, value in zip(site.features, hole.values, strict=True)
+            if feature.is_place and value is not None
+        )
+        habits = Habits.of([*(each.formula for each in self._conditions), *places])
         self._languages = {
-            site: Language(site, own, reach, multiplies=multiplies)
-            for site, own in holes.by_site.items()
+            site: Language(site, own, holes.influencing(site), reach, habits)
+            for site, own in by_site
         }
         self._candidates: dict[Site, list[Clause]] = {site: [] for site in self._languages}
         self._term = cache(Clause.term)
         self._samples = samples
+        self._lead = 3 * habits.multiplies  # A wrong guess then makes every query hard.
 
-    def _admit_samples(self, round_: int) -> None:
+    def _admit_samples(self, round_: int) -> bool:
+        """Whether they break a candidate."""
+        count = sum(map(len, self._candidates.values()))
         for site, rows in self._samples.after(round_).items():
             new = [row for row in rows if self._languages[site].admit(row)]
             known = self._candidates[site]
             known[:] = [clause for clause in known if all(map(clause.holds, new))]
+        return sum(map(len, self._candidates.values())) < count
+
+    def _terms(self, clause: Clause, holes: Sequence[Hole]) -> tuple[Term, ...]:
+        return tuple(self._term(clause, hole) for hole in holes)
 
     def _formula(self, condition: Condition) -> Term:
         filled = (
@@ -67,12 +84,9 @@ class Sorcar:
         )
         return and_(all_of(filled), condition.formula)
 
-    def run(self) -> Guessing:
+    def run(self) -> Racer[Guesses]:
         conditions = self._conditions
         for number in range(tuning.MAX_GUESSING_ROUNDS):
-            # Rows from runs cost far less than those from the solver.
-            if number % 3 == 0:
-                self._admit_samples(number // 3)
             for condition in conditions:
                 answer = yield from self._effort.solve(self._formula(condition))
                 if isinstance(answer, Sat):
@@ -81,22 +95,36 @@ class Sorcar:
                 self._prune()
                 own = self._candidates.items()
                 return {site: [each.text(site.features) for each in found] for site, found in own}
+            # Rows from runs cost far less than those from the solver, and are real.
+            if condition.trace is not None:
+                self._samples.follow(condition.trace(answer.model))
             with self._effort.portfolio.budget.timing("inference"):
-                if not self._refine(condition.implication(answer.model), answer.model):
+                run = condition.implication(answer.model)
+                if not (self._admit_samples(self._lead + number // 3) or self._refine(run, answer.model)):
                     return None
             conditions.insert(0, conditions.pop(conditions.index(condition)))
             yield 0.0
         return None
 
+    def _depends_on(self, head: Hole, loop: Sequence[Hole], model: Model) -> bool:
+        """Whether what a step has broken can be the fault of a loop in it."""
+        if head.site.function is not None:
+            return True
+        terms = (self._term(clause, head) for clause in self._candidates[head.site])
+        broken = _forgotten(term for term in terms if not model.value(term))
+        return not broken.isdisjoint(_forgotten(value for hole in loop for value in hole.values))
+
     def _refine(self, run: Implication, model: Model) -> bool:
         self._effort.portfolio.budget.spend(tuning.GUESS_PRICE)
         for site in dict.fromkeys(hole.site for hole in run.premises):
             holes = [hole for hole in run.premises if hole.site is site]
+            if site.loop and run.head and not self._depends_on(run.head, holes, model):
+                continue
             known = self._candidates[site]
-            terms = {self._term(each, holes[0]) for each in known}
+            terms = {self._terms(each, holes) for each in known}
             for clauses in self._languages[site].against([_row(hole, model) for hole in holes]):
                 # Two features can be one thing in other words.
-                found = {self._term(each, holes[0]): each for each in reversed(clauses)}
+                found = {self._terms(each, holes): each for each in reversed(clauses)}
                 if new := [each for term, each in found.items() if term not in terms]:
                     known += reversed(new)
                     return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ from verify.core.types import EnumType
 from verify.search.inference.features import enclosed
 from verify.search.inference.holes import Condition, Hole, Holes
 from verify.search.inference.sites import Site
-from verify.search.inference.sorcar import Guesses, Guessing
+from verify.search.inference.sorcar import Guesses
+from verify.search.tasks import Racer
 from verify.smt.budget import Budget
 from verify.smt.horn import Answer, HornClause, Predicate, solve_horn
 from verify.smt.integers import integer
@@ -51,12 +52,12 @@ class _Argument(NamedTuple):
         return value if self.label is None else eq(value, integer(self.label))
 
 
-def _arguments(site: Site, holes: Sequence[Hole]) -> Iterator[_Argument]:
+def _arguments(site: Site, holes: Sequence[Hole], wanted: Set[int]) -> Iterator[_Argument]:
     for number, feature in enumerate(site.features):
         terms = [term for hole in holes if (term := hole.values[number]) is not None]
         is_total = all(hole.defined[number] is TRUE for hole in holes)
         is_plain = len(terms) == len(holes) and len({term.sort for term in terms}) == 1
-        if not (is_total and is_plain and feature.is_place):
+        if not (is_total and is_plain and feature.is_place and number in wanted):
             continue
         if isinstance(type_ := feature.expression.type, EnumType):
             for position, label in enumerate(type_.labels):
@@ -109,7 +110,10 @@ def _text(answer: Answer, names: Sequence[str]) -> str:
 class Spacer:
     def __init__(self, holes: Holes) -> None:
         by_site = holes.by_site
-        self._arguments = {site: list(_arguments(site, own)) for site, own in by_site.items()}
+        self._arguments = {
+            site: list(_arguments(site, own, holes.influencing(site)))
+            for site, own in by_site.items()
+        }
         self._predicates = {site: Predicate(number) for number, site in enumerate(by_site)}
         found = (clause for each in holes.conditions for clause in self._clauses(each))
         self._horn = [_without_functions(clause) for clause in found if clause.body is not FALSE]
@@ -127,7 +131,7 @@ class Spacer:
                 whole = condition.formula if hole is condition.last else condition.gaps
                 yield HornClause(substitute(whole, {**met, term: FALSE}), self._applied(hole))
 
-    def run(self, budget: Budget) -> Guessing:
+    def run(self, budget: Budget) -> Racer[Guesses]:
         for effort in tuning.HORN_EFFORTS:
             yield effort
             if (found := solve_horn(self._horn, effort, budget)) is not True:
