@@ -86,6 +86,7 @@ class Basis(Enum):
     NOT_SHOWN_SAFE = "not-shown-safe"
     NO_WITNESS = "no-witness"
     EXHAUSTIVE = "exhaustive"
+    WIDTHS = "widths"
 
 
 @dataclass(frozen=True)

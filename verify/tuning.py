@@ -176,6 +176,7 @@ MAX_WITNESS_SHRINK_TRIALS = 150  # Nobody reads a witness, which only has to be 
 # Sweeps, which have thousands of functions to get through.
 SWEEP_WORK, FURTHER_ERRORS_WORK = 5.0, 1.0  # To decide a function, and to find its other errors.
 ENTRY_WORK_FACTOR = 4  # An entry point's errors matter most.
+MAX_CALLER_WIDTHS = 65  # Of a generic function, each an obligation. This covers a word's slices.
 FIRST_RUNS = 24  # They find most errors before any solver starts.
 MAX_ENTRY_RUNS = 4000  # Enough to get through a decoder by changing bits.
 LAST_RUNS = 400  # Where the solver has got nowhere.

@@ -14,6 +14,7 @@ from verify.driver.obligation import Decision, Obligation, Shown, Topic
 from verify.driver.options import Options
 from verify.driver.pipeline import Pipeline
 from verify.driver.scheduler import Pending
+from verify.driver.widths import CallerWidths, at_each_width
 from verify.equivalence import renaming
 from verify.equivalence.revisions import Revisions
 from verify.kernel.conditions import Conditions
@@ -24,6 +25,8 @@ from verify.results import Kind, Result, Run, Verdict
 from verify.search.certifying import Found, as_found
 from verify.search.outcomes import Open, Witness
 from verify.search.strategy import Search
+
+_HINT = "state `same` for its two versions in a suite, which can have `requires` and summaries"
 
 
 class RevisionTopic(Topic):
@@ -46,7 +49,9 @@ class RevisionTopic(Topic):
             with conditions.portfolio.budget.timing("counterexample"):
                 return Found.of([shrunk(conjecture.replayer, conjecture.claim, end.replay)])
         # No suite is at hand, to which a hint could add a summary or a loop invariant.
-        return as_found(replace(end, hint=None) if isinstance(end, Open) else end)
+        if isinstance(end, Open):
+            end = replace(end, hint="raise --timeout" if end.is_late else None)
+        return as_found(end)
 
     def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
         told = (
@@ -67,6 +72,8 @@ class _Comparison:
         self.topic = RevisionTopic(revisions, options)
         self.pipeline = Pipeline({ENCODING: self.topic}, options)
         self._candidates = comparable(revisions)
+        programs = revisions.old, revisions.new
+        self._widths = list(map(CallerWidths, programs, revisions.effects))
         self._spare = tuning.CALLERS_SHARE * options.timeout
         self._last_caller: Pending[Decision] | None = None
 
@@ -79,7 +86,8 @@ class _Comparison:
         # A callee that calls back cannot be waited for.
         below = [c for c in self._candidates if c in callees and key not in revisions.callees(c)]
         earlier = {c: await pending for c, pending in [(c, self.decision(c)) for c in below]}
-        alike = frozenset(Name(Role.SAME, callee) for callee in below if earlier[callee].theorems)
+        proved = (theorem.name for each in earlier.values() for theorem in each.theorems)
+        alike = frozenset(each for each in proved if not each.widths)
         if theorem := self.topic.theory.by_congruence(name, alike):
             self.topic.theory.ledger.add([theorem])
             return Decision(theorems=(theorem,))
@@ -88,10 +96,15 @@ class _Comparison:
         )
         differing = [callee for callee in below if earlier[callee].verdict is Verdict.REFUTED]
         if key in self._named or renaming.Name(key, True) in revisions.edited or not differing:
-            return await self.pipeline.discharge(obligation)
+            return await self._at_each_width(obligation)
         caller = self._as_caller(obligation, differing[0], self._last_caller)
         self._last_caller = self.pipeline.scheduler.start(caller)
         return await self._last_caller
+
+    async def _at_each_width(self, obligation: Obligation) -> Decision:
+        old, new = (each.of(obligation.name.subject) for each in self._widths)
+        widths = sorted({*old, *new}) if old and new else []
+        return await at_each_width(self.pipeline, obligation, widths)
 
     async def _as_caller(
         self, obligation: Obligation, differing: str, before: Pending[Decision] | None
@@ -102,7 +115,7 @@ class _Comparison:
         decision = Decision(reason="not tried")
         if self._spare > 0:
             seconds = tuning.CALLER_SHARE * self._options.timeout
-            decision = await self.pipeline.discharge(replace(obligation, seconds=seconds))
+            decision = await self._at_each_width(replace(obligation, seconds=seconds))
             self._spare -= sum(decision.timings.values()) or seconds
         if decision.is_settled or decision.verdict is Verdict.ERROR:
             return decision
@@ -117,8 +130,10 @@ class _Comparison:
             self._revisions.new.function(key).span.position,
             theory.assumptions(name),
         )
-        blank = replace(blank, position=position, assumptions=tuple(assumed))
-        return decision.result(blank, theory.ruling(name), self._options)
+        blank = replace(blank, position=position, assumptions=tuple(assumed), hint=_HINT)
+        return decision.result(
+            blank, theory.ruling(name) if decision.theorems else None, self._options
+        )
 
 
 def compare(

@@ -30,6 +30,7 @@ from verify.kernel.properties import SuiteTheory
 from verify.kernel.theorem import Name, Relation, Role
 from verify.kernel.theory import Conjecture, Rejected
 from verify.pto.convention import Subject, in_pto_form
+from verify.search.advice import with_advice
 from verify.search.certifying import Found, as_found, ill_defined_first, seek_completion
 from verify.search.engines import decide_fully
 from verify.search.houdini import one_step_proof
@@ -80,7 +81,9 @@ class SuiteTopic(Topic):
             return Found.of(
                 self._traces(conditions, replay) if obligation.is_shown else [replay.trace]
             )
-        if isinstance(end, Open) or not obligation.goals & Goal.COMPLETION:
+        if isinstance(end, Open):
+            return as_found(with_advice(conditions.conjecture, end))
+        if not obligation.goals & Goal.COMPLETION:
             return as_found(end)
         found = seek_completion(search, as_found(end).certificate)
         if found.open is None:

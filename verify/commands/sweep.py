@@ -9,9 +9,12 @@ from verify.driver.obligation import Decision, Obligation
 from verify.driver.options import Options
 from verify.driver.pipeline import Pipeline
 from verify.driver.scheduler import Pending
+from verify.driver.widths import CallerWidths, at_each_width
 from verify.kernel.theorem import Name, Role
 from verify.results import Kind, Result, Run, Verdict
 from verify.sweeping.examination import SweepTopic
+
+_HINT = "state `safe` for it in a suite, where `requires` can rule that case out"
 
 
 class _Sweep:
@@ -19,6 +22,8 @@ class _Sweep:
         self._graph, self._theory = topic.graph, topic.theory
         self._selected, self._options = set(selected), options
         self.pipeline = Pipeline({"": topic}, options)
+        system = topic.theory.replayer.system
+        self._widths = CallerWidths(system.program, system.effects)
         self._earlier: dict[str, dict[str, Decision]] = {}
         self._with_checks: set[str] = set()
 
@@ -32,14 +37,15 @@ class _Sweep:
         for callee, pending in [(callee, self.decision(callee)) for callee in below]:
             earlier[callee] = await pending
             earlier |= self._earlier[callee]
-        safe = frozenset(Name(Role.SAFE, callee) for callee in earlier if earlier[callee].theorems)
+        proved = (theorem.name for each in earlier.values() for theorem in each.theorems)
+        safe = frozenset(each for each in proved if not each.widths)
         if (theorem := self._theory.by_form(name)) and safe.issuperset(theorem.needs):
             self._theory.ledger.add([theorem])
             decision, is_trivial = Decision(theorems=(theorem,)), True
         else:
             failing = {k: e.certificate.traces for k, e in earlier.items() if e.certificate.traces}
             obligation = Obligation("", name, safe, is_shown=key in self._selected, hints=failing)
-            decision = await self.pipeline.discharge(obligation)
+            decision = await at_each_width(self.pipeline, obligation, self._widths.of(key))
             # A proof with no method came to `false` as its terms were built.
             is_trivial = (proof := decision.certificate.proof) is not None and not proof.step.method
         if not is_trivial or self._graph.has_checks(key) or self._with_checks.intersection(below):
@@ -52,8 +58,9 @@ class _Sweep:
         blank = Result("", key, Kind.SAFE, Verdict.UNKNOWN, Kind.SAFE.expectable[0])
         has_checks = key in self._with_checks or not decision.theorems
         position = self._graph.functions[key].span.position
-        blank = replace(blank, position=position, has_checks=has_checks)
-        return decision.result(blank, self._theory.ruling(Name(Role.SAFE, key)), self._options)
+        blank = replace(blank, position=position, has_checks=has_checks, hint=_HINT)
+        ruling = self._theory.ruling(Name(Role.SAFE, key)) if decision.theorems else None
+        return decision.result(blank, ruling, self._options)
 
 
 def run_sweep(

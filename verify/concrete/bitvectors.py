@@ -86,6 +86,10 @@ def make_room(bits: int) -> None:
         raise OverflowError
 
 
+def concatenated(upper: int, lower: int, lower_width: int) -> int:
+    return upper << lower_width | lower
+
+
 def ones(width: int) -> int:
     make_room(width)
     if width < 0:

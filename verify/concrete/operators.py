@@ -51,7 +51,11 @@ def strict_binary(compiler: Compiler, node: Binary) -> str:
         return apply("({} + {})", compiler.text(node.left), compiler.text(node.right))
     left, right = compiler.number(node.left), compiler.number(node.right)
     if op is BinaryOp.CONCAT:
-        return apply("({} << {} | {})", left, compiler.width(node.right.type), right)
+        width = compiler.width(node.right.type)
+        if (value_of(width) or 0) > 0:
+            return apply("({} << {} | {})", left, width, right)
+        # Only once the right operand has a value is its width sure not to be negative.
+        return apply("concatenated({}, {}, {})", left, right, width)
     if op in _PARTIAL:
         return _partial(compiler, node, left, right)
     if isinstance(node.type, BitsType) and op in (BinaryOp.ADD, BinaryOp.SUB, BinaryOp.MUL):

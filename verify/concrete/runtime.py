@@ -130,6 +130,7 @@ _HELPERS: tuple[Any, ...] = (
     *(limited, first_member, bits_text, called_before, call_count, equal, int, range, str),
     *(arrays.filled, arrays.element, arrays.with_element),
     *(bitvectors.ones, bitvectors.bad_slice, bitvectors.checked_ranges, bitvectors.disjoint_ranges),
+    bitvectors.concatenated,
     *(bitvectors.read_bits, bitvectors.read_ranges, bitvectors.write_bits, bitvectors.write_ranges),
 )
 

@@ -263,6 +263,8 @@ class Replayer:
 
     def _probe(self, claim: Claim, replay: Replay, fuel: int) -> None:
         trace = replay.trace
+        if trace.arguments[: len(claim.widths)] != claim.widths:
+            raise Diverged("the trace is for other widths")
         replay.bindings = self._bind(claim.parameters, trace.arguments)
         replay.bindings |= self._bind(claim.bound, trace.bound)
         if claim.requires is not None and not self._holds(claim.requires, replay, None, fuel):

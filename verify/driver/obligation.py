@@ -102,13 +102,16 @@ class Decision:
         return replace(worst, cases=tuple(leaves), timings=dict(timings), cached=is_cached)
 
     def result(self, blank: Result, ruling: Ruling | None, options: Options) -> Result:
+        """`blank` has the hint for an undecided result that has no better one."""
+        is_undecided = self.verdict in (Verdict.UNKNOWN, Verdict.BOUNDED)
+        hint = self.hint or (blank.hint if is_undecided else None)
         timings = self.timings if options.explains and not self.cached else {}
         blank = replace(
             blank, seconds=sum(self.timings.values()), timings=timings, cached=self.cached
         )
         if ruling is not None:
-            return replace(blank, **vars(ruling))
-        said = replace(blank, verdict=self.verdict, reason=self.reason, hint=self.hint)
+            return replace(blank, hint=None, **vars(ruling))
+        said = replace(blank, verdict=self.verdict, reason=self.reason, hint=hint)
         return replace(said, depth=self.depth, **vars(self.shown))
 
 

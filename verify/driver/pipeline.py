@@ -67,7 +67,8 @@ class Pipeline:
 
     @property
     def unfinished(self) -> Decision:
-        return Decision(reason=self.scheduler.why_unfinished)
+        hint = "run it again" if self.scheduler.was_interrupted else "raise --max-time"
+        return Decision(reason=self.scheduler.why_unfinished, hint=hint)
 
     def keep(self, topic: str, name: Name, decision: Decision) -> None:
         """Write its certificate back. An empty one says that search found nothing."""

@@ -9,9 +9,9 @@ from verify.counterexample.replay import Replayer
 from verify.equivalence import renaming
 from verify.equivalence.joint_program import JointProgram, old_key, without_prefix
 from verify.equivalence.revisions import Revisions
-from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem, rule
+from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem
 from verify.kernel.theory import Conjecture, Rejected, Theory
-from verify.results import Assumption, Basis, Kind, Verdict
+from verify.results import Assumption, Basis, Kind
 from verify.suite.system import Claim, System
 
 
@@ -43,7 +43,8 @@ class RevisionTheory(Theory):
             raise Rejected("its signature has changed")
         alike = self._interchangeable(key, given)
         system = System(program := JointProgram(revisions, alike))
-        claim = Claim(Kind.SAME, True, (program.function(old_key(key)), program.function(key)))
+        functions = program.function(old_key(key)), program.function(key)
+        claim = Claim(Kind.SAME, True, functions, widths=name.widths)
         for used in sorted(map(without_prefix, system.effects.dependencies(claim.functions).reads)):
             if (obstacle := revisions.obstacle(used)) is not None:
                 raise Rejected(f"it uses {used}, {obstacle}")
@@ -67,8 +68,8 @@ class RevisionTheory(Theory):
         return Theorem(name, Relation.HOLDS, needs, remark=remark)
 
     def ruling(self, name: Name) -> Ruling | None:
-        proof = self.ledger.support(name)
-        return rule(Verdict.PROVED, proof, self.assumptions(name)) if proof else None
+        function = self._revisions.new.function(name.subject)
+        return self.ledger.for_function(name, function, self.assumptions(name))
 
     def assumptions(self, name: Name) -> Iterator[Assumption]:
         for config, values in self._revisions.config_behind(name.subject).items():

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from verify.core.nodes import Expr, Local
 from verify.core.shapes import Shape
 from verify.core.values import Value
 from verify.counterexample.trace import Goal
 from verify.results import Kind
+from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, any_of, not_, or_
 from verify.smt.model import Model
 from verify.smt.terms import FALSE, TRUE, Term
@@ -31,11 +33,19 @@ class Inputs:
     shapes: dict[Local, Shape[Term]]
 
     @staticmethod
-    def any_of(executor: Executor, names: Sequence[Local], label: Key, span: Span) -> Inputs:
+    def any_of(
+        executor: Executor,
+        names: Sequence[Local],
+        label: Key,
+        span: Span,
+        fixed: Sequence[int] = (),
+    ) -> Inputs:
         inputs = Inputs({}, {})
-        for local in names:
-            inputs.shapes[local] = executor.shape(local.type, inputs.values, span)
-            inputs.values[local] = unknown(inputs.shapes[local], label / local.name)
+        for local, value in zip_longest(names, fixed):
+            shape = inputs.shapes[local] = executor.shape(local.type, inputs.values, span)
+            inputs.values[local] = (
+                unknown(shape, label / local.name) if value is None else integer(value)
+            )
         return inputs
 
     @property

@@ -10,9 +10,9 @@ from verify.core.program import Program
 from verify.core.types import BitsType
 from verify.core.walk import Node, walk
 from verify.counterexample.replay import Replayer
-from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem, rule
+from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem
 from verify.kernel.theory import Conjecture, Theory
-from verify.results import Kind, Verdict
+from verify.results import Kind
 from verify.suite.system import Claim, System
 
 # Listing the harmless sorts means that any other is left to the symbolic engine.
@@ -36,8 +36,8 @@ class SafetyTheory(Theory):
         self.replayer = Replayer(System(program))
 
     def conjecture(self, name: Name, given: Set[Name]) -> Conjecture:
-        claim = Claim(Kind.SAFE, True, (self._program.function(name.subject),))
-        safe = frozenset(each.subject for each in given if each.role is Role.SAFE)
+        claim = Claim(Kind.SAFE, True, (self._program.function(name.subject),), widths=name.widths)
+        safe = frozenset(each.subject for each in given if each == Name(Role.SAFE, each.subject))
         return Conjecture(self.replayer, claim, safe=safe)
 
     def by_form(self, name: Name) -> Theorem | None:
@@ -63,5 +63,4 @@ class SafetyTheory(Theory):
         return isinstance(node, _HARMLESS)
 
     def ruling(self, name: Name) -> Ruling | None:
-        proof = self.ledger.support(name)
-        return rule(Verdict.PROVED, proof) if proof else None
+        return self.ledger.for_function(name, self._program.function(name.subject))

@@ -12,6 +12,7 @@ from enum import Enum
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from verify.core.nodes import Function
 from verify.results import Assumption, Basis, Verdict
 
 _SEAL = object()
@@ -44,10 +45,11 @@ class Name(NamedTuple):
     role: Role
     subject: str = ""
     cases: tuple[Case, ...] = ()  # the outermost first
+    widths: tuple[int, ...] = ()  # a generic function's parameters, if the claim is for these only
 
     @property
     def whole(self) -> Name:
-        return Name(self.role, self.subject)
+        return self._replace(cases=())
 
 
 class Relation(Enum):
@@ -134,3 +136,19 @@ class Ledger:
         except CycleError:
             return []
         return list(found.values())
+
+    def for_function(
+        self, name: Name, function: Function, assumptions: Iterable[Assumption] = ()
+    ) -> Ruling | None:
+        """At every width, or else at those for which it has been shown, which are listed."""
+        if proof := self.support(name):
+            return rule(Verdict.PROVED, proof, assumptions)
+        own = (each for each, _ in self._theorems if each._replace(widths=()) == name)
+        proofs = {each.widths: found for each in own if (found := self.support(each))}
+        rows = (zip(function.arguments, widths, strict=False) for widths in sorted(proofs))
+        listed = "; ".join(", ".join(f"{x.name} = {n}" for x, n in row) for row in rows)
+        note = Assumption(
+            Basis.WIDTHS, function.name, f"at the widths that it is called with: {listed}"
+        )
+        support = [theorem for each in proofs.values() for theorem in each]
+        return rule(Verdict.PROVED, support, (*assumptions, note)) if proofs else None

@@ -68,7 +68,7 @@ class TransitionSystem:
         self._declared, self._start_logs = declaration.state, declaration.logs
         self.bound = Inputs.any_of(self.executor, claim.bound, Key.of(Role.BOUND), claim.span)
         self.arguments = Inputs.any_of(
-            self.executor, claim.parameters, Key.of(Role.ARGUMENT), claim.span
+            self.executor, claim.parameters, Key.of(Role.ARGUMENT), claim.span, claim.widths
         )
         self.executor.bound_names = self.bound.values
         self.states = [State(self._any_value) if from_any else self._initial_state()]

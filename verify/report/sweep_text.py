@@ -9,7 +9,7 @@ from itertools import groupby
 from verify.report.error_groups import ErrorGroup, Reach, error_groups
 from verify.report.terminal import Terminal
 from verify.report.trace_text import change_text, place
-from verify.results import Result, Verdict
+from verify.results import Basis, Result, Verdict
 
 _MOST_NAMED = 6
 _MOST_CHANGES = 12
@@ -65,6 +65,15 @@ def _show_undecided(terminal: Terminal, results: Sequence[Result]) -> None:
         terminal.line()
 
 
+def _show_widths(terminal: Terminal, results: Sequence[Result]) -> None:
+    notes = [(r.id, a.text) for r in results for a in r.assumptions if a.basis is Basis.WIDTHS]
+    if notes:
+        terminal.line(("Generic functions", "bold"))
+        for name, text in notes:
+            terminal.line(f"  {name} is proved {text}")
+        terminal.line()
+
+
 def _is_decided(result: Result) -> bool:
     return result.verdict in (Verdict.PROVED, Verdict.REFUTED)
 
@@ -81,6 +90,7 @@ def show_sweep(terminal: Terminal, results: Sequence[Result], seconds: float) ->
     new = [group.new for group in groups if group.new.sightings]
     _show_groups(terminal, sorted(new, key=lambda group: list(Reach).index(group.reach)))
     _show_undecided(terminal, [result for result in results if not _is_decided(result)])
+    _show_widths(terminal, results)
     verdicts = Counter(result.verdict for result in results)
     counts = ", ".join(f"{verdicts[v]} {v.value}" for v in Verdict if verdicts[v])
     terminal.line(f"{_counted(len(results), 'function')}: {counts}, in {seconds:.1f} s")

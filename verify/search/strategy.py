@@ -27,8 +27,6 @@ from verify.smt.budget import OutOfTime, OutOfWork
 from verify.smt.terms import TRUE
 from verify.symbolic.values import Unsupported
 
-_LEMMA_HINT = "add an invariant that rules out the state shown"
-
 
 @dataclass(frozen=True)
 class _Question:
@@ -258,6 +256,5 @@ class _Progress:
             end = limit or self._broken.get(0) or Open.behind(OutOfTime())
             end = replace(end, depth=depth or None)
         else:
-            hint = _LEMMA_HINT if broken.breaks_induction else broken.hint
-            end = replace(broken, hint=hint, depth=depth)
+            end = replace(broken, depth=depth)
         return replace(end, is_conceivable=self.is_conceivable, is_late=limit is not None)

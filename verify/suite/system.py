@@ -82,11 +82,16 @@ class Claim:
     condition: Expr | None = None
     result: Local | None = None
     loops: LoopInvariants = field(default_factory=dict)
+    widths: tuple[int, ...] = ()  # the only values of its function's first parameters
     uses_summaries: bool = True  # false for a claim that a summary is true of its body
 
     @property
     def parameters(self) -> tuple[Local, ...]:
         return self.functions[0].arguments if self.functions else ()
+
+    @property
+    def fixed(self) -> dict[Local, int]:
+        return dict(zip(self.parameters, self.widths, strict=False))
 
     @property
     def expressions(self) -> list[Expr]:

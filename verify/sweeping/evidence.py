@@ -33,7 +33,7 @@ def blamed(program: Program, error: DynamicError) -> tuple[str, Span]:
 
 class Evidence:
     def __init__(self, conjecture: Conjecture, *, is_entry: bool) -> None:
-        self.replayer, self._claim, self._is_entry = conjecture.replayer, conjecture.claim, is_entry
+        self.replayer, self.claim, self._is_entry = conjecture.replayer, conjecture.claim, is_entry
         self.function = conjecture.claim.functions[0]
         self.found: dict[Site, Replay] = {}
 
@@ -46,7 +46,7 @@ class Evidence:
         return blamed(self.replayer.system.program, error)[1], error.kind
 
     def run(self, trace: Trace, fuel: int) -> Replay:
-        replay = self.replayer.replay(self._claim, trace, fuel)
+        replay = self.replayer.replay(self.claim, trace, fuel)
         if (error := error_of(replay)) is not None:
             owner, _ = blamed(self.replayer.system.program, error)
             if self.wants_callees or owner == self.function.key:
@@ -62,7 +62,7 @@ class Evidence:
         return [self._shrunk(site, found, deadline) for site, found in in_order]
 
     def _shrunk(self, site: Site, found: Replay, deadline: float) -> Trace:
-        replayer, claim = self.replayer, self._claim
+        replayer, claim = self.replayer, self.claim
         is_long = replayer.replay(claim, found.trace, tuning.TRIAL_FUEL).is_too_long
         long_runs = tuning.MAX_LONG_SHRINK_TRIALS if is_long else 0
 

@@ -72,7 +72,7 @@ class SweepTopic(Topic):
         evidence = Evidence(conditions.conjecture, is_entry=is_entry)
         explorer = Explorer(evidence, failing)
         scale = self._effort * (tuning.ENTRY_WORK_FACTOR if is_entry else 1)
-        first_runs = trials(replayer, evidence.function, calls, failing)
+        first_runs = trials(replayer, evidence.claim, calls, failing)
         with budget.timing("concrete runs"):
             for trial in islice(first_runs, ceil(tuning.FIRST_RUNS * scale)):
                 explorer.run(trial)

@@ -11,11 +11,10 @@ from random import Random
 from typing import NamedTuple
 
 from verify import tuning
-from verify.core.shapes import Shape, assemble, base_value
-from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType
+from verify.core.types import BitsType
 from verify.core.values import Value
 from verify.counterexample.trace import Trace
-from verify.search.values import fitting_values
+from verify.search.values import Values, constants_in, fitting_values
 from verify.source import Span
 from verify.sweeping.evidence import Evidence
 
@@ -34,6 +33,7 @@ class Explorer:
             if (starts := [known.start for known in inputs if known.start])
         }
         self._random = Random(0)
+        self._values = Values(self._random, constants_in([evidence.function]))
         self._branches: set[tuple[Span, bool]] = set()
         self._kept: list[_Kept] = []
 
@@ -61,8 +61,9 @@ class Explorer:
                 value = wanted.pop(local)
                 if isinstance(local.type, BitsType) and random.random() < 0.8:
                     wanted[local] = self._flipped(value)
+        replayer, fixed = self._evidence.replayer, self._evidence.claim.fixed
         arguments = fitting_values(
-            self._evidence.replayer, function.arguments, self._any_value, wanted
+            replayer, function.arguments, self._values.any, {**wanted, **fixed}
         )
         if arguments is not None:
             self.run(Trace(dict(start), arguments=arguments))
@@ -73,23 +74,3 @@ class Explorer:
         for _ in range(self._random.randint(1, 3)):
             value ^= 1 << self._random.randrange(reach)
         return value
-
-    def _any_value(self, shape: Shape[int]) -> Value:
-        random = self._random
-        match shape.type:
-            case BoolType():
-                return random.random() < 0.5
-            case EnumType(labels=labels):
-                return random.choice(labels)
-            case BitsType() if 0 < shape.size <= tuning.MAX_GUESSED_WIDTH:
-                return random.getrandbits(
-                    random.choice((shape.size, random.randint(1, shape.size)))
-                )
-            case IntType():
-                low, high = random.choice(shape.ranges or (tuning.GUESSED_INTEGERS,))
-                return random.randint(low, max(low, random.choice((high, min(high, low + 8)))))
-            case ArrayType():
-                pass
-            case _ if shape.parts:
-                return assemble(shape, {k: self._any_value(p) for k, p in shape.parts.items()})
-        return base_value(shape)

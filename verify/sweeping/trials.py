@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from verify import tuning
-from verify.core.nodes import Call, Cast, Function, Local, LocalRef
+from verify.core.nodes import Call, Cast, Local, LocalRef
 from verify.core.shapes import Shape, assemble, base_value, fits
 from verify.core.types import ArrayType, BitsType, BoolType, EnumType, IntType
 from verify.core.values import Value
 from verify.counterexample.replay import Replayer
 from verify.counterexample.trace import Trace
 from verify.search.values import Pick, fitting_values
+from verify.suite.system import Claim
 
 
 def _edge(shape: Shape[int], *, is_top: bool) -> Value:
@@ -44,7 +45,7 @@ def _passed_on(call: Call, values: Sequence[Value]) -> dict[Local, Value]:
 
 def trials(
     replayer: Replayer,
-    function: Function,
+    claim: Claim,
     calls: Sequence[Call],
     failing: Mapping[str, Sequence[Trace]],
 ) -> Iterator[Trace]:
@@ -57,7 +58,7 @@ def trials(
     wishes.append(({}, lambda shape: _edge(shape, is_top=True), {}))
     tried: list[Trace] = []
     for start, pick, wanted in wishes:
-        arguments = fitting_values(replayer, function.arguments, pick, wanted)
+        arguments = fitting_values(replayer, claim.parameters, pick, {**wanted, **claim.fixed})
         if (
             arguments is not None
             and (trial := Trace(dict(start), arguments=arguments)) not in tried

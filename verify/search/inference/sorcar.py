@@ -100,7 +100,9 @@ class Sorcar:
                 self._samples.follow(condition.trace(answer.model))
             with self._effort.portfolio.budget.timing("inference"):
                 run = condition.implication(answer.model)
-                if not (self._admit_samples(self._lead + number // 3) or self._refine(run, answer.model)):
+                if not (
+                    self._admit_samples(self._lead + number // 3) or self._refine(run, answer.model)
+                ):
                     return None
             conditions.insert(0, conditions.pop(conditions.index(condition)))
             yield 0.0
