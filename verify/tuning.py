@@ -29,6 +29,8 @@ MAX_LISTED_CASES = 64  # Of a result that is computed, and not chosen. Each is a
 # The other engines. They race in steps of so much work.
 FIRST_SAMPLING_WORK = 0.004  # Some fifty runs, which cost about as much as one query.
 SAMPLING_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # What these miss needs the solver.
+IDLE_WORK = 0.04  # If no step has got through its guards by then, none will.
+RESTART_DELAY, MAX_RESTARTS = 0.15, 8  # Each is an encoding and three queries, so others go first.
 EXHAUSTION_STEPS = (0.02, 0.3, 2, 12)  # Each starts again, so few are worth it.
 HORN_EFFORTS = (0.03, 0.25, 2, 8)  # Likewise. Spacer answers soon, or seldom.
 HEAD_START, HANDICAP = 0.01, 0.15  # In work and in its price, of each engine over the next.

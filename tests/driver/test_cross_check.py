@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.engines.suites import write_suite
+from tests.engines.suites import SOLVER_ALONE, write_suite
 from verify.library import BINARY64
 from verify.smt import selection
 from verify.smt.printer import Script
@@ -29,9 +29,9 @@ def test_a_wrong_unsat_is_an_error_even_from_the_cache(workspace, tmp_path, solv
     asl = "func F(x: bits(8), y: bits(8)) => bits(8) begin return x + y; end;"
     folder = write_suite(tmp_path, asl, {"false": {"call": "F", "ensures": "result == (x OR y)"}})
     solving_with(check)
-    assert workspace.prove(folder).verdicts == {"false": "proved"}
+    assert workspace.prove(folder, *SOLVER_ALONE).verdicts == {"false": "proved"}
     for _ in range(2):
-        ran = workspace.prove(folder, "--cross-check")
+        ran = workspace.prove(folder, "--cross-check", *SOLVER_ALONE)
         assert (ran.code, ran.verdicts) == (70, {"false": "error"})
         assert "the solvers disagree: cvc5" in ran.out
 

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 import z3
 
-from tests.engines.suites import decide_all, write_suite
+from tests.engines.suites import ENGINES, decide_all, write_suite
 from verify.cli.reporting import exit_code
 from verify.driver.options import Options
 from verify.smt.solvers import Z3, Reply, Status
@@ -21,7 +21,7 @@ FACTORS = """
 func Product(a: bits(64), b: bits(64)) => integer begin return UInt(a) * UInt(b); end;
 func Next(n: integer) => integer begin return n + 1; end;
 """
-HARD = {"call": "Product", "ensures": f"result != {(2**61 - 1) * (2**64 - 59)}"}
+HARD = {"call": "Product", "ensures": f"result != {0xD1B54A32D192ED27 * 0x9E3779B97F4A7C55}"}
 EASY = {"call": "Next", "ensures": "result > n"}
 
 
@@ -44,7 +44,7 @@ def test_time_runs_out_at_each_query_in_turn(sums, solving_with, monkeypatch):
             return replies[script]
 
         solving_with(check)
-        results = list(decide_all(folder, Options(keeps_queries=True)).values())
+        results = list(decide_all(folder, Options(keeps_queries=True, without=ENGINES)).values())
         assert answered.issuperset(query for result in results for query in result.queries)
         return results, next(asked) - 1
 
@@ -102,10 +102,10 @@ def test_the_others_go_on_after_a_worker_dies(workspace, sums, solving_with):
 @pytest.mark.parametrize("output", ['(error "no such sort")\nunsat\n', "unsat\nunsat\n", ""])
 def test_a_solver_that_says_more_or_less_than_its_answer(workspace, sums, monkeypatch, output):
     def evaluate(context, commands):
-        return output if "(check-sat" in commands else ""
+        return output if "(check-sat" in commands else "(:rlimit 0)" * ("get-info" in commands)
 
     monkeypatch.setattr(z3, "Z3_eval_smtlib2_string", evaluate)
-    ran = workspace.prove(sums())
+    ran = workspace.prove(sums(), "--solver=z3")
     assert (ran.code, set(ran.verdicts.values())) == (70, {"error"})
 
 

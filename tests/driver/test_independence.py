@@ -6,7 +6,7 @@ import random
 import subprocess
 import sys
 
-from tests.engines.suites import write_suite
+from tests.engines.suites import SOLVER_ALONE, write_suite
 from verify.smt.cvc5_solver import Cvc5
 from verify.smt.printer import Script
 from verify.smt.solvers import Status
@@ -39,8 +39,9 @@ def test_leaving_out_a_false_invariant_does_not_make_it_a_lemma(workspace, tmp_p
     """
     properties = {"small": "invariant: count < 1000", "quiet": "invariant: '!alarm'"}
     folder = write_suite(tmp_path / "alarm", asl, properties, "actions: [Step]")
-    ran = workspace.prove(folder, "--only", "small/quiet")
+    ran = workspace.prove(folder, "--only", "small/quiet", *SOLVER_ALONE)
     assert (ran.code, ran.verdicts) == (3, {"quiet": "bounded"})
+    assert workspace.prove(folder, "--only", "small/quiet").verdicts == {"quiet": "refuted"}
 
 
 def test_emitted_queries_are_the_same_bytes_under_any_hash_seed(sums, tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.engines.suites import check_test, decide_all, write_suite
+from verify.driver.options import Options
 
 
 @pytest.fixture
@@ -10,10 +11,9 @@ def expect(tmp_path_factory):
     Gives the results. Every counterexample's ASL test is run too.
     """
 
-    def expect(asl, encoding="", **properties):
-        results = decide_all(
-            write_suite(tmp_path_factory.mktemp("suite"), asl, properties, encoding)
-        )
+    def expect(asl, encoding="", without=(), **properties):
+        folder = write_suite(tmp_path_factory.mktemp("suite"), asl, properties, encoding)
+        results = decide_all(folder, Options(without=without))
         for name, result in results.items():
             verdict = result.verdict.value.replace("-", "_")
             assert name.startswith(verdict), f"{name} is {verdict}: {result.reason}"

@@ -12,6 +12,7 @@ from verify.core.nodes import ErrorKind
 from verify.driver.options import Options
 from verify.driver.plan import read_inputs
 from verify.results import Kind, Verdict
+from verify.smt.tactics import Tactic
 from verify.source import Source
 from verify.suite.loading import load_suite
 
@@ -61,3 +62,8 @@ def check_test(asl, result):
     assert (error is None) == (result.verdict is Verdict.REACHED), result.counterexample.files
     if result.verdict is Verdict.REFUTED and result.kind in (Kind.INVARIANT, Kind.ENSURES):
         assert (error.kind, error.span.source.path) == (ErrorKind.ASSERTION, "test.asl")
+
+
+# For a test of what the solver makes of an encoding, which another engine would decide first.
+ENGINES = (Tactic.CONCRETE_RUNS, Tactic.EXHAUSTION, Tactic.INFERENCE)
+SOLVER_ALONE = [f"--without={engine.value}" for engine in ENGINES]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.engines.suites import ENGINES
 from verify.results import Basis
 from verify.symbolic.keys import Role
 
@@ -109,7 +110,7 @@ def test_a_gap_in_an_early_step_of_an_induction_counts(expect):
         if phase < 9 then phase = (phase + 1) as integer{0..9}; end;
     end;
     """
-    expect(model, "actions: [Step]", unknown={"invariant": "phase != 9"})
+    expect(model, "actions: [Step]", ENGINES, unknown={"invariant": "phase != 9"})
 
 
 COUNTING = """

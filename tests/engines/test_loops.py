@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.engines.suites import ENGINES
+
 SUM = """
 func Sum(n: integer{0..1000000}) => integer
 begin
@@ -20,6 +22,7 @@ def on_sum(condition, invariant=None):
 def test_a_cut_loop_needs_an_invariant(expect):
     results = expect(
         SUM,
+        without=ENGINES,
         unknown=on_sum("result >= 0"),
         proved=on_sum("result >= 0", "total >= 0"),
         proved_with_the_index=on_sum("result <= 2 * n", "total <= 2 * (i - 1)"),
@@ -117,6 +120,7 @@ def test_recursion_with_no_bound_is_not_proved(expect):
     """
     results = expect(
         asl,
+        without=ENGINES,
         unknown={"call": "Depth", "ensures": "result < 5000"},
         proved={"call": "Depth", "requires": "n < 5", "ensures": "result == Max(n, 0)"},
     )

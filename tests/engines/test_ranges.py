@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.engines.suites import ENGINES
+
 MODEL = """
 func F(n: integer{1..3}, m: integer)
 begin
@@ -106,4 +108,4 @@ def test_an_argument_whose_width_has_no_encoding_proves_nothing(expect):
         func F{N: integer{0..3000}}(x: bits((1 << N) MOD 7)) => boolean
         begin return N != 2051 || x[2] == '0'; end;
     """
-    expect(model, unknown="{call: F, ensures: result}")
+    expect(model, without=ENGINES, unknown="{call: F, ensures: result}")

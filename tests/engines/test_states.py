@@ -1,5 +1,6 @@
 """Properties of reachable states: induction, lemmas, bounded search and vacuity."""
 
+from tests.engines.suites import ENGINES
 from verify.results import Basis
 
 COUNTER = """
@@ -83,8 +84,9 @@ def test_invariants_that_need_each_other(expect):
 
 def test_without_its_lemma_a_property_is_bounded_and_shows_why(expect, monkeypatch):
     monkeypatch.setattr("verify.tuning.MAX_DEPTH", 4)
-    result = expect(EVENS, "actions: [Grow, Add]", bounded="invariant: b MOD 2 == 0")["bounded"]
-    assert result.depth == 4
+    claim = "invariant: b MOD 2 == 0"
+    result = expect(EVENS, "actions: [Grow, Add]", ENGINES, bounded=claim)["bounded"]
+    assert result.depth == 4 and result.hint.startswith("nothing constrains `a`, so add")
     assert [step.call for step in result.breaks_induction.steps] == ["Add"]
     assert [change.place for change in result.breaks_induction.start] == ["a"]
 
@@ -95,7 +97,11 @@ def test_an_invariant_that_is_not_proved_is_never_assumed(expect):
     func Step() begin alarm = alarm || count >= 1000; count = count + 1; end;
     """
     expect(
-        asl, "actions: [Step]", bounded_a="invariant: count < 1000", bounded_b="invariant: '!alarm'"
+        asl,
+        "actions: [Step]",
+        ENGINES,
+        bounded_a="invariant: count < 1000",
+        bounded_b="invariant: '!alarm'",
     )
 
 

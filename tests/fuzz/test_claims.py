@@ -12,11 +12,20 @@ def test_no_false_claim_is_proved_and_true_ones_are():
     assert count(tally, "false") > 500
     assert all(count(tally, "false", kind) for kind in KINDS)
     assert sum(tally["true", kind, "proved"] for kind in KINDS) > count(tally, "true") / 2
-    assert all(tally["method", each] for each in ("cuts", "hiding", "induction", "summaries"))
+    methods = ("cuts", "hiding", "induction", "summaries", "inference", "exhaustion")
+    assert all(tally["method", each] for each in methods)
 
 
 def test_no_certificate_proves_a_false_claim():
     tally = sum(map(try_certificates, range(40)), Counter())
     assert tally["false"] > 300 and tally["stopped by the solver"] > tally["false"] / 4
-    mutations = ("wrong k", "false lemma", "missing case", "circle", "wrong pairing")
+    mutations = (
+        "wrong k",
+        "false lemma",
+        "missing case",
+        "circle",
+        "wrong pairing",
+        "false inference",
+        "false exhaustion",
+    )
     assert all(tally[each] for each in (*mutations, "become vacuous", "planted bug"))

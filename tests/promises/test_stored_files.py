@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.engines.suites import SOLVER_ALONE
 from tests.promises.record import RECORDED, REPORTING, SHARDED, TRACED
 
 
@@ -76,7 +77,9 @@ def test_shards_merge_into_what_one_run_gave(project, name):
 @pytest.mark.parametrize("name", REPORTING)
 def test_a_new_report_has_the_old_verdicts_and_every_old_key(project, name):
     # The old traces are in the way, as they are for a user who upgrades.
-    project.reporting(*REPORTING[name].split(), *traces_to(name))
+    # What the release left undecided is decided now, unless the solver is left to itself.
+    alone = SOLVER_ALONE * (name == "undecided")
+    project.reporting(*REPORTING[name].split(), *traces_to(name), *alone)
     old, new = read(f"recorded/{name}.json"), read("report.json")
     assert keys(old) - keys(new) == set()
     for before, now in zip(old["results"], new["results"], strict=True):

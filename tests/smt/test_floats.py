@@ -4,7 +4,7 @@ import pytest
 
 from verify.smt import bitvectors, floats, logic
 from verify.smt.bitvectors import bits
-from verify.smt.bitwuzla_solver import Bitwuzla, BitwuzlaForFloats, is_installed
+from verify.smt.bitwuzla_solver import Bitwuzla, BitwuzlaFirst, is_installed
 from verify.smt.budget import Budget
 from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.printer import Script, to_script
@@ -62,15 +62,18 @@ def test_only_results_that_are_read_as_bits_get_a_variable():
 
 
 @needs_bitwuzla
-def test_bitwuzla_gets_the_floating_point_queries_only():
+def test_bitwuzla_gets_the_queries_without_integers():
     class Other:
         def check(self, script, effort, seconds):
             return Reply(Status.UNKNOWN)
 
     a = number("a")
-    solver = BitwuzlaForFloats(Other())
+    solver = BitwuzlaFirst(Other())
     assert solver.check(to_script(logic.eq(floats.add(a, a), a)), 60, 60).status is Status.SAT
-    assert solver.check(to_script(logic.eq(number("b"), a)), 60, 60).status is Status.UNKNOWN
+    assert (
+        solver.check(to_script(logic.eq(symbol("m", INT), symbol("n", INT))), 60, 60).status
+        is Status.UNKNOWN
+    )
 
 
 @needs_bitwuzla

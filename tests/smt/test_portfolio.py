@@ -66,7 +66,7 @@ def test_asking_again_never_skips_the_case_that_has_a_model(interrupts):
     portfolio = Portfolio(OnlyCases(interrupts), Budget(60))
     attempt = portfolio.pose(or_(eq(x, y), impossible))
     answers = set()
-    for _ in range(6):
+    for effort in range(1, 7):
         with suppress(OutOfTime):
-            answers.add(type(attempt(1)))
+            answers.add(type(attempt(effort)))
     assert answers == {Undecided, Sat}

@@ -6,10 +6,12 @@ from itertools import product
 import pytest
 import z3
 
+from tests.engines.suites import ENGINES, decide_all, write_suite
 from tests.smt.test_random_terms import Known, Pool, is_finite
 from tests.symbolic.agreement import Comparison, Ending, cutting_every_loop, program_of
 from tests.symbolic.operands import rows_for
 from verify import tuning
+from verify.driver.options import Options
 from verify.smt import bitvectors, integers
 from verify.smt.hints import Hint
 from verify.smt.integers import integer
@@ -38,6 +40,7 @@ def small_thresholds(monkeypatch):
         "MIN_ABSTRACTED_SUM": 1,
         "MAX_CHEAP_CONVERSION_WIDTH": 1,
         "MIN_OPAQUE_WIDTH": 2,
+        "MIN_INDEXED_WIDTH": 2,
         "MIN_OPAQUE_COMPARISONS": 1,
         "MIN_PATH_SPLIT_SIZE": 1,
         "MIN_GUARDED_CHOICES": 2,
@@ -136,6 +139,54 @@ def test_an_encoding_loses_no_model_and_only_an_equivalence_gains_none(tactic):
         assert lost == 0, seed
         gains.append(gained)
     assert any(gains) != tactic.is_equivalence
+
+
+@covering(Tactic.INT_BLASTING, Tactic.BIT_INDEXING)
+def test_an_encoding_of_words_loses_no_model(tactic):
+    for seed in range(12):
+        pool = SmallPool(seed)
+        amounts = (integers.to_bits(each, 2) for each in (pool.n, pool.m))
+        left, right = bitvectors.shift_left(pool.v, next(amounts)), next(amounts)
+        mixed = bitvectors.xor(bitvectors.shift_right(bitvectors.invert(left), right), pool.v)
+        wide = bitvectors.concat(bitvectors.extract(mixed, 1, 1), left)
+        pool.terms += [eq(mixed, pool.v), eq(wide, bitvectors.resize_signed(mixed, 3))]
+        pool.terms += [bitvectors.sle(left, pool.v), bitvectors.udiv(pool.v, right)]
+        formula, flags, rows = observed(pool)
+        query = Query(formula, frozenset({tactic}))
+        assert query.script != Query(formula, NONE).script, seed
+        assert lost_and_gained(query, flags, rows)[0] == 0, seed
+
+
+@covering(Tactic.BOUND_SPLIT)
+def test_each_model_lies_within_the_guessed_bounds_or_outside_them(tactic):
+    free = symbol("free", INT)
+    for seed in range(8):
+        pool = SmallPool(seed)
+        formula = eq(eq(integers.to_bits(free, 2), pool.v), pool.formula())
+        assert Problem(formula, frozenset({tactic})).by_bounds is None
+        inside, outside = Problem(formula, NONE).by_bounds.split.cases
+        limit = next(t.high for t in postorder([inside]) if t.data == "free")
+        for model, value in product(pool.models[::7], (0, 1, limit, limit + 1, -limit, -limit - 1)):
+            own = {t: model.value(t) for t in (pool.n, pool.m, pool.v, pool.flag)}
+            whole = Model({**own, free: value})
+            case = inside if abs(value) <= limit else outside
+            assert whole.value(case) == whole.value(formula), seed
+
+
+@covering(Tactic.CONCRETE_RUNS, Tactic.EXHAUSTION, Tactic.INFERENCE)
+def test_each_engine_decides_by_itself_what_the_solver_cannot(tactic, tmp_path):
+    asl = """
+    var ticks: bits(7); var x: bits(5); var y: bits(5);
+    func Tick() begin ticks = ticks + 1; end;
+    func Both(up: boolean) begin if up then x = x + 1; y = y + 1; end; end;
+    """
+    action, claim, verdict = "Both", "IsZero(x) ==> IsZero(y)", "proved"
+    if tactic is Tactic.CONCRETE_RUNS:
+        action, claim, verdict = "Tick", "!IsOnes(ticks)", "refuted"
+    folder = write_suite(tmp_path, asl, {"it": {"invariant": claim}}, f"actions: [{action}]")
+    for kept, wanted in (((tactic,), verdict), ((), "bounded")):
+        options = Options(timeout=2, without=tuple(set(ENGINES) - set(kept)))
+        assert decide_all(folder, options)["it"].verdict.value == wanted
 
 
 @covering(Tactic.VALUE_SPLIT)

@@ -7,13 +7,13 @@ run is then compared with what the terms come to on its inputs.
 from typing import NamedTuple
 
 from verify.asl import load_program
+from verify.claims.probe import Inputs
 from verify.concrete import DynamicError, Machine
 from verify.core.nodes import For, While
 from verify.core.shapes import Shape, assemble
 from verify.core.types import ArrayType, BitsType, EnumType, StringType
 from verify.core.values import SparseArray
 from verify.core.walk import walk
-from verify.kernel.probe import Inputs
 from verify.smt.budget import Budget
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, not_, or_

@@ -53,7 +53,7 @@ class Unit:
             verdict=Verdict.UNKNOWN,
             expected=stated.expected,
             position=stated.span.position,
-            hint="rule that case out with `requires`, or give its function a summary under `abstract:`",
+            hint="rule that case out with `requires`, or summarise its function under `abstract:`",
             says=stated.says,
             finding=stated.finding,
             clause=clause.id if clause else None,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from enum import Enum
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+
+from verify.claims.instantiation import Instances
 
 _Count = Annotated[int, Meta(ge=0, le=4096)]
 
@@ -20,14 +21,6 @@ class Abstraction(_Part, frozen=True):
     unroll: _Count | None = None  # the passes of a loop that depends on data; None cuts it
     hidden: frozenset[str] = frozenset()  # the callees whose bodies are left out
     lockstep: bool = False  # the loops of two compared functions are paired
-
-
-class Instances(Enum):
-    """At which values a quantified hypothesis is assumed."""
-
-    NONE = "none"
-    RELEVANT = "relevant"  # those that the formula mentions
-    ALL = "all"  # every value of a small type, as well
 
 
 class Query(_Part, frozen=True):

@@ -8,9 +8,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from verify import tuning
+from verify.claims.instantiation import Instances
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.cases import digest_of, selector, within
-from verify.kernel.certificate import Abstraction, Certificate, Instances, Proof, Query, Split
+from verify.kernel.certificate import Abstraction, Certificate, Proof, Query, Split
 from verify.kernel.conditions import Conditions
 from verify.kernel.theorem import Case, Name, Relation, Role, Theorem
 from verify.kernel.theory import Rejected, Theory

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cache
 
+from verify.claims.instantiation import Instances, Instantiator, with_array_equalities
 from verify.counterexample.trace import Goal, Trace
-from verify.kernel.certificate import Abstraction, Inferred, Instances, Query
+from verify.kernel.certificate import Abstraction, Inferred, Query
 from verify.kernel.exhaustion import Exhaustion
 from verify.kernel.inferred import strengthened
-from verify.kernel.instantiation import Instantiator, with_array_equalities
 from verify.kernel.theory import Conjecture, Rejected
 from verify.kernel.transition_system import TransitionSystem
 from verify.results import Kind
@@ -91,7 +91,9 @@ class Conditions:
         if system.from_any and depth and self._claim.kind.is_about_states and goal is Goal.DECISIVE:
             claims += [self._claim, *conjecture.earlier]  # It held for all its bound values, too.
         if claims:
-            instantiator = Instantiator(system, depth, [failure], query.instances)
+            instantiator = Instantiator(
+                system.executor, system.inputs(depth), [failure], query.instances
+            )
             facts = all_of(
                 system.assumed_at(earlier, instantiator.assumption(claim, system.state(earlier)))
                 for claim in claims

@@ -17,6 +17,7 @@ from verify.kernel.assumptions import summaries_in_reach
 from verify.kernel.theory import Conjecture, Rejected
 from verify.smt.budget import Budget
 from verify.suite.system import Claim
+from verify.symbolic.ghosts import Watch
 
 
 def _listed(shape: Shape[int]) -> list[Value]:
@@ -36,6 +37,8 @@ class Exhaustion:
         replayer, claim = self._replayer, self._claim
         if replayer.declares_arbitrary or summaries_in_reach(self._system, claim):
             raise Rejected("its runs depend on a summary, or on a chosen initial value")
+        if Watch(claim.expressions).keys:
+            raise Rejected("the concrete engine does not see every call that it asks about")
         for origin, lead_in in self._any_states() if claim.from_any else self._reachable_states():
             for arguments, bound in product(*map(self._rows, (claim.parameters, claim.bound))):
                 for run in self._runs(claim, Trace(lead_in.start, (), bound, arguments), origin):

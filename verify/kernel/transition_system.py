@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 
+from verify.claims.probe import Condition, Inputs, Probe, selector
 from verify.concrete import Snapshot
 from verify.core.nodes import Local
 from verify.core.shapes import Shape
 from verify.counterexample.declaring import Declaration
 from verify.counterexample.trace import Goal
 from verify.kernel.certificate import Abstraction
-from verify.kernel.probe import Condition, Inputs, Probe, selector
 from verify.kernel.theory import Conjecture
 from verify.results import Kind
 from verify.smt.integers import integer
@@ -132,6 +132,10 @@ class TransitionSystem:
                 self.executor, self._claim, self.state(depth), self.bindings, self._case
             )
         return self._probes[depth]
+
+    def inputs(self, depth: int) -> list[Inputs]:
+        steps = (inputs for step in self.steps[:depth] for inputs in step.inputs)
+        return [self.bound, self.arguments, *steps]
 
     def _lead_in(self, depth: int) -> list[Log]:
         return [*self._start_logs, *(step.log for step in self.steps[:depth])]

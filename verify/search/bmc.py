@@ -5,9 +5,10 @@ from __future__ import annotations
 import msgspec
 
 from verify import tuning
+from verify.claims.instantiation import Instances
 from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Goal, Trace
-from verify.kernel.certificate import Abstraction, Instances, Query
+from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
 from verify.kernel.transition_system import TransitionSystem
 from verify.search.cegar import suspects

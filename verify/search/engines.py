@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from verify import tuning
+from verify.core.values import SparseArray
 from verify.counterexample.replay import Replay
 from verify.counterexample.shrink import with_fewer_moves
 from verify.counterexample.trace import Goal
@@ -12,21 +13,26 @@ from verify.kernel.certificate import Proof
 from verify.kernel.theory import Rejected
 from verify.search.inference.attempts import Inference
 from verify.search.outcomes import Open, Witness
+from verify.search.restarts import Restarts
 from verify.search.strategy import Search
 from verify.search.tasks import Effort, Racer, Task, in_fair_shares
 from verify.smt.budget import OutOfWork
+from verify.smt.tactics import Tactic
 from verify.smt.terms import TRUE
+from verify.symbolic.values import Unsupported
 
 
 def _shortened(search: Search, found: Replay) -> Witness:
-    """The solver's trace is the shortest, if it finds one at once."""
+    """The solver's trace reads best, if it finds one at once."""
     conjecture = search.conditions.conjecture
     with search.portfolio.budget.timing("counterexample"):
         found = with_fewer_moves(conjecture.replayer, conjecture.claim, found)
-    steps = len(found.trace.moves)
-    shorter = None
-    if 1 < steps <= tuning.MAX_SHORTENED_STEPS:
-        shorter = search.decide(found.met & Goal.DECISIVE, tuning.FIRST_EFFORT, steps - 1)
+    steps, start, shorter = len(found.trace.moves), found.trace.start or {}, None
+    # Moving an index means moving what is stored there, which shrinking cannot do.
+    has_arrays = any(isinstance(value, SparseArray | dict) for value in start.values())
+    if 1 < steps <= tuning.MAX_SHORTENED_STEPS or has_arrays:
+        with suppress(Unsupported):
+            shorter = search.decide(found.met & Goal.DECISIVE, tuning.FIRST_EFFORT, steps - 1)
     return shorter if isinstance(shorter, Witness) else Witness(found)
 
 
@@ -35,6 +41,16 @@ def _sampling(search: Search) -> Racer[Proof | Witness]:
         yield work
         if found := search.sampler.find(Goal.DECISIVE, work):
             return _shortened(search, found)
+        if not (search.claim.from_any or search.sampler.has_moved) and work > tuning.IDLE_WORK:
+            break
+    return None
+
+
+def _restarts(search: Search, effort: Effort) -> Racer[Proof | Witness]:
+    with suppress(Unsupported):
+        if found := (yield from Restarts(search, effort).run()):
+            conjecture = search.conditions.conjecture
+            return Witness(with_fewer_moves(conjecture.replayer, conjecture.claim, found.replay))
     return None
 
 
@@ -58,17 +74,21 @@ def decide_fully(search: Search) -> Proof | Witness | Open:
     """With every engine, a few concrete runs first."""
     if search.conditions.conjecture.case is not TRUE:  # Runs would seldom fall within the case.
         return search.decide(Goal.DECISIVE)
-    if found := search.sampler.find(Goal.DECISIVE, tuning.FIRST_SAMPLING_WORK):
+    without = search.portfolio.without
+    first_work = 0 if Tactic.CONCRETE_RUNS in without else tuning.FIRST_SAMPLING_WORK
+    if found := search.sampler.find(Goal.DECISIVE, first_work):
         return _shortened(search, found)
 
     def engines(effort: Effort) -> Task[Proof | Witness | None]:
         first, *others = Inference(search, effort).attempts()
-        racers: list[Racer[Proof | Witness]] = [
-            _sampling(search),
-            first,
-            _exhaustion(search),
-            *others,
+        offered: list[tuple[Tactic, Racer[Proof | Witness]]] = [
+            (Tactic.CONCRETE_RUNS, _sampling(search)),
+            (Tactic.INFERENCE, first),
+            (Tactic.EXHAUSTION, _exhaustion(search)),
+            (Tactic.CONCRETE_RUNS, _restarts(search, effort)),
+            *((Tactic.INFERENCE, attempt) for attempt in others),
         ]
+        racers = [racer for tactic, racer in offered if tactic not in without]
         return (yield from in_fair_shares(racers, effort))
 
     return search.decide(Goal.DECISIVE, engines=engines)

@@ -8,10 +8,11 @@ from math import prod
 import msgspec
 
 from verify import tuning
+from verify.claims.instantiation import Instances
 from verify.core.shapes import count_of
 from verify.counterexample.replay import Replayer
 from verify.counterexample.trace import Goal
-from verify.kernel.certificate import Abstraction, Instances, Query
+from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
 from verify.search.cegar import suspects
 from verify.search.models import gap_in, trace_in

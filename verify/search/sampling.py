@@ -39,6 +39,11 @@ class Sampler:
         self.on_state: Callable[[Snapshot], object] = lambda state: None
         self.on_run: Callable[[Replay], object] = lambda replay: None
 
+    @property
+    def has_moved(self) -> bool:
+        """Some step has changed the state."""
+        return bool(self._ends)
+
     def find(self, goal: Goal, work: float) -> Replay | None:
         self._work = work
         with self._budget.timing("concrete runs"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify import tuning
-from verify.kernel.instantiation import array_indices
+from verify.claims.instantiation import array_indices
 from verify.smt import bitvectors, integers
 from verify.smt.logic import all_of, and_
 from verify.smt.model import Model

@@ -167,14 +167,16 @@ class Search:
         self,
         goal: Goal,
         most_effort: float = inf,
-        most_depth: int = tuning.MAX_DEPTH,
+        most_depth: int | None = None,
         engines: Callable[[Effort], Task[Proof | Witness | None]] | None = None,
     ) -> Proof | Witness | Open:
         """A completion is sought past `most_effort` until one is at least conceivable."""
         progress, effort = _Progress(self.claim.from_any), Effort(self.portfolio)
         budget = self.portfolio.budget
         running = [engines(effort)] if engines else []
-        questions = self._questions(goal, most_depth, bool(running))
+        questions = self._questions(
+            goal, tuning.MAX_DEPTH if most_depth is None else most_depth, bool(running)
+        )
         waiting: dict[_Question, Task[Outcome]] = {}
         try:
             while effort.level <= most_effort or (

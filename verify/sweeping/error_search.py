@@ -8,12 +8,12 @@ from dataclasses import replace
 from math import inf
 
 from verify import tuning
+from verify.claims.instantiation import Instances, with_array_equalities
 from verify.core.nodes import Call
 from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Goal, Trace
-from verify.kernel.certificate import Abstraction, Instances, Query
+from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
-from verify.kernel.instantiation import with_array_equalities
 from verify.kernel.transition_system import TransitionSystem
 from verify.search.bmc import Bmc
 from verify.search.cegar import Cegar, heavy_callees

@@ -10,6 +10,7 @@ from unittest.mock import patch
 from tests.fuzz.claims import product
 from verify.asl import load_program
 from verify.source import Source
+from verify.suite.loop_entries import loops_of
 from verify.symbolic.lockstep import Pairing
 
 _ROUNDS = 4
@@ -25,6 +26,7 @@ class _Forger:
         program = load_program([Source("model.asl", case.text)])
         keys = (key for keys in program.function_names().values() for key in keys)
         self._functions = [key for key in keys if not program.function(key).is_library]
+        self._with_loops = [key for key in self._functions if loops_of(program.function(key))]
         self._invariants = [name for name, claim in case.claims.items() if not claim.functions]
 
     def _some(self, items):
@@ -56,6 +58,35 @@ class _Forger:
             query.setdefault("abstraction", {}).update(chosen)
             query["method"] = self._some(_METHODS)
 
+    def false_inference(self, proof, name):
+        """The claims themselves, and things that would prove anything, as if they were inferred."""
+        rng, claim = self._rng, self._case.claims[name]
+        texts = ["FALSE", "TRUE", "unchanged()", claim.stated.get("ensures") or "FALSE"]
+        stated = (self._case.claims[each].stated for each in self._invariants)
+        invariants = self._some(["FALSE", *(each.get("invariant", "TRUE") for each in stated)])
+        calls = [
+            {
+                "function": key,
+                "requires": rng.choice([None, "TRUE"]),
+                "ensures": rng.choice([None, *texts]),
+            }
+            for key in self._some(self._functions)[: rng.randrange(3)]
+        ]
+        loops = [
+            {"function": key, "number": 1, "invariant": rng.choice(texts)}
+            for key in self._some(self._with_loops)
+        ]
+        invariants *= bool(self._case.actions) and claim.stated.get("from") != "any"
+        proof["inferred"] = {"invariants": invariants, "loops": loops, "calls": calls}
+        step = {"instances": "all", "abstraction": {"hidden": [each["function"] for each in calls]}}
+        proof["step"] |= step
+        support = [{"step": step}] * len(calls)
+        k = rng.randrange(2)
+        proof["support"] = support + [{"k": k, "base": [{}] * k, "step": step}] * bool(invariants)
+
+    def false_exhaustion(self, proof, name):
+        proof["is_exhaustive"] = True
+
     def forged(self, name):
         """A certificate, and the names of its mutations."""
         rng, claim = self._rng, self._case.claims[name]
@@ -70,6 +101,7 @@ class _Forger:
         mutations = mutations or [self.other_abstraction]
         mutations += [self.wrong_k, self.false_lemma, self.circle] * bool(self._case.actions)
         mutations += [self.wrong_pairing] * 2 * (claim.kind == "same")
+        mutations += [self.false_inference] * 2 + [self.false_exhaustion]
         chosen = rng.sample(mutations, rng.randint(1, min(2, len(mutations))))
         for mutation in chosen:
             mutation(proof, name)

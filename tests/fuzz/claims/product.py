@@ -61,7 +61,16 @@ _LOWER_LIMITS = {
     "UNROLLINGS": ((1,), (2,), (6,), (6,), (2, 6)),
     "MAX_INDUCTION": (1, 3, 4, 4),
     "MAX_STUCK_DEPTHS": (1,),
-    "MAX_DEPTH": (5,),
+    "FIRST_SAMPLING_WORK": (0, 0, 0.001),
+    "SAMPLING_STEPS": ((), (0.002,)),
+    "EXHAUSTION_STEPS": ((), (0.02,), (0.02,)),
+    "MAX_RESTARTS": (0, 0, 2),
+    "HORN_EFFORTS": ((), (0.02,)),
+    "FIRST_ROWS_WORK": (0, 0.002),
+    "MAX_SAMPLING_ROUNDS": (1,),
+    "MAX_GUESSING_ROUNDS": (12,),
+    "MAX_RACED_SIZE": (0, 500),
+    "MAX_PRUNED_CLAUSES": (0, 4),
     "MAX_WITNESS_DEPTH": (2,),
     "ILL_DEFINED_EFFORT": (0,),
     "REAL_TRACE_EFFORT": (0,),
@@ -115,7 +124,10 @@ def _unconvinced(replay):
 
 
 def _shallow(decide):
-    return lambda search, goal, most_effort=2, *depth: decide(search, goal, most_effort, *depth)
+    def shallow(search, goal, most_effort=2, most_depth=5, **engines):
+        return decide(search, goal, most_effort, most_depth, **engines)
+
+    return shallow
 
 
 def _unshrunk(replayer, claim, found, *_):
@@ -127,6 +139,10 @@ def _recording(methods, discharge):
         methods.now = methods.by_name[job.name.subject]
         decision = discharge(topic, job, options)
         methods.now.update("induction" for each in decision.theorems if each.is_inductive)
+        if decision.theorems and (proof := decision.certificate.proof):
+            methods.now.update(
+                ["inference"] * bool(proof.inferred), ["exhaustion"] * proof.is_exhaustive
+            )
         return decision
 
     return recorded
@@ -155,6 +171,9 @@ def arranged(case):
             put(topic, "show", lambda *_: Shown())
         if not case.searches:
             wrap(Replayer, "replay", _unconvinced)
+            put(
+                tuning, "EXHAUSTION_STEPS", ()
+            )  # It rests on the replay that has just been blinded.
         wrap(Topic, "discharge", lambda discharge: _recording(methods, discharge))
         for method, owner, name, applies in (
             ("cuts", loop_cut.Cut, "run", lambda _: True),

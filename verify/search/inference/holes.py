@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from verify.claims.instantiation import Instances, Instantiator, with_array_equalities
 from verify.core.nodes import Expr, Function, Literal, Local, Stmt
 from verify.core.types import BoolType
 from verify.counterexample.trace import Goal, Trace
-from verify.kernel.certificate import Abstraction, Instances
+from verify.kernel.certificate import Abstraction
 from verify.kernel.conditions import Conditions
-from verify.kernel.instantiation import Instantiator, with_array_equalities
 from verify.kernel.theory import Conjecture
 from verify.kernel.transition_system import TransitionSystem
 from verify.results import Kind
@@ -218,7 +218,10 @@ class Holes:
         def instantiator(claim: Claim) -> Instantiator:
             is_small = has_few_instances(self._replayer, claim)
             return Instantiator(
-                system, depth, roots, Instances.ALL if is_small else Instances.RELEVANT
+                system.executor,
+                system.inputs(depth),
+                roots,
+                Instances.ALL if is_small else Instances.RELEVANT,
             )
 
         known, state = list(self._plain.lemmas.values()), system.state(0)

@@ -127,7 +127,7 @@ class Samples:
 
     def _after_call(self, site: Site, replay: Replay) -> None:
         self._after_run(replay)
-        if Goal.COMPLETION in replay.met:
+        if replay.runs and replay.runs[0].error is None:
             run = replay.runs[0]
             result = {site.extra: run.result} if site.extra and run.result is not None else {}
             self._note(site, {**replay.bindings, **result}, run.after, run.before)

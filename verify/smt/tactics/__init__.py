@@ -1,4 +1,4 @@
-"""The optional rewrites that a proof can rest on. None of them loses a model of its formula."""
+"""The optional rewrites and engines behind a proof. No rewrite loses a model of its formula."""
 
 from __future__ import annotations
 
@@ -30,6 +30,10 @@ class Tactic(Enum):
     STRENGTH_REDUCTION = "strength-reduction"
     LOOP_ACCELERATION = "loop-acceleration"
     CALL_MEMOIZATION = "call-memoization"
+    # Engines that take turns with the solver.
+    CONCRETE_RUNS = "concrete-runs"
+    EXHAUSTION = "exhaustion"
+    INFERENCE = "inference"
 
     @property
     def is_equivalence(self) -> bool:

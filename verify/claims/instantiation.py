@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
 from itertools import islice, product
 
 from verify import tuning
+from verify.claims.probe import Inputs, Probe
 from verify.core.fingerprint import digest
 from verify.core.nodes import Local
 from verify.core.shapes import Shape
 from verify.core.types import BitsType, BoolType, EnumType, IntType
-from verify.kernel.certificate import Instances
-from verify.kernel.probe import Inputs, Probe
-from verify.kernel.transition_system import TransitionSystem
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, implies
 from verify.smt.terms import FALSE, INT, TRUE, Op, Term, postorder
 from verify.suite.system import Claim
 from verify.symbolic.equality import Equality
-from verify.symbolic.executor import State
+from verify.symbolic.executor import Executor, State
 from verify.symbolic.unknowns import in_ranges
 from verify.symbolic.values import Sym
 
 _Candidate = tuple[Sym, Term]  # a value, and whether it has the type
+
+
+class Instances(Enum):
+    """At which values a quantified hypothesis is assumed."""
+
+    NONE = "none"
+    RELEVANT = "relevant"  # those that the formula mentions
+    ALL = "all"  # every value of a small type, as well
 
 
 def array_indices(terms: Iterable[Term]) -> list[Term]:
@@ -42,12 +49,15 @@ def with_array_equalities(equality: Equality, formula: Term) -> Term:
 
 class Instantiator:
     def __init__(
-        self, system: TransitionSystem, depth: int, roots: Iterable[Term], instances: Instances
+        self,
+        executor: Executor,
+        inputs: Sequence[Inputs],
+        roots: Iterable[Term],
+        instances: Instances,
     ) -> None:
-        self._executor, self._instances = system.executor, instances
+        """Relevant are a run's `inputs`, and the indices at which the `roots` read arrays."""
+        self._executor, self._inputs, self._instances = executor, inputs, instances
         self._indices = [i for i in array_indices(postorder(roots)) if not i.is_const]
-        steps = [inputs for step in system.steps[:depth] for inputs in step.inputs]
-        self._inputs: list[Inputs] = [system.bound, system.arguments, *steps]
 
     def rows(self, claim: Claim) -> Iterator[tuple[dict[Local, Sym], Term]]:
         """Values for its bound names, each time with whether they have their types."""
