@@ -21,6 +21,7 @@ fuzz: $(VENV)/.development
 	$(FUZZ) revisions 1000
 	$(FUZZ) claims 8000
 	$(FUZZ) certificates 400
+	$(FUZZ) inference 200
 	$(FUZZ) suites 50000
 	FUZZ_CASES=50000 $(BIN)/python -m pytest -q tests/asl/test_fuzz.py
 

@@ -29,9 +29,9 @@ BUGS = {
     "forgets-the-old-tiles": (_SUM, "tile.capacity_bytes"),
     "allows-one-more-cell": (_SUM, "(SharedTileCapacityInUse() + tile.capacity_bytes) - 128"),
     "counts-half-the-new-tile": (_SUM, "SharedTileCapacityInUse() + tile.capacity_bytes DIVRM 2"),
-    "ignores-small-tiles": (
+    "rounds-the-new-tile-down": (
         _SUM,
-        "SharedTileCapacityInUse() + (if tile.capacity_bytes < 256 then 0 else tile.capacity_bytes)",
+        "SharedTileCapacityInUse() + 256 * (tile.capacity_bytes DIVRM 256)",
     ),
     "lets-a-tile-grow": (
         r"left\.capacity_bytes == right\.capacity_bytes &&\s+left\.rows == right\.rows",

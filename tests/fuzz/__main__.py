@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tests.fuzz.claims import campaign
 from tests.fuzz.differential import compare_engines, compare_with_aslref
+from tests.fuzz.inference import try_inference
 from tests.fuzz.programs import Generated
 from tests.fuzz.revisions import compare_revisions
 from tests.fuzz.suite_files import load_damaged_suite
@@ -28,6 +29,7 @@ TARGETS = {
     "suites": load_damaged_suite,
     "claims": campaign.try_claims,
     "certificates": campaign.try_certificates,
+    "inference": try_inference,
 }
 _REPORT_EVERY = 500
 

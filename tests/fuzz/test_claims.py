@@ -3,6 +3,7 @@
 from collections import Counter
 
 from tests.fuzz.claims.campaign import count, try_certificates, try_claims
+from tests.fuzz.inference import try_inference
 
 KINDS = ("invariant", "ensures", "safe", "same", "reachable", "equiv", "sweep", "cache")
 
@@ -29,3 +30,8 @@ def test_no_certificate_proves_a_false_claim():
         "false exhaustion",
     )
     assert all(tally[each] for each in (*mutations, "become vacuous", "planted bug"))
+
+
+def test_inference_proves_no_false_claim():
+    tally = sum(map(try_inference, range(10)), Counter())
+    assert tally["proved by inference"] >= 3 and tally["false and proved"] == 0

@@ -188,3 +188,73 @@ def test_a_call_that_only_a_cut_loop_lets_complete_is_vacuous(check, monkeypatch
     begin var x: integer = 1; for i = 1 to n do x = 2 * x; end; assert x == 3; end;"""
     ran = check(asl, "", {"p": "{call: F, ensures: n == 9}"}, p=PROOF | {"lacks_witness": True})
     assert ran.verdicts == {"p": "unknown"}
+
+
+PAIR = """
+var x: integer; var y: integer;
+func Up() begin x = x + 1; y = y + 1; end;
+func Twice(n: integer) => integer begin return if n <= 0 then 0 else 2 + Twice(n - 1); end;
+func Count(n: integer) => integer
+begin
+    var done: integer = 0;
+    while done < n do done = done + (if done == 9000 then 2 else 1); end;
+    return done;
+end;
+func Checked(n: integer) => integer recurselimit 50
+begin return if n <= 0 then 0 else Checked(n - 1); end;
+"""
+STEP = {"instances": "relevant"}
+ONE_STEP = {"k": 1, "base": [{}], "step": STEP}
+
+
+def inferring(support=(), own=ONE_STEP, **inferred):
+    return {"format": 1, "proof": {**own, "inferred": inferred, "support": list(support)}}
+
+
+def by_lemma(function, **fact):
+    hiding = {"step": {"abstraction": {"hidden": [function]}}}
+    return inferring([hiding], hiding, calls=[{"function": function, **fact}]) | RUNS
+
+
+@pytest.mark.parametrize(
+    ("claim", "certificate", "reason"),
+    [
+        ("x == 9000 ==> y == 9000", inferring([ONE_STEP], invariants=["x == y"]), None),
+        ("x < 9000", inferring(invariants=["FALSE"]), "does not prove all"),
+        ("x < 9000", inferring([ONE_STEP], invariants=["FALSE"]), "base case does not hold"),
+        ("x < 9000", inferring([ONE_STEP], invariants=["x < 8000"]), "step does not hold"),
+        ("x < 9000", inferring([{"step": STEP}], {"step": STEP}, invariants=["x < 9000"]), "step"),
+        ("x < 9000", inferring([ONE_STEP], invariants=["TRUE) && (nothing"]), "not ASL here"),
+        ("x < 9000", {"format": 1, "proof": {"is_exhaustive": True}}, "breaks the claim"),
+    ],
+)
+def test_an_inferred_invariant_is_proved_before_it_is_used(check, claim, certificate, reason):
+    ran = check(PAIR, "actions: [Up]", {"p": {"invariant": claim}}, p=certificate)
+    assert ran.verdicts == {"p": "unknown" if reason else "proved"}
+    assert (reason or "") in ran.results["p"].get("reason", "")
+
+
+EVEN = {"call": "Twice", "ensures": "result MOD 2 == 0"}
+SMALL = {"call": "Twice", "ensures": "result < 9000"}
+EXACT = {"call": "Count", "requires": "n >= 0", "ensures": "result == n"}
+WRONG_LOOP = {"function": "Count", "number": 1, "invariant": "done <= n"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "certificate", "reason"),
+    [
+        (EVEN, by_lemma("Twice", ensures="result MOD 2 == 0"), None),
+        (SMALL, by_lemma("Twice", ensures="result < 8000"), "step does not hold"),
+        (SMALL, by_lemma("Twice", ensures="FALSE"), "step does not hold"),
+        (SMALL, by_lemma("Twice", requires="n <= 0", ensures="result == 0"), "step does not hold"),
+        (SMALL, by_lemma("Twice", ensures="Twice(n) != Twice(n)"), "by means of those calls"),
+        (SMALL, by_lemma("Twice", ensures="called(Twice)"), "cannot speak of the calls"),
+        ({"safe": "Checked"}, by_lemma("Checked"), "step does not hold"),
+        (EXACT, inferring(own={}, loops=[WRONG_LOOP]) | RUNS, "step does not hold"),
+        (EXACT, inferring(own={}, loops=[WRONG_LOOP | {"number": 2}]) | RUNS, "no loop number 2"),
+    ],
+)
+def test_so_is_a_summary_or_a_loop_invariant(check, claim, certificate, reason):
+    ran = check(PAIR, "", {"p": claim}, p=certificate)
+    assert ran.verdicts == {"p": "unknown" if reason else "proved"}
+    assert (reason or "") in ran.results["p"].get("reason", "")

@@ -21,6 +21,7 @@ from verify.smt.problem import Problem
 from verify.smt.solvers import Reply, Status
 from verify.smt.tactics import Tactic
 from verify.smt.tactics.query import Query
+from verify.smt.tactics.splitting import ValueSplit
 from verify.smt.terms import BOOL, INT, bits_sort, const, postorder, symbol
 from verify.symbolic.execution import Settings
 from verify.symbolic.executor import Executor
@@ -38,6 +39,7 @@ def small_thresholds(monkeypatch):
     """So that what is meant for long sums and wide words happens to ones that can be listed."""
     for name, value in {
         "MIN_ABSTRACTED_SUM": 1,
+        "MAX_KEPT_SUMMANDS": 1,
         "MAX_CHEAP_CONVERSION_WIDTH": 1,
         "MIN_OPAQUE_WIDTH": 2,
         "MIN_INDEXED_WIDTH": 2,
@@ -451,3 +453,23 @@ def test_switching_tactics_off_changes_no_verdict(workspace, names):
     workspace.state(*CLAIMS)
     ran = workspace.prove("--no-cache", *(f"--without={name}" for name in names))
     assert (ran.code, list(ran.verdicts.values())) == (1, list(CLAIMS.values()))
+
+
+def test_a_sum_of_words_has_its_value_as_a_sum_of_integers():
+    for seed in range(24):
+        pool, total = SmallPool(seed), bitvectors.bits(width := 3 + seed % 3, 0)
+        words = [pool.v, integers.to_bits(pool.m, 2), bitvectors.invert(pool.v)]
+        for word in pool.random.choices(words, k=4):
+            mask = ite(pool.formula(0), bitvectors.bits(2, 3), bitvectors.bits(2, 0))
+            grown = bitvectors.add(total, bitvectors.resize(bitvectors.and_(word, mask), width))
+            total = ite(pool.formula(0), grown, total) if pool.random.random() < 0.5 else grown
+        number = integers.unsigned(total)
+        assert all(model.value(number) == model.value(total) for model in pool.models), seed
+
+
+def test_the_cases_of_a_field_together_have_the_models_of_the_whole():
+    for seed in range(12):
+        pool = SmallPool(seed)
+        field = bitvectors.extract(pool.v, 1, 1)
+        formula = eq(eq(field, bitvectors.bits(1, 1)), pool.formula())
+        assert pool.satisfying(*ValueSplit(formula, field).cases) == pool.satisfying(formula), seed

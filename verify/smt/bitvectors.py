@@ -35,6 +35,9 @@ def and_(a: Term, b: Term) -> Term:
     a, b = _ordered(a, b)
     if a is b or not a.high & ~b.low:
         return a
+    for mask, other in ((a, b), (b, a)):
+        if mask.leaves == 2 and {arm.data for arm in mask.args[1:]} == {0, _ones(mask)}:
+            return ite(mask.args[0], *(and_(other, arm) for arm in mask.args[1:]))
     return make(Op.BV_AND, (a, b), a.sort, None, a.low & b.low, a.high & b.high)
 
 

@@ -30,7 +30,7 @@ def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Enc
             blasted | _only_if(any(map(is_hard, terms)), Tactic.UNINTERPRETED_ARITHMETIC),
             blasted,
         ]
-    if any(map(is_wide_shift, terms)):
+    if sum(map(is_wide_shift, terms)) > 1:
         is_finite = all(is_bounded(term) for term in terms if term.sort is INT)
         order.insert(1, _only_if(is_finite, Tactic.NARROWING) | {Tactic.BIT_INDEXING})
     return list(dict.fromkeys(encoding - without for encoding in order))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from math import inf
 
 from verify import tuning
@@ -95,10 +96,11 @@ def mul(a: Term, b: Term) -> Term:
 def choose(condition: Term, a: Term, b: Term) -> Term:
     """`ite`, but a sum that grows on one side stays a sum, which solvers can then cancel."""
     zero = integer(0)
-    if a.op is Op.ADD and a.args[0] is b:
-        return add(b, ite(condition, a.args[1], zero))
-    if b.op is Op.ADD and b.args[0] is a:
-        return add(a, ite(condition, zero, b.args[1]))
+    for op, combine in ((Op.ADD, add), (Op.SUB, sub)):
+        if a.op is op and a.args[0] is b:
+            return combine(b, ite(condition, a.args[1], zero))
+        if b.op is op and b.args[0] is a:
+            return combine(a, ite(condition, zero, b.args[1]))
     return ite(condition, a, b)
 
 
@@ -196,7 +198,36 @@ def unsigned(a: Term) -> Term:
         return unsigned(a.args[1])
     if a.op is Op.TO_BITS and a.args[0].low >= 0 and a.args[0].high < 1 << a.width:
         return a.args[0]
+    if a.op in (Op.BV_ADD, Op.ITE) and (total := _long_sum(a)) is not None:
+        return total
     return make(Op.UNSIGNED, (a,), INT, None, a.low, a.high)
+
+
+def _long_sum(word: Term) -> Term | None:
+    """A sum over a table that cannot wrap, as integers, so that the same tactics apply to it."""
+    summands, pending = list[Term](), [word]
+    while pending and len(summands) + len(pending) <= tuning.MAX_CONVERTED_SUM:
+        part = pending.pop()
+        if part.op is Op.BV_ADD:
+            pending += part.args
+        elif (
+            part.op is Op.ITE
+            and (grown := part.args[1]).op is Op.BV_ADD
+            and part.args[2] in grown.args
+        ):
+            added = grown.args[grown.args[0] is part.args[2]]
+            pending += [part.args[2], ite(part.args[0], added, const(part.sort, 0))]
+        else:
+            summands.append(part)
+    if pending or len(summands) < tuning.MIN_ABSTRACTED_SUM:
+        return None
+    numbers = [
+        ite(x.args[0], *map(unsigned, x.args[1:])) if x.op is Op.ITE else unsigned(x)
+        for x in summands
+    ]
+    is_wide = any(number.high > 1 for number in numbers)
+    fits = sum(number.high for number in numbers) < 1 << word.width
+    return reduce(add, numbers) if is_wide and fits else None
 
 
 def signed(a: Term) -> Term:

@@ -159,6 +159,9 @@ class Portfolio:
             # What was too coarse for the whole, or settled the last case, is a guide to this one.
             if case.hint is None and cases.tactic is not Tactic.BOUND_SPLIT:
                 guided = [encoding for encoding in problem.encodings if encoding in case.encodings]
+                if cases.tactic is Tactic.VALUE_SPLIT:  # Sums share more once the index is known.
+                    sums = [each for each in case.encodings if Tactic.SUM_ABSTRACTION in each]
+                    guided = list(dict.fromkeys([*sums[:1], *guided]))
                 case.encodings = guided if any(map(is_exact, guided)) else case.encodings
             answer = self._attempt(case, effort)
             if isinstance(answer, Sat):

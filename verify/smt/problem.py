@@ -26,12 +26,13 @@ _CONNECTIVES = (Op.AND, Op.OR, Op.NOT)
 
 
 def _index_variable(terms: list[Term]) -> Term | None:
-    """The small variable that is compared with the most constants, as a written index is."""
+    """The small variable, or field of a word, that is compared with the most constants, as a written index is."""
     comparisons: dict[Term, int] = defaultdict(int)
     for term in terms:
         if term.op is Op.EQ and term.args[1].is_const:
             subject = term.args[0]
-            is_variable = subject.op is Op.SYMBOL and not subject.args and is_bounded(subject)
+            whole = subject.args[0] if subject.op is Op.EXTRACT else subject
+            is_variable = whole.op is Op.SYMBOL and not whole.args and is_bounded(subject)
             if is_variable and subject.high - subject.low < tuning.MAX_QUERY_CASES:
                 comparisons[subject] += 1
     return max(comparisons, key=comparisons.__getitem__, default=None)
@@ -143,8 +144,14 @@ class Problem:
         if (variable := self._index) is None:
             return None
         split = ValueSplit(self.formula, variable)
+        fixes = variable.op is Op.SYMBOL
         problems = [
-            Problem(case, self.without, {**self.fixed, variable: value}, self._has_switch)
+            Problem(
+                case,
+                self.without,
+                {**self.fixed, **({variable: value} if fixes else {})},
+                self._has_switch and fixes,
+            )
             for value, case in enumerate(split.cases, variable.low)
         ]
         return Cases(Tactic.VALUE_SPLIT, split, problems)

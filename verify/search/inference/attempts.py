@@ -24,7 +24,7 @@ from verify.search.inference.spacer import Spacer
 from verify.search.outcomes import Open
 from verify.search.strategy import Search, recursive_callees
 from verify.search.tasks import Effort, Racer, Task, advance
-from verify.smt.terms import size
+from verify.smt.terms import REAL, is_nonlinear, postorder
 from verify.symbolic.values import Unsupported
 
 
@@ -73,7 +73,7 @@ class Inference:
 
     def _wait_until_stuck(self) -> Task[None]:
         """A query that is only hard gains nothing by a guess."""
-        if self._summarised:
+        if self._summarised and self._conjecture.claim.from_any:
             self._abstraction = Abstraction()
         step = self._search.step(self._effort, step_depth(self._conjecture), is_quick=True)
         while not (self._abstraction or self._is_needless):
@@ -93,12 +93,17 @@ class Inference:
         state = None if claim.from_any else state_site(conjecture.replayer, claim, arity)
         if claim.from_any and not (self._summarised or self._cuts_loops(abstraction)):
             return None
+        # Recursion that the encoding has followed to its end needs no summary.
+        summarised = self._summarised if claim.from_any or self._cuts_loops(abstraction) else ()
         texts = [each.text for each in state.features] if state else []
         if state and arity and (smaller := self._prepared(arity - 1)) and texts == smaller.texts:
             return smaller._replace(is_new=False)
         with self._budget.timing("encoding"):
-            holes = Holes(self._conditions, abstraction, state, self._summarised)
-        is_large = max(size(each.formula) for each in holes.conditions) > tuning.MAX_RACED_SIZE
+            holes = Holes(self._conditions, abstraction, state, summarised)
+        terms = [list(postorder([each.formula])) for each in holes.conditions]
+        is_large = max(map(len, terms)) > tuning.MAX_RACED_SIZE or any(
+            term.sort is REAL and is_nonlinear(term) for own in terms for term in own
+        )
         samples = Samples(conjecture.replayer.system, claim, list(holes.by_site), self._budget)
         return _Prepared(holes, samples, texts, is_large, bool(holes.by_site))
 

@@ -23,7 +23,6 @@ from verify.search.inference.atoms import (
     Row,
 )
 from verify.search.inference.equalities import equations
-from verify.search.inference.features import Origin
 from verify.search.inference.holes import Hole
 from verify.search.inference.sites import Site
 from verify.smt.terms import TRUE, Bound, Op, Term, is_nonlinear, postorder
@@ -37,9 +36,10 @@ class Reach(IntEnum):
     """How much a language can say. A smaller one has fewer clauses that fit the rows by chance."""
 
     CLAIM = 0  # only its own parts
-    FLAGS = 1  # and labels
-    ORDER = 2  # of two numbers, or of one and zero
-    CONSTANTS = 3  # also as offsets, and as bounds of sums
+    FLAGS = 1  # boolean variables
+    LABELS = 2  # and the code's own tests
+    ORDER = 3  # of two numbers, or of one and zero
+    CONSTANTS = 4  # also as offsets, and as bounds of sums
 
 
 class Habits(NamedTuple):
@@ -146,14 +146,14 @@ class Language:
         feature, own = self._features[number], Polynomial.of(number)
         type_ = feature.expression.type
         if isinstance(type_, BoolType):
-            reach = Reach.CLAIM if feature.origin is Origin.CLAIM else Reach.FLAGS
+            reach = (Reach.CLAIM, Reach.FLAGS, Reach.LABELS)[feature.origin]
             self._add(own, [(Relation.EQUAL, 1)], _FLAG, reach)
             return
         low, high = min(term.low for term in terms), max(term.high for term in terms)
         is_index, self._ranges[number] = number in self._indices, (low, high)
         if isinstance(type_, EnumType) or (high - low < tuning.MAX_GUESSED_LABELS and not is_index):
             labels = [(Relation.EQUAL, value) for value in range(low, high + 1)]
-            self._add(own, labels, _FLAG, Reach.FLAGS)
+            self._add(own, labels, _FLAG, Reach.LABELS)
         group = self._groups[isinstance(type_, RealType)]
         if (
             self._reach >= Reach.ORDER
@@ -238,7 +238,7 @@ class Language:
 
     def _guards(self, row: Row) -> list[Literal | None]:
         places = (x for x in self._families if self._features[x.polynomial.features[0]].is_place)
-        flags = [each for each in places if each.cost == _FLAG]
+        flags = [each for each in places if each.cost == _FLAG and each.reach <= self._reach]
         for family in flags:
             family.update(self.rows)
         false = (literal for family in flags for _, literal in family.false_in(row))

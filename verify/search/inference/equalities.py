@@ -69,6 +69,14 @@ def _solved_for(equation: Literal) -> int | None:
     return next((feature for (feature,) in alone if used.count(feature) == 1), None)
 
 
+def _is_telling(equation: Literal, rows: Sequence[Row]) -> bool:
+    """It is very plain, or holds of too many values of its own features to do so by chance."""
+    parts, used = equation.polynomial.parts, equation.polynomial.features
+    if len(used) <= 2 and all(abs(coefficient) == 1 for coefficient, _ in parts):
+        return True
+    return len({tuple(row[each] for each in used) for row in rows}) > len(parts) + tuning.SPARE_ROWS
+
+
 def equations(
     rows: Sequence[Row],
     features: Sequence[int],
@@ -99,5 +107,6 @@ def equations(
         own = [each for each in found if each and len(each.polynomial.parts[0][1]) == degree]
         breaking = {next((row for row in rows if not each.holds(row)), None) for each in own}
         if not (new := [row for row in rows if row in breaking and row not in tried]):
-            return [each for each in own if all(map(each.holds, rows))]
+            own = [each for each in own if all(map(each.holds, rows))]
+            return [each for each in own if not is_guarded or _is_telling(each, rows)]
         tried += new

@@ -6,7 +6,9 @@ formula has every model of the exact one, so `unsat` carries over and `sat` must
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import permutations
 
 from verify import tuning
@@ -32,23 +34,55 @@ def long_sums(terms: Iterable[Term]) -> set[Term]:
     """Those of many numbers. A count of truths is not one: it is cheap as it is."""
     lengths: dict[Term, int] = {}
     for term in terms:
-        if term.op is Op.ADD:
+        if term.op in (Op.ADD, Op.SUB):
             is_step = not any(arg.leaves for arg in term.args)
-            lengths[term] = max(lengths.get(arg, 0) for arg in term.args) + is_step
+            # A sum that is added to itself is no longer for that.
+            lengths[term] = sum(lengths.get(arg, 0) for arg in set(term.args)) + is_step
     return {term for term, length in lengths.items() if length >= tuning.MIN_ABSTRACTED_SUM}
+
+
+def _summands(total: Term) -> dict[Term, int]:
+    """Each with its coefficient."""
+    factors = Counter({total: 1})
+    for term in reversed(list(postorder([total]))):
+        if term.op in (Op.ADD, Op.SUB) and (factor := factors.pop(term, 0)):
+            factors[term.args[0]] += factor
+            factors[term.args[1]] += factor if term.op is Op.ADD else -factor
+    return {term: factor for term, factor in factors.items() if factor}
+
+
+def _with_free_parts(terms: Sequence[Term]) -> dict[Term, list[tuple[Term, int]]]:
+    """Summands that always go together become one variable, so two sums keep what they share."""
+    sums = long_sums(terms)
+    used = (arg for term in terms if term not in sums for arg in term.args if arg in sums)
+    whole = {total: _summands(total) for total in dict.fromkeys(used)}
+    groups: dict[tuple[int, ...], list[Term]] = defaultdict(list)
+    for part in dict.fromkeys(part for own in whole.values() for part in own):
+        groups[tuple(own.get(part, 0) for own in whole.values())].append(part)
+    found: dict[Term, list[tuple[Term, int]]] = {total: [] for total in whole}
+    for number, (factors, parts) in enumerate(groups.items()):
+        every = reduce(integers.add, parts)
+        free = symbol(f"$sum{number}", INT, (), every.low, every.high)
+        kept = parts if len(parts) <= tuning.MAX_KEPT_SUMMANDS else [free]
+        for total, factor in zip(whole, factors, strict=True):
+            found[total] += ((part, factor) for part in kept if factor)
+    return found
 
 
 def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
     """The abstract formula. `results` receives what became of each term."""
     terms = list(postorder([root]))
-    if Tactic.SUM_ABSTRACTION in encoding:
-        sums = long_sums(terms)
-        for number, term in enumerate(term for term in terms if term in sums):
-            results[term] = symbol(f"$sum{number}", INT, (), term.low, term.high)
+    sums = _with_free_parts(terms) if Tactic.SUM_ABSTRACTION in encoding else {}
     products: dict[Term, None] = {}
     float_facts: list[Term] = []
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
+        if term in sums:
+            parts = (
+                integers.mul(results.get(part, part), integer(factor))
+                for part, factor in sums[term]
+            )
+            return reduce(integers.add, parts, integer(0))
         if not (
             (Tactic.UNINTERPRETED_ARITHMETIC in encoding and is_hard(term))
             or (Tactic.UNINTERPRETED_CONVERSIONS in encoding and is_wide_conversion(term))

@@ -5,18 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.smt.integers import within
-from verify.smt.logic import and_, any_of, not_
+from verify.smt.logic import and_, any_of, eq, not_
 from verify.smt.rewrite import substitute
 from verify.smt.terms import FALSE, INT, TRUE, Op, Term, const, symbol
 
 
 class ValueSplit:
-    """A case for each value of a bounded variable, from the lowest up."""
+    """A case for each value of a bounded variable or a field of a word, from the lowest up."""
 
     def __init__(self, formula: Term, variable: Term) -> None:
         self.formula = formula
         values = (const(variable.sort, value) for value in range(variable.low, variable.high + 1))
-        self.cases = tuple(substitute(formula, {variable: value}) for value in values)
+        # A field's word is still in the formula, and must agree.
+        self.cases = tuple(
+            and_(
+                TRUE if variable.op is Op.SYMBOL else eq(variable, value),
+                substitute(formula, {variable: value}),
+            )
+            for value in values
+        )
 
 
 class BoundSplit:
