@@ -14,7 +14,7 @@ PROBLEMS = {each["name"]: each for family in textbook.problems().values() for ea
 # One of each sort: equations, products, guards, pairs of elements, prefixes and recursion.
 INFERRED = (
     *("credits", "pointers-with-a-lap-bit", "division-by-subtraction", "bakery", "lock-server"),
-    *("linear-search", "reverse-in-place", "mccarthy"),
+    *("linear-search", "copy-twice", "mccarthy"),
 )
 ONLY_INFERENCE = (Tactic.EXHAUSTION, Tactic.CONCRETE_RUNS)
 
@@ -71,7 +71,7 @@ def test_a_step_is_sought_from_a_state_that_only_the_solver_reaches(expect, monk
     asl = """
     var opened: integer;
     func Open(key: bits(32))
-    begin if UInt(key * 0x9E3779B1[31:0]) == 0x71A3E891 then opened = opened + 1; end; end;
+    begin if UInt(key XOR LSR(key, 7)) == 0x71A3E891 then opened = opened + 1; end; end;
     """
     expect(asl, "actions: [Open]", refuted="invariant: opened < 5")
 

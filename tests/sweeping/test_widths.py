@@ -7,7 +7,7 @@ from verify import Verdict
 HALVES = """
 func Half{N}(x: bits(N)) => bits(N DIV 2) begin return x[0 +: N DIV 2]; end;
 func Top{N}(x: bits(N)) => bit begin return x[N - 1]; end;
-func Both{N}(x: bits(N)) => bit begin return Top(Half(x)); end;
+func Both{N}(x: bits(N)) => bit begin return Top{N DIV 2}(Half{N}(x)); end;
 """
 
 
@@ -37,8 +37,8 @@ def test_a_proof_at_some_widths_does_not_hide_an_error_at_another(sweep, monkeyp
         assert N != 5;
         return if N > 4 then Down{N - 1}(x[0 +: N - 1]) else 0;
     end;
-    func Low(x: bits(4)) => integer begin return Down(x); end;
-    func High(x: bits(7)) => integer begin return Down(x); end;
+    func Low(x: bits(4)) => integer begin return Down{4}(x); end;
+    func High(x: bits(7)) => integer begin return Down{7}(x); end;
     """
     verdicts = {name: each.verdict.value for name, each in sweep(text).items()}
     assert verdicts == {"Down": "refuted", "Low": "proved", "High": "refuted"}
@@ -46,7 +46,7 @@ def test_a_proof_at_some_widths_does_not_hide_an_error_at_another(sweep, monkeyp
 
 def test_a_width_that_depends_on_data_leaves_every_width_to_be_decided(sweep):
     results = sweep(
-        HALVES + "func Any(n: integer {0..999}) => bit begin return Top(Zeros{n}); end;"
+        HALVES + "func Any(n: integer {0..999}) => bit begin return Top{n}(Zeros{n}); end;"
     )
     assert results["Top"].verdict is Verdict.REFUTED and "N = 0" in results["Top"].errors[0].call
 
@@ -73,7 +73,7 @@ def test_a_negative_width_is_a_dynamic_error(sweep, value):
 def test_equiv_says_at_which_widths_it_has_compared(workspace):
     text = """
     func Twice{N}(x: bits(N)) => bits(N) begin return BODY; end;
-    func Run(x: bits(32)) => bits(32) begin return Twice(x); end;
+    func Run(x: bits(32)) => bits(32) begin return Twice{32}(x); end;
     """
     workspace.write("old.asl", text.replace("BODY", "x + x"))
     workspace.write("new.asl", text.replace("BODY", "x[0 +: N - 1] :: '0'"))

@@ -13,7 +13,7 @@ from verify import tuning
 from verify.core.shapes import Shape
 from verify.core.types import BitsType, EnumType, IntType, RealType
 from verify.core.values import SparseArray, Value
-from verify.counterexample.replay import Replay, Replayer
+from verify.counterexample.replay import NO_CLAIM, Replay, Replayer
 from verify.counterexample.slots import Slot, all_slots, start_slots, with_values
 from verify.counterexample.trace import Goal, Trace
 from verify.suite.system import Claim
@@ -105,9 +105,23 @@ def shrunk(
     return replace(trace, start={slot.name: slot.value for slot in differing})
 
 
+def _earliest(replayer: Replayer, claim: Claim, trace: Trace, goal: Goal) -> Replay | None:
+    """The trace up to the first state at which it meets the goal."""
+    last = replace(trace, moves=())
+    steps = replayer.replay(NO_CLAIM, replace(trace, bound=(), arguments=()), tuning.SHRINK_FUEL)
+    for done, run in enumerate(steps.runs, 1):
+        if replayer.replay(claim, last, tuning.SHRINK_FUEL, origin=run.after).met & goal:
+            whole = replayer.replay(claim, replace(trace, moves=trace.moves[:done]))
+            return whole if whole.met & Goal.DECISIVE == goal else None
+    return None
+
+
 def with_fewer_moves(replayer: Replayer, claim: Claim, found: Replay) -> Replay:
-    """Delta debugging: ever shorter stretches of steps are left out."""
+    """Delta debugging: whole actions are left out, and then ever shorter stretches of steps."""
     goal, trials = found.met & Goal.DECISIVE, tuning.MAX_REPLAYED_STEPS
+    for action in dict.fromkeys(move.action for move in found.trace.moves):
+        others = tuple(move for move in found.trace.moves if move.action != action)
+        found = _earliest(replayer, claim, replace(found.trace, moves=others), goal) or found
     length = len(found.trace.moves)
     while length and trials > 0:
         start = 0

@@ -26,7 +26,7 @@ _CONNECTIVES = (Op.AND, Op.OR, Op.NOT)
 
 
 def _index_variable(terms: list[Term]) -> Term | None:
-    """The small variable, or field of a word, that is compared with the most constants, as a written index is."""
+    """The small variable or field that is compared with the most constants, as an index is."""
     comparisons: dict[Term, int] = defaultdict(int)
     for term in terms:
         if term.op is Op.EQ and term.args[1].is_const:
