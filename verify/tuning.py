@@ -8,6 +8,7 @@ machine takes the same decisions. *Fuel* counts the calls and loop passes of a c
 FIRST_EFFORT = 0.5  # Most queries take far less.
 EFFORT_GROWTH = 4  # All earlier rounds together then cost a third of the last.
 SECOND_SOLVER_SHARE = 0.25  # It wins rarely, but then by far.
+MAX_SECONDS_AN_EFFORT = 3  # z3 counts no steps while it computes with algebraic numbers.
 QUERY_PRICE = 0.01  # The work of setting a solver up.
 MAX_SCOPED_QUERY_LENGTH, SCOPED_EFFORT = 30_000, 0.05  # A harder query gains by preparation.
 

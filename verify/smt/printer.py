@@ -21,6 +21,7 @@ class Script:
     wanted: tuple[str, ...]  # the terms whose values a model must give
     is_small: bool = False  # see `verify.smt.small`
     solver: str = ""  # that has refuted it
+    has_real_products: bool = False
 
     @property
     def has_opaque_sorts(self) -> bool:
@@ -133,4 +134,6 @@ def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
         printer.add(term, uses[term] > 1)
     printer.lines.append(f"(assert {printer.texts[formula]})\n")
     logic, texts = _logic(terms), tuple(printer.texts[term] for term in wanted)
-    return Script(logic, "\n".join(printer.lines), texts, logic.endswith("BV") and is_small(terms))
+    body, is_plain = "\n".join(printer.lines), logic.endswith("BV") and is_small(terms)
+    has_products = any(term.sort is REAL and is_nonlinear(term) for term in terms)
+    return Script(logic, body, texts, is_plain, has_real_products=has_products)

@@ -130,6 +130,8 @@ class Z3:
         rate = self._BIT_STEPS_A_SECOND if "BV" in script.logic else self._STEPS_A_SECOND
         if script.logic == "QF_NRA":
             rate = self._REAL_STEPS_A_SECOND
+        if script.has_real_products:
+            seconds = min(seconds, effort * tuning.MAX_SECONDS_AN_EFFORT)
         steps = int(min(max(1, effort * rate), self._MOST_STEPS))
         command = self._BLAST if script.logic.endswith("BV") else "(check-sat)"
         if script.is_small:

@@ -38,8 +38,9 @@ class Reach(IntEnum):
     CLAIM = 0  # only its own parts
     FLAGS = 1  # boolean variables
     LABELS = 2  # and the code's own tests
-    ORDER = 3  # of two numbers, or of one and zero
-    CONSTANTS = 4  # also as offsets, and as bounds of sums
+    SIGNS = 3  # of numbers, and equations among them
+    ORDER = 4  # of two numbers
+    CONSTANTS = 5  # also as offsets, and as bounds of sums
 
 
 class Habits(NamedTuple):
@@ -156,14 +157,14 @@ class Language:
             self._add(own, labels, _FLAG, Reach.LABELS)
         group = self._groups[isinstance(type_, RealType)]
         if (
-            self._reach >= Reach.ORDER
+            self._reach >= Reach.SIGNS
             and not isinstance(type_, EnumType)
             and len(group) < tuning.MAX_NUMBERS
         ):
             group.append(number)
             inside = [each for each in self._constants if each and low <= each <= high]
             if not is_index:
-                self._add_orders(own, _NUMERIC)
+                self._add_orders(own, _NUMERIC, Reach.SIGNS)
             bounds = [(r, each) for each in inside for r in (Relation.AT_MOST, Relation.BELOW)]
             self._add(own, bounds, _UNLIKELY if is_index else _NUMERIC, Reach.CONSTANTS)
             self._add(own, [(Relation.EQUAL, each) for each in inside], _UNLIKELY, Reach.CONSTANTS)
@@ -175,10 +176,10 @@ class Language:
     ) -> None:
         self._families.append(_Family(polynomial, atoms, cost, reach))
 
-    def _add_orders(self, polynomial: Polynomial, cost: int) -> None:
+    def _add_orders(self, polynomial: Polynomial, cost: int, reach: Reach) -> None:
         """Of numbers that the code neither orders nor adds, only equality matters."""
-        self._add(polynomial, [(Relation.EQUAL, 0)], cost, Reach.ORDER)
-        reach = Reach.ORDER if self._habits.orders else Reach.CONSTANTS
+        self._add(polynomial, [(Relation.EQUAL, 0)], cost, reach)
+        reach = reach if self._habits.orders else Reach.CONSTANTS
         self._add(polynomial, [(Relation.AT_MOST, 0), (Relation.BELOW, 0)], cost, reach)
 
     def _add_pairs(self) -> None:
@@ -190,7 +191,7 @@ class Language:
                 continue
             cost = _NUMERIC if self._is(a, BitsType) == self._is(b, BitsType) else _UNLIKELY
             difference = Polynomial(((1, (a,)), (-1, (b,))))
-            self._add_orders(difference, cost)
+            self._add_orders(difference, cost, Reach.ORDER)
             self._add(difference, offsets, cost + 1, Reach.CONSTANTS)
             if not has_index:
                 self._add(Polynomial(((1, (a,)), (1, (b,)))), bounds, _UNLIKELY, Reach.CONSTANTS)
@@ -214,6 +215,8 @@ class Language:
         congruences = [(1, each) for each in sorted(self._moduli)[: tuning.MAX_GUESSED_MODULI]]
 
         def clauses(row: Row) -> Iterator[list[Clause]]:
+            if self._habits.multiplies:  # Signs are easy to prove, and products need them.
+                yield self._signs(row)
             yield self._broken(row, [None], linear + powers)
             yield self._broken(row, self._guards(row), linear + powers if powers else [])
             yield self._units(row)
@@ -246,6 +249,26 @@ class Language:
             x for x in false if not x.is_positive or self._is(x.polynomial.features[0], BoolType)
         )
         return list(islice(own, tuning.MAX_EQUATION_GUARDS))
+
+    def _signs(self, row: Row) -> list[Clause]:
+        """The sign that a variable always has, or has wherever a guard is false."""
+        own = [x for x in self._families if x.cost == _NUMERIC and x.reach is Reach.SIGNS]
+        own = [x for x in own if self._features[x.polynomial.features[0]].is_place]
+        for family in own:
+            family.update(self.rows)
+        false = (pair for family in own for pair in family.false_in(row))
+        signs = [x for _, x in sorted(false, key=_strength) if x.is_positive or not _is_equation(x)]
+        found: dict[Polynomial, Clause] = {}
+        # A label parts the states more evenly than a flag, so fewer signs fit it by chance.
+        labels = [
+            x for x in self._guards(row) if x and not self._is(x.polynomial.features[0], BoolType)
+        ]
+        for guard in (*labels, None):
+            for sign in signs:
+                clause = Clause((guard, sign) if guard else (sign,))
+                if sign.polynomial not in found and all(map(clause.holds, self.rows)):
+                    found[sign.polynomial] = clause
+        return list(found.values())
 
     def _is(self, feature: int, kind: type) -> bool:
         return isinstance(self._features[feature].expression.type, kind)
@@ -371,6 +394,10 @@ class Language:
                 is_partial = any(self._is_partial[each] for each in literal.polynomial.features)
                 chosen.append(((is_partial, option.cost, literal.polynomial), literal))
         return Clause(tuple(literal for _, literal in sorted(chosen, key=lambda pair: pair[0])))
+
+
+def _is_equation(literal: Literal) -> bool:
+    return literal.relation is Relation.EQUAL
 
 
 def _strength(pair: tuple[int, Literal]) -> tuple[int, int, int]:

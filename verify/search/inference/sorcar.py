@@ -7,8 +7,9 @@ can, so the row where the run ends is known too, and the candidates that it brea
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from math import inf
 
 from verify import tuning
 from verify.search.inference.atoms import Clause, Row, as_number
@@ -16,7 +17,7 @@ from verify.search.inference.clauses import Habits, Language, Reach
 from verify.search.inference.holes import Condition, Hole, Holes, Implication
 from verify.search.inference.samples import Samples
 from verify.search.inference.sites import Site
-from verify.search.tasks import Effort, Racer
+from verify.search.tasks import Effort, Racer, Task, first_decisive
 from verify.smt.logic import all_of, and_, eq
 from verify.smt.model import Model
 from verify.smt.portfolio import Sat, Unsat
@@ -62,8 +63,7 @@ class Sorcar:
         }
         self._candidates: dict[Site, list[Clause]] = {site: [] for site in self._languages}
         self._term = cache(Clause.term)
-        self._samples = samples
-        self._lead = 3 * habits.multiplies  # A wrong guess then makes every query hard.
+        self._samples, self._multiplies = samples, habits.multiplies
 
     def _admit_samples(self, round_: int) -> bool:
         """Whether they break a candidate."""
@@ -77,21 +77,34 @@ class Sorcar:
     def _terms(self, clause: Clause, holes: Sequence[Hole]) -> tuple[Term, ...]:
         return tuple(self._term(clause, hole) for hole in holes)
 
-    def _formula(self, condition: Condition) -> Term:
-        filled = (
-            eq(symbol, all_of(self._term(clause, hole) for clause in self._candidates[hole.site]))
-            for symbol, hole in condition.holes.items()
-        )
+    def _formula(self, condition: Condition, only: Clause | None = None) -> Term:
+        """With `only`, no other candidate is asked of the state in which the run ends."""
+
+        def guess(hole: Hole) -> Term:
+            clauses = [only] if only and hole is condition.last else self._candidates[hole.site]
+            return all_of(self._term(clause, hole) for clause in clauses)
+
+        filled = (eq(symbol, guess(hole)) for symbol, hole in condition.holes.items())
         return and_(all_of(filled), condition.formula)
+
+    def _checks(self) -> Iterator[Task[tuple[Condition, Sat | Unsat]]]:
+        """With products, candidates that are each easy are hard together."""
+
+        def check(condition: Condition, only: Clause | None) -> Task[tuple[Condition, Sat | Unsat]]:
+            return condition, (yield from self._effort.solve(self._formula(condition, only)))
+
+        for each in self._conditions:
+            apart = self._candidates[each.last.site] if each.last and self._multiplies else []
+            yield from (check(each, only) for only in apart[::-1] or [None])
 
     def run(self) -> Racer[Guesses]:
         conditions = self._conditions
         for number in range(tuning.MAX_GUESSING_ROUNDS):
-            for condition in conditions:
-                answer = yield from self._effort.solve(self._formula(condition))
-                if isinstance(answer, Sat):
-                    break
-            else:
+            patience = 0 if self._multiplies else inf
+            *_, (condition, answer) = yield from first_decisive(
+                self._checks(), lambda end: isinstance(end[1], Sat), patience
+            )
+            if not isinstance(answer, Sat):
                 self._prune()
                 own = self._candidates.items()
                 return {site: [each.text(site.features) for each in found] for site, found in own}
@@ -100,9 +113,8 @@ class Sorcar:
                 self._samples.follow(condition.trace(answer.model))
             with self._effort.portfolio.budget.timing("inference"):
                 run = condition.implication(answer.model)
-                if not (
-                    self._admit_samples(self._lead + number // 3) or self._refine(run, answer.model)
-                ):
+                round_ = 3 * self._multiplies + number // 3  # A wrong guess then costs more.
+                if not (self._admit_samples(round_) or self._refine(run, answer.model)):
                     return None
             conditions.insert(0, conditions.pop(conditions.index(condition)))
             yield 0.0
