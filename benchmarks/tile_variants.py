@@ -12,6 +12,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator
+from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,14 +44,17 @@ BUGS = {
 def decided(unit: str, variant: Path, only: str, folder: Path) -> list[Result]:
     shutil.copytree(ROOT / "properties", folder / "properties", dirs_exist_ok=True)
     for path in (folder / "properties").iterdir():
-        if yaml.safe_load(path.read_text())["encoding"] != "shared-tile":
+        file = yaml.safe_load(path.read_text())
+        kept = [x for x in file["properties"] if fnmatch(f"{file['encoding']}/{x['id']}", only)]
+        path.write_text(yaml.safe_dump({**file, "properties": kept}))
+        if not kept:
             path.unlink()
     actions = re.findall(r"^func (Step\w*)", variant.read_text(), re.MULTILINE)
     encoding = {"sources": [str(ROOT / "models/pto/tile")], "actions": actions}
     (folder / "encodings").mkdir(exist_ok=True)
     (folder / "encodings/shared-tile.yaml").write_text(yaml.safe_dump(encoding))
     (folder / "unit.asl").write_text(unit)
-    return prove(folder, only=only, patches=[folder / "unit.asl", variant], jobs=2, cache=False)
+    return prove(folder, patches=[folder / "unit.asl", variant], jobs=2, cache=False)
 
 
 def with_bugs(unit: str) -> Iterator[tuple[str, str]]:
@@ -65,7 +69,7 @@ def main(unit: str, part: str = "", pattern: str = "") -> None:
     for variant in (each for each in VARIANTS if pattern in each.stem):
         with TemporaryDirectory() as folder:
             if part != "bugs":
-                results = decided(text, variant, "*", Path(folder))
+                results = decided(text, variant, "shared-tile/*", Path(folder))
                 other = [(r.id, r.verdict.value) for r in results if r.verdict is not r.expected]
                 slowest = max(results, key=lambda each: each.seconds)
                 print(

@@ -134,6 +134,7 @@ MAX_QUERY_CASES = 256  # One for each value of a byte.
 MAX_GUESSED_BOUND = 1 << 16  # A larger constant is a mask, and says nothing of the amounts near it.
 MAX_GUESSED_VALUES = 256  # A variable with fewer is a flag, a mask or a label.
 MAX_SWITCH_SIDES = 4  # A choice among a few actions.
+MAX_CHOSEN_SIDES = 16  # Likewise, where each side then splits by an index of its own.
 MAX_NESTED_SWITCHES = 3  # Their cases multiply.
 MIN_PATH_SPLIT_SIZE = 1000  # A smaller query is quicker whole.
 MIN_GUARDED_CHOICES = 100  # A branch that writes so many leaves is worth a path.

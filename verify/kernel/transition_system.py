@@ -26,7 +26,7 @@ from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Log, Nested, is_gap
 from verify.symbolic.unknowns import leaf, unknown
-from verify.symbolic.values import Sym, merge
+from verify.symbolic.values import Sym, switch
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class TransitionSystem:
             for written, value in call.writes.items():
                 if not is_ghost(written):
                     otherwise = writes[written] if written in writes else state.read(written)
-                    writes[written] = merge(is_chosen, value, otherwise)
+                    writes[written] = switch(is_chosen, value, otherwise)
         self.steps.append(Step(chosen, inputs, Log(tuple(entries))))
         self.states.append(state.after(writes))
 

@@ -157,7 +157,7 @@ class Portfolio:
         while cases.waiting:
             case = cases.waiting[0]
             # What was too coarse for the whole, or settled the last case, is a guide to this one.
-            if case.hint is None and cases.tactic is not Tactic.BOUND_SPLIT:
+            if not case.rounds and case.hint is None and cases.tactic is not Tactic.BOUND_SPLIT:
                 guided = [encoding for encoding in problem.encodings if encoding in case.encodings]
                 if cases.tactic is Tactic.VALUE_SPLIT:  # Sums share more once the index is known.
                     sums = [each for each in case.encodings if Tactic.SUM_ABSTRACTION in each]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -25,9 +25,9 @@ from verify.smt.terms import BOOL, INT, Constant, Op, Term, const, is_bounded, p
 _CONNECTIVES = (Op.AND, Op.OR, Op.NOT)
 
 
-def _index_variable(terms: list[Term]) -> Term | None:
-    """The small variable or field that is compared with the most constants, as an index is."""
-    comparisons: dict[Term, int] = defaultdict(int)
+def _indices(terms: Iterable[Term]) -> Counter[Term]:
+    """The small variables and fields, and with how many constants each is compared."""
+    comparisons = Counter[Term]()
     for term in terms:
         if term.op is Op.EQ and term.args[1].is_const:
             subject = term.args[0]
@@ -35,7 +35,7 @@ def _index_variable(terms: list[Term]) -> Term | None:
             is_variable = whole.op is Op.SYMBOL and not whole.args and is_bounded(subject)
             if is_variable and subject.high - subject.low < tuning.MAX_QUERY_CASES:
                 comparisons[subject] += 1
-    return max(comparisons, key=comparisons.__getitem__, default=None)
+    return comparisons
 
 
 def _guards(terms: list[Term]) -> set[Term]:
@@ -120,7 +120,26 @@ class Problem:
 
     @cached_property
     def _index(self) -> Term | None:
-        return None if Tactic.VALUE_SPLIT in self.without else _index_variable(self.terms)
+        if Tactic.VALUE_SPLIT in self.without:
+            return None
+        if self._chooser is not None:
+            return self._chooser
+        return next((each for each, _ in _indices(self.terms).most_common(1)), None)
+
+    @cached_property
+    def _chooser(self) -> Term | None:
+        """What picks among several indices into a summed table, as the choice of an action does."""
+        counts = _indices(self.terms)
+        least = max(tuning.MIN_ABSTRACTED_SUM, max(counts.values(), default=0) - 1)
+        long = {each for each, count in counts.items() if count >= least}
+        if len(long) < 2 or Tactic.VALUE_SPLIT in self.without or not long_sums(self.terms):
+            return None
+        few = (x for x in counts if x.op is Op.SYMBOL and x.high - x.low < tuning.MAX_CHOSEN_SIDES)
+        for each in sorted(few, key=lambda x: x.high - x.low):
+            cases = ValueSplit(self.formula, each).cases
+            if all(len(long & _indices(postorder([case])).keys()) < 2 for case in cases):
+                return each
+        return None
 
     @cached_property
     def _has_indexed_sum(self) -> bool:
@@ -135,7 +154,7 @@ class Problem:
 
     def is_best_split(self) -> bool:
         """A long sum that matters is hard as a whole, and easy once the written index is known."""
-        if self.may_split and self._has_switch:
+        if self.may_split and (self._has_switch or self._chooser is not None):
             return True
         can_hide = any(Tactic.SUM_ABSTRACTION in encoding for encoding in self.encodings)
         return self.may_split and not can_hide and self._has_indexed_sum
@@ -150,7 +169,7 @@ class Problem:
                 case,
                 self.without,
                 {**self.fixed, **({variable: value} if fixes else {})},
-                self._has_switch and fixes,
+                (self._has_switch and fixes) or variable is self._chooser,
             )
             for value, case in enumerate(split.cases, variable.low)
         ]

@@ -254,6 +254,13 @@ def merge(condition: Term, a: Sym, b: Sym) -> Sym:
     return bitvectors.resize(padded, width.data) if width.is_const else Ragged(padded, width)
 
 
+def switch(condition: Term, a: Sym, b: Sym) -> Sym:
+    """`merge`, but where the condition is known, nothing is left of the other side's indices."""
+    if isinstance(a, Store) and isinstance(b, Store | Computed) and a.length == b.length:
+        return Computed(a.length, lambda index: merge(condition, a.get(index), b.get(index)))
+    return merge(condition, a, b)
+
+
 def _merge_arrays(condition: Term, a: Array, b: Array) -> Array:
     if a.length != b.length:
         raise Unsupported("an array whose length depends on data")

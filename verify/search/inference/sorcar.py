@@ -94,7 +94,9 @@ class Sorcar:
             return condition, (yield from self._effort.solve(self._formula(condition, only)))
 
         for each in self._conditions:
-            apart = self._candidates[each.last.site] if each.last and self._multiplies else []
+            apart: Sequence[Clause | None] = ()
+            if each.last and self._multiplies:
+                apart = self._candidates[each.last.site]
             yield from (check(each, only) for only in apart[::-1] or [None])
 
     def run(self) -> Racer[Guesses]:

@@ -17,7 +17,7 @@ from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, implies, or_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.tactics import Encoding, Tactic
-from verify.smt.terms import INT, Op, Term, is_nonlinear, postorder, symbol
+from verify.smt.terms import INT, TRUE, Op, Term, is_nonlinear, postorder, symbol
 
 
 def is_hard(term: Term) -> bool:
@@ -75,6 +75,7 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
     sums = _with_free_parts(terms) if Tactic.SUM_ABSTRACTION in encoding else {}
     products: dict[Term, None] = {}
     float_facts: list[Term] = []
+    remainders: list[Term] = []
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
         if term in sums:
@@ -88,8 +89,9 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
             or (Tactic.UNINTERPRETED_CONVERSIONS in encoding and is_wide_conversion(term))
         ):
             return rebuild(term, args)
-        name = f"${term.op.name}.{term.width}.{args[0].width}"
-        value = symbol(name, term.sort, args, term.low, term.high)
+        value = _opaque(term, args)
+        if term.op is Op.MOD and len(remainders) < tuning.MAX_COMPARED_PRODUCTS:
+            remainders.append(_division_law(term, *args))
         if term.op is Op.MUL and value.args and all(arg.low >= 0 for arg in args):
             products[value] = None
         if term.op in floats.ON_PATTERNS and len(float_facts) < tuning.MAX_DESCRIBED_FLOATS:
@@ -97,7 +99,24 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
         return value
 
     formula = transform(root, visit, results)
-    return and_(and_(_facts_about(list(products)), all_of(float_facts)), formula)
+    facts = [_facts_about(list(products)), *float_facts, *(remainders if products else ())]
+    return and_(all_of(facts), formula)
+
+
+def _opaque(term: Term, args: tuple[Term, ...]) -> Term:
+    name = f"${term.op.name}.{term.width}.{args[0].width}"
+    return symbol(name, term.sort, args, term.low, term.high)
+
+
+def _division_law(remainder: Term, a: Term, b: Term) -> Term:
+    """`a` and `b` are what became of its operands. It ties an exact division to a product."""
+    quotient = integers.div(*remainder.args)
+    product = integers.mul(quotient, remainder.args[1])
+    if quotient.op is not Op.DIV or product.op is not Op.MUL:
+        return TRUE
+    whole, rest = _opaque(quotient, (a, b)), _opaque(remainder, (a, b))
+    products = (_opaque(product, factors) for factors in ((whole, b), (b, whole)))
+    return all_of(eq(a, integers.add(each, rest)) for each in products)
 
 
 def _facts_about(products: list[Term]) -> Term:
