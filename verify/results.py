@@ -81,6 +81,8 @@ class Basis(Enum):
     CONFIG = "config"
     STATED = "stated"
     ACTION_REQUIRES = "action-requires"
+    STATE_REQUIRES = "state-requires"
+    EXCEPTED = "excepted"
     SUMMARY_PROVED = "summary-proved"
     SUMMARY_ASSUMED = "summary-assumed"
     NOT_SHOWN_SAFE = "not-shown-safe"
@@ -160,6 +162,7 @@ class Counterexample:
     files: dict[str, str] = field(default_factory=dict)  # texts by suffix; ".asl" is the test
     paths: dict[str, str] = field(default_factory=dict)  # where those were written
     places: dict[str, str] = field(default_factory=dict)  # for files that have a rule of their own
+    cases: tuple[str, ...] = ()  # that fail in this way; the first is its own
 
 
 class Cause(Enum):
@@ -256,6 +259,7 @@ class Earlier:
 class CaseResult:
     case: str
     verdict: Verdict
+    is_excepted: bool = False  # then the property's verdict does not depend on it
 
 
 @dataclass(frozen=True)
@@ -292,6 +296,8 @@ class Result:
     cases: tuple[CaseResult, ...] = ()  # of a split
     inferred: tuple[str, ...] = ()  # the invariants and summaries that its proof found, as ASL
     inferred_yaml: str | None = None  # the same, as a suite states them
+    other_counterexamples: tuple[Counterexample, ...] = ()  # one for each further cause
+    warnings: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

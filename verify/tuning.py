@@ -27,6 +27,19 @@ MAX_RELEVANT_INSTANCES = 64  # Of one lemma; each is a whole evaluation of it.
 MAX_ENUMERATED_VALUES, MAX_INSTANCES = 256, 4096  # A byte's values, for one name or a few.
 MAX_LISTED_CASES = 64  # Of a result that is computed, and not chosen. Each is an obligation.
 
+# Splitting, and lemmas about callees.
+MIN_FORMS, MAX_FORMS = 3, 4096  # Two results are a test. More would take an hour.
+MIN_STEERED_BRANCHES = 2  # With fewer, the cases would all run the same code.
+MIN_INNER_HANDLERS = 6  # Cases multiply, so an inner decoder must part much more code.
+MAX_TRIED_DECODERS = 6  # Each try encodes the way to it.
+WHOLE_WORK = 1  # A claim that takes more is quicker by cases.
+CASE_WORK = 4  # Nearly all cases take a tenth of this. The others wait for a second pass.
+PATIENCE = 400  # In calls, passes and branches. A cheaper callee is encoded, though it is hidden.
+MIN_SUMMARISED_WEIGHT = 20_000  # A lighter callee is encoded in each case sooner than proved.
+MAX_UNDECIDED_LEMMAS = 3  # Their callers will be harder still.
+MAX_CAUSES = 8  # Each counterexample takes a second or two to shrink, and a screen to read.
+MAX_LEMMAS = 120  # Of one fact. With more, too much of the program changes what it speaks of.
+
 # The other engines. They race in steps of so much work.
 FIRST_SAMPLING_WORK = 0.004  # Some fifty runs, which cost about as much as one query.
 SAMPLING_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # What these miss needs the solver.

@@ -167,7 +167,7 @@ class Recorder(Hooks):
     def arbitrary(self, node, default, bounds):
         return self.choice or default
 
-    def replaces(self, key):
+    def replaces(self, key, arguments):
         return key in self.replaced
 
     def stand_in(self, key, arguments):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from verify.asl import operators, syntax
 from verify.asl.build import BOOLEAN, INTEGER, number
@@ -44,20 +45,59 @@ class ContractChecker(ExpressionChecker):
             if not self.scope.overloads(node.name.text):
                 message = f"`{node.name.text}` can be used only after a call"
                 raise InputError(message, node.span)
+        if self._is_unchanged_except(node):
+            assert isinstance(node, syntax.Call)
+            return self._about_the_call(node)
         return super().expression(node)
+
+    def _is_unchanged_except(self, node: syntax.Node) -> bool:
+        """It came after the first release, so it gives way to a user's function."""
+        if not (isinstance(node, syntax.Call) and node.name.text == "unchanged_except"):
+            return False
+        if self.scope.overloads(node.name.text):
+            return False
+        if not self._after_call:
+            raise InputError("`unchanged_except` can be used only after a call", node.span)
+        return True
+
+    def _target(self, place: Expr) -> Expr:
+        """The same place, with its indices evaluated in the old state."""
+
+        def old(index: Expr) -> Expr:
+            return (
+                index
+                if isinstance(index, nodes.Literal)
+                else nodes.Old(index.type, index.span, index)
+            )
+
+        match place:
+            case nodes.GlobalRef(declaration=nodes.Global(mutable=True)):
+                return place
+            case nodes.Field() | nodes.Item():
+                return replace(place, subject=self._target(place.subject))
+            case nodes.Index():
+                return replace(place, subject=self._target(place.subject), index=old(place.index))
+            case nodes.Slice(ranges=ranges):
+                ranges = tuple(nodes.BitRange(old(each.low), old(each.length)) for each in ranges)
+                return replace(place, subject=self._target(place.subject), ranges=ranges)
+        hint = "name a global variable, or a field, an element or a slice of one"
+        raise InputError("this cannot be excepted", place.span, hint)
 
     def _about_the_call(self, node: syntax.Call) -> Expr:
         name, span, arguments = node.name.text, node.span, node.arguments
         if self._in_old:
             raise InputError(f"`{name}` cannot be used inside `old` or `unchanged`", span)
-        if _AFTER_CALL[name] not in (None, len(arguments)):
+        if _AFTER_CALL.get(name) not in (None, len(arguments)):
             count = "two arguments" if _AFTER_CALL[name] == 2 else "one argument"
             raise InputError(f"`{name}` takes {count}", span)
         self.effects |= READS_GLOBAL | VARIES
-        if name in ("old", "unchanged"):
+        if name in ("old", "unchanged", "unchanged_except"):
             self._in_old = True
             subjects = tuple([self.expression(argument) for argument in arguments])
             self._in_old = False
+            if name == "unchanged_except":
+                pairs = ((self._target(x), nodes.Old(x.type, x.span, x)) for x in subjects)
+                return nodes.Unchanged(BOOLEAN, span, (), tuple(pairs))
             if name == "unchanged":
                 return nodes.Unchanged(BOOLEAN, span, subjects)
             return nodes.Old(subjects[0].type, span, subjects[0])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import NamedTuple
 
 from verify.core.nodes import Expr, Local
 from verify.core.shapes import Shape
@@ -18,6 +19,7 @@ from verify.smt.terms import FALSE, TRUE, Term
 from verify.source import Span
 from verify.suite.system import Claim
 from verify.symbolic.conversion import value_in
+from verify.symbolic.decoding import Decoding
 from verify.symbolic.executor import Executor, Outcome, State
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.keys import Key
@@ -83,6 +85,32 @@ class Condition:
         return Condition(outcome.log, FALSE if outcome.value is None else as_term(outcome.value))
 
 
+class Guarded(NamedTuple):
+    """A call's inputs, with all that its `requires` and its case fix folded into them."""
+
+    requires: Condition
+    bindings: Mapping[Local, Sym]
+    state: State
+
+    @staticmethod
+    def of(
+        executor: Executor,
+        expression: Expr | None,
+        bindings: Mapping[Local, Sym],
+        state: State,
+        case: Term,
+    ) -> Guarded:
+        requires = Condition.of(executor, expression, bindings, state)
+        if expression is None and case is TRUE:
+            return Guarded(requires, bindings, state)
+        premise = Premise(and_(requires.value, case), executor.settings.without)
+        return Guarded(
+            Condition(requires.log, premise.formula),
+            {local: premise.fold(value) for local, value in bindings.items()},
+            State(lambda name: premise.fold(state.read(name))),
+        )
+
+
 class Probe:
     def __init__(
         self,
@@ -91,17 +119,15 @@ class Probe:
         state: State,
         bindings: Mapping[Local, Sym],
         case: Term = TRUE,
+        decoding: Decoding | None = None,
     ) -> None:
         self._claim = claim
-        self._requires = Condition.of(executor, claim.requires, bindings, state)
-        if claim.requires is not None or case is not TRUE:
-            premise = Premise(and_(self._requires.value, case), executor.settings.without)
-            given = state
-            self._requires = Condition(self._requires.log, premise.formula)
-            bindings = {local: premise.fold(value) for local, value in bindings.items()}
-            state = State(lambda name: premise.fold(given.read(name)))
-        arguments = [bindings[local] for local in claim.parameters]
-        self.calls = executor.call_each([f.key for f in claim.functions], arguments, state)
+        guarded = Guarded.of(executor, claim.requires, bindings, state, case)
+        self._requires, bindings, state = guarded
+        keys, arguments = [f.key for f in claim.functions], [bindings[x] for x in claim.parameters]
+        self.calls = [Outcome(None, {}, Log.of(FALSE))] * len(keys)
+        if self._requires.value is not FALSE:
+            self.calls = executor.call_each(keys, arguments, state, decoding)
         self._condition = Condition(Log(), FALSE)
         if any(call.value is None for call in self.calls):
             return

@@ -17,6 +17,7 @@ from verify.driver.scheduler import Pending
 from verify.driver.widths import CallerWidths, at_each_width
 from verify.equivalence import renaming
 from verify.equivalence.revisions import Revisions
+from verify.kernel.certificate import Abstraction
 from verify.kernel.conditions import Conditions
 from verify.kernel.equivalence import RevisionTheory
 from verify.kernel.theorem import Name, Role
@@ -24,6 +25,7 @@ from verify.kernel.theory import Conjecture
 from verify.results import Kind, Result, Run, Verdict
 from verify.search.certifying import Found, as_found
 from verify.search.outcomes import Open, Witness
+from verify.search.slicing import heavy_callees
 from verify.search.strategy import Search
 
 _HINT = "state `same` for its two versions in a suite, which can have `requires` and summaries"
@@ -42,7 +44,9 @@ class RevisionTopic(Topic):
 
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
         end, conjecture = (
-            Search(conditions, hides=True).decide(Goal.DECISIVE),
+            Search(
+                conditions, first=Abstraction(hidden=heavy_callees(conditions.conjecture))
+            ).decide(Goal.DECISIVE),
             conditions.conjecture,
         )
         if isinstance(end, Witness) and obligation.is_shown:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import starmap
 
+from verify.commands.by_cases import ByCases
+from verify.commands.case_report import with_cases
 from verify.commands.inferred_text import with_inferred
 from verify.commands.suite_topic import SuiteTopic
 from verify.counterexample.trace import Goal
@@ -18,9 +19,8 @@ from verify.driver.plan import Inputs, Unit, bind_plan
 from verify.driver.scheduler import Pending
 from verify.kernel.certificate import Certificate
 from verify.kernel.theorem import Name, Relation, Role
-from verify.results import CaseResult, Result, Run, Standing, Verdict, without_lifted_assumptions
+from verify.results import Result, Run, Standing, Verdict, without_lifted_assumptions
 from verify.search.houdini import houdini
-from verify.search.splitting import case_label
 from verify.suite.declarations import Property, Suite
 
 _GOALS = {
@@ -50,13 +50,15 @@ class Prover:
         self._unit, self._theory, self._shows = unit, unit.theory, shows
         self.pipeline, self._scheduler = pipeline, pipeline.scheduler
         self._topic = unit.encoding.name
+        self._by_cases = ByCases(unit, pipeline)
         self._as_lemma: dict[Name, Decision] = {}
 
     async def decision(self, stated: Property) -> Decision:
         name = Name(Role.PROPERTY, stated.id)
+        self._by_cases.is_sliced(name)  # Before the first job starts the workers.
         if (flaw := await self._flaw(name)) is not None:
             return flaw
-        own = await self._own(name)
+        own = await self._own(stated)
         # A proof may have used summaries that only a loop invariant or a lemma calls.
         return await self._summary_flaw(self._theory.summaries(name, own.pinned)) or own
 
@@ -64,7 +66,7 @@ class Prover:
         name = Name(Role.PROPERTY, stated.id)
         ruling = self._theory.ruling(name) if decision.theorems else None
         result = decision.result(self._unit.blank_result(stated), ruling, self.pipeline.options)
-        result = replace(result, cases=tuple(starmap(self._case, decision.cases)))
+        result = with_cases(result, self._unit, stated, decision)
         if ruling and (proof := decision.certificate.proof) and proof.inferred:
             result = with_inferred(result, proof.inferred)
         if ruling is None and (decision.is_settled or decision.depth is not None):
@@ -72,26 +74,17 @@ class Prover:
             result = replace(result, assumptions=tuple(assumed))
         return result
 
-    def _case(self, name: Name, decision: Decision) -> CaseResult:
-        program, ruling = self._unit.system.program, self._theory.case_ruling(name)
-        label = ", ".join(case_label(program, case) for case in name.cases)
-        return CaseResult(
-            label, ruling.verdict if ruling and decision.theorems else decision.verdict
-        )
-
-    async def _own(self, name: Name) -> Decision:
-        claim = self._theory.claim(name)
-        lemmas = frozenset() if claim.from_any else await self._proved_invariants()
+    async def _own(self, stated: Property) -> Decision:
+        name, claim = Name(Role.PROPERTY, stated.id), self._unit.claims[stated]
+        lemmas = await self._proved_invariants() if claim.has_steps else frozenset()
         if name in lemmas:
             return self._as_lemma[name]
-        goals = Goal.DECISIVE | Goal.COMPLETION if claim.functions else Goal.DECISIVE
-        obligation = Obligation(self._topic, name, lemmas, goals, is_shown=self._shows)
-        may_split = bool(claim.functions and self._unit.system.split)
-        decision = await self.pipeline.discharge(replace(obligation, may_split=may_split))
-        # A case has no steps before its call, so it may take those to decide the claim.
-        if decision.cases and not (decision.is_settled or claim.from_any):
-            whole = await self.pipeline.discharge(obligation, lambda stored: stored.split is None)
-            decision = whole if whole.is_settled else decision
+        needs_witness = claim.functions or claim.requires
+        goals = Goal.DECISIVE | Goal.COMPLETION if needs_witness else Goal.DECISIVE
+        decision = await self._by_cases.decide(
+            Obligation(self._topic, name, lemmas, goals, is_shown=self._shows),
+            expects_trace=stated.expected is stated.kind.with_trace,
+        )
         if decision.is_settled:
             self.pipeline.keep(self._topic, name, decision)
         return decision
@@ -102,10 +95,11 @@ class Prover:
     async def _houdini(self) -> frozenset[Name]:
         async def attempt(name: Name, alive: frozenset[Name]) -> Collection[Name] | None:
             obligation = Obligation(self._topic, name, alive, aim=Aim.LEMMA)
-            decision = self._as_lemma[name] = await self.pipeline.discharge(
-                obligation, _is_inductive
-            )
-            return decision.theorems[0].needs if decision.has(Relation.HOLDS) else None
+            decision = self._as_lemma[name] = await self._by_cases.decide(obligation, _is_inductive)
+            parts = (decision, *(case for _, case in decision.cases))
+            needs = {x for part in parts for each in part.theorems for x in each.needs}
+            used = [x for x in needs if x.role is Role.PROPERTY and not x.cases]
+            return used if decision.has(Relation.HOLDS) else None
 
         lemmas = await houdini(self._unit.invariants, attempt, self._scheduler.gather)
         for name in lemmas:
@@ -115,7 +109,9 @@ class Prover:
     async def _side_condition(self, name: Name, given: frozenset[Name]) -> Decision:
         aim = Aim.GLANCE if name.role in (Role.SUMMARY, Role.SAFE) else Aim.DECIDE
         goals = _GOALS.get(name.role, Goal.DECISIVE)
-        decision = await self.pipeline.discharge(Obligation(self._topic, name, given, goals, aim))
+        is_sliced = name.role is Role.ACTION and self._by_cases.is_sliced(name)
+        obligation = Obligation(self._topic, name, given, goals, aim, is_sliced=is_sliced)
+        decision = await self.pipeline.discharge(obligation)
         is_tried = aim is Aim.GLANCE and decision.verdict is not Verdict.ERROR
         if goals and (decision.is_settled or is_tried):
             self.pipeline.keep(self._topic, name, decision)
@@ -133,7 +129,9 @@ class Prover:
             for role in ((Role.GUARD, Role.ACTION) if action.requires else (Role.ACTION,))
         ]
         flaw = await self._first_flaw([Name(Role.INIT)])
-        return flaw or await self._first_flaw(conditions, await self._proved_invariants())
+        if flaw or not self._theory.claim(name).has_steps:
+            return flaw
+        return await self._first_flaw(conditions, await self._proved_invariants())
 
     async def _summary_flaw(self, keys: Sequence[str]) -> Decision | None:
         names = [Name(role, key) for key in keys for role in (Role.STAND_IN, Role.SUMMARY)]

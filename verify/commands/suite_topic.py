@@ -21,10 +21,18 @@ from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Trace
 from verify.driver.keys import fields_of
 from verify.driver.meanings import Meanings
-from verify.driver.obligation import Aim, Decision, Obligation, Shown, Topic, decisive_replays
+from verify.driver.obligation import (
+    Aim,
+    Decision,
+    Obligation,
+    Shown,
+    Splits,
+    Topic,
+    decisive_replays,
+)
 from verify.driver.options import Options
 from verify.driver.plan import Unit
-from verify.kernel.certificate import EMPTY, Split
+from verify.kernel.certificate import EMPTY, Abstraction, Proof, Split
 from verify.kernel.conditions import Conditions
 from verify.kernel.properties import SuiteTheory
 from verify.kernel.theorem import Name, Relation, Role
@@ -35,8 +43,10 @@ from verify.search.certifying import Found, as_found, ill_defined_first, seek_co
 from verify.search.engines import decide_fully
 from verify.search.houdini import one_step_proof
 from verify.search.outcomes import Open, Witness
-from verify.search.splitting import choose_split
+from verify.search.slicing import heavy_callees, sliced
+from verify.search.splitting import case_label, choose_split, is_named
 from verify.search.strategy import Search
+from verify.smt.budget import OutOfWork
 from verify.suite.declarations import LoopEntry
 from verify.suite.names import find_function
 from verify.suite.system import LoopInvariants
@@ -68,14 +78,29 @@ class SuiteTopic(Topic):
         if obligation.aim is Aim.GLANCE:
             search = Search(conditions, tuning.UNROLLINGS[:1])
             return as_found(search.decide(Goal.DECISIVE, tuning.GLANCE_EFFORT, tuning.GLANCE_DEPTH))
-        search, stated = Search(conditions), self._stated.get(obligation.name.whole)
+        if obligation.goals is Goal.COMPLETION:
+            return seek_completion(self._for_witness(obligation, conditions))
+        if (split := self._split(obligation, conditions)) is not None:
+            return self._with_witness(obligation, self._for_witness(obligation, conditions), split)
+        if obligation.splits is not Splits.NEVER and not obligation.name.cases:
+            return Found(open=Open("no decoder splits it"))
+        first = sliced(conditions.conjecture) if obligation.is_sliced else None
+        search, budget = Search(conditions, first=first), conditions.portfolio.budget
+        if not obligation.is_brief:
+            return self._searched(obligation, search)
+        is_whole = obligation.name.role is Role.PROPERTY and not obligation.name.cases
+        with suppress(OutOfWork), budget.at_most(tuning.WHOLE_WORK if is_whole else tuning.CASE_WORK):
+            found = self._searched(obligation, search)
+            if found.open is None or budget.work >= 0:
+                return found
+        return Found(open=Open("it takes more than a brief search"))
+
+    def _searched(self, obligation: Obligation, search: Search) -> Found:
+        conditions, stated = search.conditions, self._stated.get(obligation.name.whole)
         if obligation.aim is Aim.LEMMA:
             return as_found(one_step_proof(search))
-        if obligation.goals is Goal.COMPLETION:
-            return seek_completion(search)
         expects_trace = stated is not None and stated.expected is stated.kind.with_trace
-        split = self._split(obligation, conditions)
-        end = split or (expects_trace and search.sample()) or decide_fully(search)
+        end = (expects_trace and search.sample()) or decide_fully(search)
         if isinstance(end, Witness):
             replay = ill_defined_first(search, end.replay)
             return Found.of(
@@ -83,6 +108,19 @@ class SuiteTopic(Topic):
             )
         if isinstance(end, Open):
             return as_found(with_advice(conditions.conjecture, end))
+        return self._with_witness(obligation, search, end)
+
+    def _for_witness(self, obligation: Obligation, conditions: Conditions) -> Search:
+        """Any real run will do, so in a large system the solver need hardly see any of it."""
+        if not obligation.is_sliced:
+            return Search(conditions)
+        hidden = heavy_callees(conditions.conjecture)
+        search = Search(conditions, first=Abstraction(hidden=hidden, patience=tuning.PATIENCE))
+        if obligation.goals & Goal.COMPLETION:
+            search.sampler.find(Goal.COMPLETION, tuning.FIRST_SAMPLING_WORK)
+        return search
+
+    def _with_witness(self, obligation: Obligation, search: Search, end: Proof | Split) -> Found:
         if not obligation.goals & Goal.COMPLETION:
             return as_found(end)
         found = seek_completion(search, as_found(end).certificate)
@@ -96,22 +134,29 @@ class SuiteTopic(Topic):
         replays = decisive_replays(conditions.conjecture, obligation.hints)
         if not (replays and obligation.goals & Goal.TARGET):
             return None
+        if obligation.name.cases and obligation.is_shown:
+            return Found.of(self._traces(conditions, replays[0]))
         is_worst = ill_defined_first(Search(conditions), replays[0]) is replays[0]
         return Found(replace_fields(EMPTY, traces=obligation.hints.traces)) if is_worst else None
 
     def _split(self, obligation: Obligation, conditions: Conditions) -> Split | None:
-        used = [case.function for case in obligation.name.cases]
-        is_one_call = conditions.conjecture.claim.from_any or self._system.stays_well_typed
-        if not (obligation.may_split and is_one_call):
+        outer, decoders = obligation.name.cases, self._system.decoders
+        if obligation.splits is Splits.NEVER:
             return None
-        return choose_split(conditions, (key for key in self._system.split if key not in used))
+        if not (outer and obligation.is_brief):
+            by_words = obligation.splits is Splits.BY_WORDS and not outer
+            return choose_split(conditions, outer, by_words=by_words)
+        is_hinted = not {case.function for case in outer}.issuperset(self._system.split)
+        if is_hinted or not is_named(decoders, outer[-1]):
+            return choose_split(conditions, outer, by_words=True)
+        return None
 
     def _traces(self, conditions: Conditions, found: Replay) -> list[Trace]:
         """A test runs the real bodies, so it may need a second trace that works with those."""
         replayer, claim = conditions.conjecture.replayer, conditions.conjecture.claim
         budget, goal = conditions.portfolio.budget, found.met & Goal.DECISIVE
         with budget.timing("counterexample"):
-            traces = [shrunk(replayer, claim, found)]
+            traces = [shrunk(replayer, claim, found, decoders=conditions.conjecture.forms)]
             unpinned = self._system.summaries and replayer.replay(claim, traces[0], pinned=False)
             if not unpinned or unpinned.met & Goal.DECISIVE == goal:
                 return traces
@@ -128,7 +173,10 @@ class SuiteTopic(Topic):
         return Replayer(replace(self._system, summaries={}))
 
     def is_lasting(self, obligation: Obligation, end: Open) -> bool:
-        return obligation.aim is not Aim.DECIDE and not end.is_late
+        if obligation.aim is not Aim.DECIDE:
+            return not end.is_late
+        is_preliminary = obligation.is_brief or obligation.splits is not Splits.NEVER
+        return is_preliminary and not (end.is_late or end.has_place)
 
     def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
         unit, stated, claim = self._unit, self._stated[name.whole], conjecture.claim
@@ -149,8 +197,9 @@ class SuiteTopic(Topic):
         )
         about = [function.span.source for function in claim.functions]
         clause = stated.clause and unit.clauses[stated.clause.text]
+        label = case_label(self._system.decoders, name.cases)
         subject = Subject(
-            stated.name,
+            f"{stated.name}-{label}" if label else stated.name,
             [clause.span.source, *about] if clause else about,
             clause.id if clause else None,
             stated.says,
@@ -159,7 +208,10 @@ class SuiteTopic(Topic):
         return Shown(in_pto_form(shown, subject, self._system.program.sources))
 
     def meaning(self, obligation: Obligation) -> object:
-        name, given = obligation.name.whole, sorted(obligation.given, key=lambda each: each.subject)
+        name, given = (
+            obligation.name.whole,
+            sorted((x for x in obligation.given if not x.fact), key=repr),
+        )
         claims = [(each, self._claim(each)) for each in (name, *given) if obligation.goals]
         stated, system = self._stated.get(name), self._system
         is_from_init = name.role is Role.INIT or (
@@ -173,13 +225,19 @@ class SuiteTopic(Topic):
         return start, self._common, steps, claims, obligation.is_shown, stated and stated.expected
 
     def meaning_within(self, obligation: Obligation, footprint: Footprint) -> object:
-        return self.meanings.within(footprint, self._system.effects)
+        grounds = self.theory.kept(obligation.name, obligation.given)[1]
+        lemmas = [(key, grounds[key]) for key in sorted(footprint.interfaces & grounds.keys())]
+        return self.meanings.within(footprint, self._system.effects), lemmas
 
     def _claim_digest(self, name: Name) -> str:
         claim, stated = self.theory.claim(name), self._stated.get(name)
         keys = [function.key for function in claim.functions]
         loops = self._loops(stated.loops if stated else (), claim.loops)
-        return digest(keys, claim.parameters, fields_of(claim, "functions", "loops"), loops)
+        excepted = sorted((key, sorted(forms)) for key, forms in claim.excepted.items())
+        others = fields_of(claim, "functions", "loops", "excepted")
+        # The facts that a lemma may assume are those that its property suggests.
+        source = name.fact and self._claim(Name(Role.PROPERTY, name.fact[0]))
+        return digest(keys, claim.parameters, others, loops, excepted, source)
 
     def _loops(self, entries: Sequence[LoopEntry], bound: LoopInvariants) -> list[object]:
         """Each after its function's body, whose locals it names."""
@@ -198,7 +256,7 @@ class SuiteTopic(Topic):
             (key, summary.function.arguments, fields_of(summary, "function"))
             for key, summary in system.summaries.items()
         ]
-        others = fields_of(system, "program", "init", "actions", "summaries", "loops")
+        others = fields_of(system, "program", "init", "actions", "summaries", "loops", "requires")
         loops = self._loops(self._unit.encoding.loops, system.loops)
         return digest(summaries, loops, others, system.may_start_out_of_range)
 

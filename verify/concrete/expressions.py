@@ -12,6 +12,7 @@ from verify.concrete.code import Known, value_of
 from verify.concrete.compiler import Compiler
 from verify.concrete.errors import Fault
 from verify.concrete.operators import strict_binary
+from verify.concrete.stores import assignment
 from verify.core import nodes, types
 from verify.core.nodes import BinaryOp, Expr, UnaryOp
 from verify.core.shapes import type_expressions
@@ -185,7 +186,13 @@ class Expressions(Compiler):
 
     def _unchanged(self, node: nodes.Unchanged) -> str:
         tests = [f"equal({self.code(each)}, {self._earlier(each)})" for each in node.subjects]
-        return self.joined("and", tests) if tests else "unchanged()"
+        if tests:
+            return self.joined("and", tests)
+        with self.out.part() as undo:
+            self.out.line("pass")
+            for target, value in node.excepted:
+                self.out.line(assignment(self, nodes.Assign(node.span, target, value)))
+        return f"unchanged({undo})"
 
     def _call_count(self, node: nodes.CallCount) -> str:
         return f"call_count(calls, {self.space.known(node.callees)})"

@@ -36,7 +36,7 @@ class Hooks:
         """`default` is the value that ASLRef picks. `bounds` are those of `type_expressions`."""
         return default
 
-    def replaces(self, key: str) -> bool:
+    def replaces(self, key: str, arguments: Sequence[Value]) -> bool:
         """Whether `stand_in` runs in place of this function's body. Asked at each call."""
         return False
 

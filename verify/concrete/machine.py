@@ -51,6 +51,7 @@ class Machine:
         self._convert = Converter()
         self._expressions: dict[tuple[Expr, tuple[Local, ...], bool], Compiled] = {}
         self._before: Snapshot | None = None
+        self.compared: Snapshot | None = None  # with the old state, by the latest `unchanged()`
         self.fuel_used = 0
         self._names.update(output=output, old=self._old, unchanged=self._unchanged)
         self._names.update(fuel=math.inf, calls=())
@@ -77,15 +78,16 @@ class Machine:
             result = hooks.stand_in(key, [outward(argument) for argument in arguments])
             return None if result is None else inward(result)
 
+        def replaces(key: str, arguments: Sequence[Any]) -> bool:
+            return hooks.replaces(key, [outward(argument) for argument in arguments])
+
         def observe(loop: Stmt, values: Sequence[Any], is_entry: bool) -> None:
             assert hooks.observer is not None
             hooks.observer.at_head(loop, [outward(value) for value in values], is_entry)
 
         self._linker.observed = hooks.observer.loops if hooks.observer else {}
         self._names.update(observe=observe, branch=branch, arbitrary=arbitrary, stand_in=stand_in)
-        self._names.update(
-            enter=hooks.enter, replaces=hooks.replaces, replaceable=hooks.replaceable
-        )
+        self._names.update(enter=hooks.enter, replaces=replaces, replaceable=hooks.replaceable)
 
     def reset(self) -> None:
         """Give the globals their declared initial values."""
@@ -156,8 +158,14 @@ class Machine:
         finally:
             self.restore(now)
 
-    def _unchanged(self) -> bool:
-        return self._before is None or self._before == self.snapshot()
+    def _unchanged(self, undo_excepted: Compiled) -> bool:
+        now = self.snapshot()
+        try:
+            undo_excepted()
+            self.compared = self.snapshot()
+        finally:
+            self.restore(now)
+        return (self._before or now) == self.compared
 
     def _run(self, compiled: Compiled, arguments: Sequence[Value], fuel: int | None) -> Any:
         """With no fuel of its own, a run inside a hook draws on that of the run around it."""

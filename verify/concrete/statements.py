@@ -37,7 +37,7 @@ class Statements:
             if not function.is_library:
                 out.line(f"enter({key})")
             arguments = "".join(f"{out.local(each)}, " for each in function.arguments)
-            is_replaced = f"{key} in replaceable and replaces({key})"
+            is_replaced = f"{key} in replaceable and replaces({key}, ({arguments}))"
             out.line(f"if {is_replaced}: return stand_in({key}, ({arguments}))")
         if function.recursion_limit is None:
             self.block(function.body)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from verify.concrete import arrays, checks
 from verify.concrete.code import Known
-from verify.concrete.expressions import Expressions
+from verify.concrete.compiler import Compiler
 from verify.concrete.runtime import NAMES
 from verify.core import nodes
 
@@ -26,7 +26,7 @@ def _subscript(key: str, field: str | None = None) -> _Step:
     return _Step(f"@[{key}]", f"@ = @.copy(); @[{key}] = ?", field)
 
 
-def assignment(compiler: Expressions, node: nodes.Assign) -> str:
+def assignment(compiler: Compiler, node: nodes.Assign) -> str:
     """The Python statement."""
     value = compiler.code(node.value)
     path: list[nodes.Expr] = []
@@ -50,7 +50,7 @@ def assignment(compiler: Expressions, node: nodes.Assign) -> str:
 class _Route:
     """The steps from a variable to the target, and the checked indices that they need."""
 
-    def __init__(self, compiler: Expressions) -> None:
+    def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler
         self.steps: list[_Step] = []
         self.operands: list[str] = []

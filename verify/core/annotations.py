@@ -35,3 +35,4 @@ class Summary:
     is_pure: bool  # the same arguments and state always give the same result, and nothing else
     result: Local | None = None
     ensures: Expr | None = None
+    requires: Expr | None = None  # the body runs in any call that does not meet it

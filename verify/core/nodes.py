@@ -223,9 +223,13 @@ class Old(Expr):
 
 @dataclass(slots=True, eq=False)
 class Unchanged(Expr):
-    """Each subject equals its `old` value; with no subject, every mutable global does."""
+    """Each subject equals its `old` value; with no subject, every mutable global does.
+
+    Before that comparison each excepted target, as an assignment has, is given the paired value.
+    """
 
     subjects: tuple[Expr, ...]
+    excepted: tuple[tuple[Expr, Expr], ...] = ()
 
 
 @dataclass(slots=True, eq=False)

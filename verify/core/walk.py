@@ -72,3 +72,26 @@ def walk(roots: Iterable[Node]) -> Iterator[Node]:
                 seen.add(part)
                 code.append(part)
         pending.extend(reversed(code))
+
+
+def conjuncts(expression: Expr | None) -> Iterator[Expr]:
+    if isinstance(expression, nodes.Binary) and expression.op is nodes.BinaryOp.AND_THEN:
+        yield from conjuncts(expression.left)
+        yield from conjuncts(expression.right)
+    elif expression is not None:
+        yield expression
+
+
+def statements(block: Iterable[Stmt]) -> Iterator[Stmt]:
+    """At any depth, and far quicker than `walk`, since it enters no expression."""
+    pending = list(block)[::-1]
+    while pending:
+        yield (node := pending.pop())
+        match node:
+            case nodes.If():
+                pending += reversed((*node.then, *node.otherwise))
+            case nodes.For() | nodes.While():
+                pending += reversed(node.body)
+            case nodes.Try():
+                caught = (each for catcher in node.catchers for each in catcher.body)
+                pending += reversed((*node.body, *caught, *(node.otherwise or ())))

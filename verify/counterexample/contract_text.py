@@ -60,6 +60,11 @@ class ContractText:
         self._saved_names: dict[str, str] = {}
 
     def text(self, node: Expr, *, earlier: bool = False) -> str:
+        if isinstance(node, nodes.Binary) and node.left.span.source is not node.span.source:
+            # The encoding's `requires`, and then the property's.
+            return " && ".join(
+                f"({self.text(x, earlier=earlier)})" for x in (node.left, node.right)
+            )
         source, at, pieces = node.span.source, node.span.start, []
         for part in sorted(_outermost(node), key=lambda part: part.span.start):
             if part.span.source is source and part.span.start >= at:
@@ -112,7 +117,10 @@ class ContractText:
             now = f"({self.text(subject)})"
             yield from self._compared(now, self._old(subject), scene.shape(subject), *values)
         if not node.subjects:
-            found = scene.state_differences(scene.calls[0].before, scene.calls[0].after)
+            for _, value in node.excepted:
+                if scene.value(value) is None and isinstance(value, nodes.Old):  # It fails.
+                    self._save(self.text(value.subject, earlier=True))
+            found = scene.unexpected_changes(node)
             for place in (at_one_index(d.path) for d in islice(found, _MOST_DIFFERING)):
                 yield f"{place} == {self._save(place)}"
 

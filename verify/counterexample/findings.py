@@ -86,8 +86,7 @@ def _finding(scene: Scene, node: Expr, formatter: Formatter | None) -> Finding:
 def _values(scene: Scene, node: Expr, formatter: Formatter | None) -> tuple[Change, ...]:
     if isinstance(node, nodes.Unchanged):
         if not node.subjects:
-            run = scene.calls[0]
-            return as_changes(scene.state_differences(run.before, run.after), formatter)
+            return as_changes(scene.unexpected_changes(node), formatter)
         changed = (
             differences(
                 scene.value(e, earlier=True), scene.value(e), scene.shape(e), one_line(e.span)

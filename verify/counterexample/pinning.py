@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,7 +11,8 @@ from typing import NamedTuple
 from verify import tuning
 from verify.concrete import DynamicError, Hooks, Machine, Snapshot
 from verify.core.annotations import Summary
-from verify.core.nodes import Arbitrary, Local
+from verify.core.forms import form_number
+from verify.core.nodes import Arbitrary, Expr, Local
 from verify.core.shapes import Shape, fits, shape_of
 from verify.core.types import IntType, TupleType, Type
 from verify.core.values import Value
@@ -37,6 +38,7 @@ class Path:
     calls: list[str] = field(default_factory=list)
     branches: dict[tuple[Span, bool], None] = field(default_factory=dict)  # in order of first use
     answers: list[Answer] = field(default_factory=list)
+    forms: list[tuple[str, int]] = field(default_factory=list)  # that the watched decoders gave
 
 
 class Pinning(Hooks):
@@ -44,10 +46,10 @@ class Pinning(Hooks):
 
     def __init__(
         self,
-        replaceable: Container[str],
         shape: Callable[[Type, Mapping[Local, Value]], Shape[int]],
     ) -> None:
-        self.replaceable, self._shape = replaceable, shape
+        self._intercepted: set[str] = set()
+        self.replaceable, self._shape = self._intercepted, shape
         self.entered: set[str] = set()  # in any run
         self.begin((), {})
 
@@ -57,9 +59,12 @@ class Pinning(Hooks):
         summaries: Mapping[str, Summary],
         watched: frozenset[str] = frozenset(),
         choose: Callable[[Shape[int]], Value] | None = None,
+        decoders: Iterable[str] = (),
     ) -> None:
         """`choose` gives a value where the pins have run out."""
         self._choose = choose
+        self._intercepted.clear()
+        self._intercepted.update(summaries, decoders)
         self.path = Path()
         self.used: dict[Hashable, None] = {}  # the sites at which a choice was made
         self.taken: list[Pin] = []
@@ -93,16 +98,32 @@ class Pinning(Hooks):
         shape = shape_of(node.type, lambda _: next(values))
         return (self._outcome(node, (), [shape], is_pure=False) or (default,))[0]
 
-    def replaces(self, key: str) -> bool:
+    def replaces(self, key: str, arguments: Sequence[Value]) -> bool:
         if key not in self._summaries:
+            self._decode(key, arguments)
             return False
         pins, summary = self._pins[key], self._summaries[key]
+        bindings = dict(zip(summary.function.arguments, arguments, strict=True))
+        if not self._holds(summary.requires, bindings):
+            return False
         # The body runs only where a caller could catch its exception, or count its recursion.
         limits = (self.machine.program.function(each).recursion_limit for each in summary.calls)
         if pins and not pins[0].values and (summary.throws or any(limits)):
             self.taken.append(pins.popleft())
             return False
         return True
+
+    def _decode(self, key: str, arguments: Sequence[Value]) -> None:
+        """A decoder has no effect, so it can be run once more to see its result."""
+        self._intercepted.remove(key)
+        try:
+            with suppress(DynamicError):
+                with self._aside():
+                    result = self.machine.call(key, arguments)
+                type_ = self.machine.program.function(key).result
+                self.path.forms.append((key, form_number(type_, result)))
+        finally:
+            self._intercepted.add(key)
 
     def _take(self, site: str, shapes: Sequence[Shape[int]]) -> tuple[Value, ...]:
         if self._pins[site]:
@@ -152,7 +173,7 @@ class Pinning(Hooks):
             self.path.calls += [callee] * min(max(0, count), tuning.MAX_REPLAYED_HIDDEN_CALLS)
         if summary.result is not None:
             bindings[summary.result] = result
-        if not self._meets(summary, bindings, before):
+        if not self._holds(summary.ensures, bindings, before):
             raise Diverged(f"an answer of {summary.function.name} does not meet its summary")
         self.path.answers.append(Answer(position, arguments, result, before, machine.snapshot()))
         return None if summary.result is None else result
@@ -166,8 +187,9 @@ class Pinning(Hooks):
         finally:
             self.path = path
 
-    def _meets(self, summary: Summary, bindings: Mapping[Local, Value], before: Snapshot) -> bool:
+    def _holds(
+        self, test: Expr | None, bindings: Mapping[Local, Value], before: Snapshot | None = None
+    ) -> bool:
         with self._aside(), suppress(DynamicError):
-            ensures = summary.ensures
-            return ensures is None or bool(self.machine.evaluate(ensures, bindings, before=before))
+            return test is None or bool(self.machine.evaluate(test, bindings, before=before))
         return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -36,6 +36,9 @@ class Run:
     result: Value | None = None
     error: DynamicError | None = None
 
+    def is_excepted_by(self, claim: Claim) -> bool:
+        return any(form in claim.excepted.get(key, ()) for key, form in self.path.forms)
+
 
 @dataclass
 class Replay:
@@ -58,7 +61,7 @@ class Replayer:
     def __init__(self, system: System, observer: Observer | None = None) -> None:
         self.system, self.declares_arbitrary = system, True
         self._plain_shapes: dict[Type, Shape[int]] = {}  # those that depend on nothing
-        self._hooks = Pinning(system.summaries, self.shape)
+        self._hooks = Pinning(self.shape)
         self._hooks.observer = observer
         self._watched = cache(lambda claim: frozenset(Watch(system.contracts_for(claim)).keys))
         self.machine = self._hooks.machine = self._new_machine()
@@ -135,7 +138,9 @@ class Replayer:
         """Whether it starts where the claim's runs do. Replay checks all that comes after."""
         declared = self.system.program.globals
         if trace.start is None or trace.moves or not claim.from_any:
-            return trace.start is None and not claim.from_any
+            return trace.start is None and (
+                claim.has_steps or (claim.from_init and not trace.moves)
+            )
         are_variables = all(name in declared and declared[name].mutable for name in trace.start)
         return are_variables and (self.declares_arbitrary or self._fits_state(trace.start))
 
@@ -154,20 +159,22 @@ class Replayer:
         pinned: bool = True,
         origin: Snapshot | None = None,
         choose: Callable[[Shape[int]], Value] | None = None,
+        decoders: Iterable[str] = (),
     ) -> Replay:
         """Unless `pinned`, every body runs and each ARBITRARY takes ASLRef's value.
 
         `origin` takes the place of the first state, and `choose` that of pins that the trace lacks.
+        Each run's path has the forms that the `decoders` gave.
         """
         fuel = fuel or tuning.REPLAY_FUEL
         pins, summaries = (trace.pins, self.system.summaries_for(claim)) if pinned else ((), {})
         initial = origin or (self.initial if trace.start is None else None)
         replay = Replay(trace, self._watched(claim))
-        self._hooks.begin(pins, summaries, replay.watched, choose)
+        self._hooks.begin(pins, summaries, replay.watched, choose, (*decoders, *claim.excepted))
         try:
             self._start(trace, initial, fuel)
             replay.start = self.machine.snapshot()
-            self._take_moves(replay, fuel)
+            self._take_moves(claim, replay, fuel)
             self._probe(claim, replay, fuel)
         except (Diverged, OutOfFuel, DynamicError) as obstacle:
             is_error = isinstance(obstacle, DynamicError)
@@ -240,12 +247,14 @@ class Replayer:
                         return action
         raise Diverged("a step does not meet its action's `requires`")
 
-    def _take_moves(self, replay: Replay, fuel: int) -> None:
+    def _take_moves(self, claim: Claim, replay: Replay, fuel: int) -> None:
         for move in replay.trace.moves:
             function = self._enabled(move, fuel).function
             replay.runs.append(self._run(function, move.arguments, fuel))
             if replay.runs[-1].error is not None:
                 raise Diverged("a step fails")
+            if claim.kind.is_about_states and replay.runs[-1].is_excepted_by(claim):
+                raise Diverged("a step has an excepted form")
 
     def _holds(self, expression: Expr, replay: Replay, run: Run | None, fuel: int) -> bool | None:
         """None when it is ill-defined."""
@@ -274,6 +283,8 @@ class Replayer:
             self.machine.restore(before)
             runs.append(self._run(function, trace.arguments, fuel, claim.kind is Kind.SAME))
         replay.runs += runs
+        if any(run.is_excepted_by(claim) for run in runs):
+            return
         completed = [run.error is None for run in runs]
         if all(completed):
             replay.met |= Goal.COMPLETION

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from verify import tuning
 from verify.concrete import DynamicError, OutOfFuel, Snapshot
-from verify.core.nodes import Expr
+from verify.core.nodes import Expr, Unchanged
 from verify.core.shapes import Shape
 from verify.core.types import IntType
 from verify.core.values import Value
@@ -52,6 +52,12 @@ class Scene:
             )
         except (DynamicError, OutOfFuel, Diverged):
             return None
+
+    def unexpected_changes(self, node: Unchanged) -> Iterator[Difference]:
+        """Of an `unchanged` with no subject, which may except some places."""
+        is_defined = self.value(node) is not None
+        after = self.replayer.machine.compared if is_defined else None
+        return self.state_differences(self.calls[0].before, after or self.calls[0].after)
 
     def shape(self, expression: Expr) -> Shape[int]:
         if isinstance(expression.type, IntType):

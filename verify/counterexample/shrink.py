@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -84,11 +84,18 @@ def shrunk(
     still_shows: Callable[[Trace], bool] | None = None,
     most_trials: int | None = None,
     goals: Goal = Goal.DECISIVE,
+    decoders: Collection[str] = (),
 ) -> Trace:
-    """By default, a trace shows the same thing if it meets the same of those goals."""
+    """By default, a trace shows the same thing if it meets the same goals with the same forms."""
+
+    def forms_in(replay: Replay) -> list[dict[str, int]]:
+        return [dict(reversed(run.path.forms)) for run in replay.runs] if decoders else []
+
+    forms = forms_in(replayer.replay(claim, found.trace, decoders=decoders) if decoders else found)
 
     def meets_same(trace: Trace) -> bool:
-        return replayer.replay(claim, trace, tuning.SHRINK_FUEL).met & goals == found.met & goals
+        replay = replayer.replay(claim, trace, tuning.SHRINK_FUEL, decoders=decoders)
+        return replay.met & goals == found.met & goals and forms_in(replay) == forms
 
     def accepts(values: Sequence[Value]) -> bool:
         return (still_shows or meets_same)(with_values(replayer, found.trace, values))

@@ -12,6 +12,7 @@ from typing import Any
 from msgspec import structs
 
 from verify.core.effects import Footprint
+from verify.counterexample.causes import cause_of
 from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Goal, Trace
 from verify.driver.options import Options
@@ -38,6 +39,14 @@ class Aim(Enum):
     GLANCE = auto()  # short runs and easy proofs
 
 
+class Splits(Enum):
+    """By which decoders it is split, in place of a search. A case is split where it needs to be."""
+
+    NEVER = auto()
+    BY_WORDS = auto()  # by one that reads the arguments
+    BY_ANY = auto()
+
+
 @dataclass(frozen=True)
 class Obligation:
     topic: str
@@ -47,7 +56,9 @@ class Obligation:
     aim: Aim = Aim.DECIDE
     seconds: float | None = None  # of CPU time, if not the run's time-out
     is_shown: bool = False  # its traces are to be told
-    may_split: bool = False
+    is_sliced: bool = False  # callees that cannot affect it are hidden at first
+    splits: Splits = Splits.NEVER
+    is_brief: bool = False  # its search stops after a fixed amount of work
     certificate: Certificate | None = None  # to check, in place of a search
     hints: Any = None  # for its search
 
@@ -71,6 +82,8 @@ class Decision:
     certificate: Certificate = EMPTY
     pinned: tuple[str, ...] = ()  # the summaries that its trace rests on
     error: str | None = None  # that makes it ill-defined
+    cause: str | None = None  # the same for traces that break the claim in the same way
+    is_hopeless: bool = False  # a real run breaks its induction, so more time would not help
     is_settled: bool = False  # all that was asked has an answer
     is_lasting: bool = False  # another run would find the very same, so it may be cached
     shown: Shown = Shown()
@@ -90,9 +103,7 @@ class Decision:
         split = Split(split.function, dict(zip(split.cases, listed, strict=True)), rest)
         whole = replace(self, certificate=structs.replace(self.certificate, split=split))
         failing = [case for case in cases.values() if not case.theorems]
-        worst = max(
-            failing, key=lambda c: (c.verdict is Verdict.ERROR, c.is_settled), default=whole
-        )
+        worst = max(failing, key=_gravity, default=whole)
         timings: dict[str, float] = defaultdict(float)
         for each in (self, *cases.values()):
             for activity, seconds in each.timings.items():
@@ -113,6 +124,11 @@ class Decision:
             return replace(blank, hint=None, **vars(ruling))
         said = replace(blank, verdict=self.verdict, reason=self.reason, hint=hint)
         return replace(said, depth=self.depth, **vars(self.shown))
+
+
+def _gravity(case: Decision) -> tuple[bool, ...]:
+    is_ill_defined = case.verdict is Verdict.ILL_DEFINED
+    return case.verdict is Verdict.ERROR, is_ill_defined, case.is_settled, case.is_hopeless
 
 
 class Topic(ABC):
@@ -164,7 +180,10 @@ class Topic(ABC):
             is_about_traces = Goal.TARGET in obligation.goals
             replays = decisive_replays(conjecture, found.certificate) if is_about_traces else []
         if replays:
-            decision = _refuted(conjecture, replays[0])
+            cause = (
+                cause_of(conjecture.replayer, conjecture.claim, replays[0]) if name.cases else None
+            )
+            decision = replace(_refuted(conjecture, replays[0]), cause=cause)
         else:
             decision = _checked(checker, obligation.goals, found.certificate)
         certificate = found.certificate
@@ -179,6 +198,7 @@ class Topic(ABC):
             # A search for more errors may take all its time, and would again.
             is_lasting = not end.has_place if replays else self.is_lasting(obligation, end)
             decision = replace(decision, reason=end.reason, hint=end.hint, is_lasting=is_lasting)
+            decision = replace(decision, is_hopeless=end.is_real)
             if end.depth is not None:
                 decision = replace(decision, verdict=Verdict.BOUNDED, depth=end.depth)
         if not obligation.is_shown:

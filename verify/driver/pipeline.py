@@ -26,6 +26,10 @@ _LIMITS = {Mishap.TIMED_OUT: "raise --timeout", Mishap.OUT_OF_MEMORY: "raise --m
 _SEARCH_HINT = "run without --no-search, and keep what it writes"
 
 
+def _is_lost(case: Decision) -> bool:
+    return case.is_hopeless or (case.is_settled and not case.theorems)
+
+
 class Pipeline:
     def __init__(self, topics: Mapping[str, Topic], options: Options) -> None:
         self._topics, self.options = topics, options
@@ -54,16 +58,31 @@ class Pipeline:
     async def _with_cases(
         self, obligation: Obligation, stored: Certificate | Unusable | None
     ) -> Decision:
-        decision = await self._decision(obligation, stored)
+        if obligation.is_brief and stored is None:  # A second pass asks for these again.
+            decision = await self.scheduler.once(self._decision, obligation, None)
+        else:
+            decision = await self._decision(obligation, stored)
         self._topics[obligation.topic].theory.ledger.add(decision.theorems)
         names = [name for each in decision.theorems for name in each.needs if name.cases]
         if (split := decision.certificate.split) is None or not names:
             return decision
-        parts = (replace(obligation, name=name, goals=Goal.DECISIVE) for name in names)
+        part = replace(obligation, goals=Goal.DECISIVE, is_shown=False)
+        parts = [replace(part, name=name) for name in names]
         is_stored = decision.certificate == stored
         certificates = [*split.cases.values(), split.rest] if is_stored else [None] * len(names)
-        cases = await self.scheduler.gather(map(self._with_cases, parts, certificates))
+        brief = (replace(each, is_brief=True) for each in parts)
+        cases = await self.scheduler.gather(map(self._with_cases, brief, certificates))
+        # The hard cases are worth their time only while the whole may still be proved.
+        if self.options.searches and not (obligation.is_brief or any(map(_is_lost, cases))):
+            cases = await self.scheduler.gather(map(self._in_full, parts, cases))
         return decision.with_cases(dict(zip(names, cases, strict=True)))
+
+    async def _in_full(self, obligation: Obligation, brief: Decision) -> Decision:
+        return brief if brief.is_settled else await self.discharge_case(obligation)
+
+    async def discharge_case(self, obligation: Obligation) -> Decision:
+        """It has no file of its own."""
+        return await self._with_cases(obligation, None)
 
     @property
     def unfinished(self) -> Decision:
@@ -105,7 +124,7 @@ class Pipeline:
             obligation.goals.value,
             obligation.aim,
             obligation.seconds,
-            obligation.may_split,
+            (obligation.is_sliced, obligation.splits, obligation.is_brief),
         )
         return digest(asked, self._topics[obligation.topic].meaning(obligation))
 

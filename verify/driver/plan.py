@@ -40,7 +40,7 @@ class Unit:
     @property
     def invariants(self) -> list[Name]:
         """The properties that could serve as lemmas."""
-        stated = (s for s in self.claims if s.kind.is_about_states and not s.from_any)
+        stated = (s for s, claim in self.claims.items() if claim.is_lemma)
         ids = sorted(each.id for each in stated if each.expected is not each.kind.with_trace)
         return [Name(Role.PROPERTY, each) for each in ids]
 

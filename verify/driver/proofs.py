@@ -25,7 +25,10 @@ class ProofFolder:
 
     def _path(self, encoding: str, name: Name) -> Path:
         role = "" if name.role is Role.PROPERTY else name.role.value
-        return self._folder / safe_name(encoding) / role / f"{safe_name(name.subject)}.json"
+        folder = self._folder / safe_name(encoding) / role
+        if name.fact is not None:
+            folder = folder / safe_name(name.fact[0]) / str(name.fact[1])
+        return folder / f"{safe_name(name.subject)}.json"
 
     def read(self, encoding: str, name: Name) -> Certificate | Unusable:
         path = self._path(encoding, name)

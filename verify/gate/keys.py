@@ -15,7 +15,7 @@ REMARKS = ("id", "says", "finding", "clause", "assumes", "expect", "reference")
 # Loop invariants and splits are checked before they are used, so they cannot weaken a claim either.
 NOT_CLAIMED = (*REMARKS, "loops", "split")
 
-_NOT_ASL = (*REMARKS, "sources", "from", "split")
+_NOT_ASL = (*REMARKS, "sources", "from", "split", "except")
 _NAMES_FUNCTIONS = ("call", "safe", "same", "init", "function")
 _KEYED_BY_USER = ("forall", "exists", "config", "abstract")
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from verify.core.fingerprint import digest
-from verify.core.nodes import Binary, BinaryOp, Expr, Function
+from verify.core.nodes import Expr, Function
+from verify.core.walk import conjuncts
 from verify.kernel.theorem import Ledger, Name, Role
 from verify.results import Assumption, Basis, Kind
 from verify.suite.declarations import Encoding, Property
@@ -22,7 +23,13 @@ def settings(encoding: Encoding, stated: Property) -> Iterator[Assumption]:
         yield Assumption(Basis.CONFIG, name.text, f"config {name.text} = {_one_line(value.text)}")
     for text in (*encoding.assumes, *stated.assumes):
         yield Assumption(Basis.STATED, "", text)
-    for action in () if stated.from_any else encoding.actions:
+    if stated.from_any and encoding.requires is not None:
+        text = f"the first state has {_one_line(encoding.requires.text)}"
+        yield Assumption(Basis.STATE_REQUIRES, "", text)
+    if stated.excepted:
+        text = f"except for {', '.join(_one_line(each.text) for each in stated.excepted)}"
+        yield Assumption(Basis.EXCEPTED, "", text)
+    for action in encoding.actions if stated.has_steps else ():
         if action.requires is not None:
             text = f"each step by {action.call.text} has {_one_line(action.requires.text)}"
             yield Assumption(Basis.ACTION_REQUIRES, action.call.text, text)
@@ -32,8 +39,10 @@ def summaries_in_reach(system: System, claim: Claim) -> set[str]:
     if not system.summaries:
         return set()
     functions, expressions = system.entries_of(claim), claim.expressions
-    expressions += filter(None, (each.requires for each in system.actions if not claim.from_any))
-    expressions += filter(None, (summary.ensures for summary in system.summaries.values()))
+    expressions += filter(None, (each.requires for each in system.steps_of(claim)))
+    expressions += filter(
+        None, (x for s in system.summaries.values() for x in (s.requires, s.ensures))
+    )
     called = system.effects.of_nodes([*expressions, *functions, *claim.bound]).calls
     return system.summaries.keys() & (called | {function.key for function in functions})
 
@@ -47,21 +56,15 @@ def support_of(summary: str, ledger: Ledger) -> Assumption:
     return Assumption(basis, summary, text)
 
 
-def _conjuncts(expression: Expr | None) -> Iterator[Expr]:
-    if isinstance(expression, Binary) and expression.op is BinaryOp.AND_THEN:
-        yield from _conjuncts(expression.left)
-        yield from _conjuncts(expression.right)
-    elif expression is not None:
-        yield expression
-
-
 def _covers(safe: Claim, function: Function, requires: Expr | None, from_any: bool) -> bool:
     """By form alone: the calls meet, among other things, all that the safe ones are asked to."""
 
     def conditions(expression: Expr | None) -> set[str]:
-        return {digest(function.arguments, part) for part in _conjuncts(expression)}
+        return {digest(function.arguments, part) for part in conjuncts(expression)}
 
     if safe.functions[0] is not function or safe.bound or (from_any and not safe.from_any):
+        return False
+    if safe.from_init or safe.excepted:
         return False
     return conditions(safe.requires) <= conditions(requires)
 
@@ -70,8 +73,7 @@ def uncovered_calls(system: System, claim: Claim, safe: Mapping[str, Claim]) -> 
     """Each call whose failures a proof passes over, and which of the `safe` claims cover it."""
     own = () if claim.kind in (Kind.SAFE, Kind.SAME) else claim.functions
     calls = [(function, claim.requires, claim.from_any) for function in own]
-    if not claim.from_any:
-        calls += [(action.function, action.requires, False) for action in system.actions]
+    calls += [(action.function, action.requires, False) for action in system.steps_of(claim)]
     covers = dict.fromkeys(
         (call[0].name, frozenset(name for name in safe if _covers(safe[name], *call)))
         for call in calls

@@ -1,6 +1,6 @@
-"""Splitting a claim about a call by what one of its callees, such as a decoder, returns.
+"""Splitting a claim by the form that a decoder gives in its call, or in its first step.
 
-That result is a term over the claim's inputs, the *selector*. A case assumes that it has one value,
+That form is a term over the claim's inputs, the *selector*. A case assumes that it has one value,
 and the last case that it has none of those. So the cases cover every input whatever the term is,
 as long as all of them have the same one. Each case's name therefore holds the term's digest.
 """
@@ -11,51 +11,52 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
+from verify import tuning
 from verify.core.effects import Footprint
 from verify.kernel.certificate import Abstraction
 from verify.kernel.theorem import Case
 from verify.kernel.theory import Conjecture, Rejected
 from verify.kernel.transition_system import TransitionSystem
-from verify.smt import integers
-from verify.smt.integers import integer
-from verify.smt.logic import all_of, and_, eq, ite, not_
+from verify.smt.integers import integer, is_among
+from verify.smt.logic import all_of, and_, any_of, eq, ite, not_
 from verify.smt.portfolio import Portfolio
-from verify.smt.terms import BOOL, INT, Op, Term, postorder
+from verify.smt.terms import Op, Term, postorder
 from verify.suite.system import Claim
-from verify.symbolic.executor import Returned
+from verify.symbolic.decoding import Decoded
 from verify.symbolic.keys import Role
+from verify.symbolic.premises import conjuncts
 
-_INPUTS = (Role.STATE, Role.ARGUMENT, Role.BOUND)
+WORDS = frozenset({Role.ARGUMENT, Role.STEP})
 _COMMUTATIVE = (Op.EQ, Op.ADD, Op.MUL, Op.BV_AND, Op.BV_OR, Op.BV_XOR, Op.BV_ADD, Op.BV_MUL)
 
 
+def roles_in(term: Term) -> set[Role | None]:
+    """Of its symbols. None stands for any that only one encoding has."""
+    symbols = (each.data for each in postorder([term]) if each.op is Op.SYMBOL)
+    return {key[0] if key.age < 0 else None for key in symbols}
+
+
 def selector(conjecture: Conjecture, function: str, portfolio: Portfolio) -> Term:
-    """As an integer, at the first call that the encoding meets. May raise Rejected."""
-    claim, effects = conjecture.claim, conjecture.replayer.system.effects
-    callees = {key for each in claim.functions for key in effects.of_function(each.key).calls}
-    if function not in callees:
+    """At the first call that the encoding meets; -1 if the arguments lead elsewhere."""
+    claim, system = conjecture.claim, conjecture.replayer.system
+    reach = {x.key: system.effects.of_function(x.key).calls for x in system.subjects_of(claim)}
+    if function not in (callees := set[str]().union(*reach.values())):
         raise Rejected(f"it is split by {function}, which it does not call")
-    # What a decoder returns does not depend on the handlers that come before it in the text.
-    others = (k for k in callees - {function} if function not in effects.of_function(k).calls)
-    hidden = frozenset(key for key in others if effects.of_function(key).writes)
+    kept = {function, *conjecture.forms}
+    kept = kept.union(*(system.effects.of_function(key).calls for key in kept))
+    hidden = (k for k in callees - kept if function not in system.effects.of_function(k).calls)
     conjecture.footprint.interfaces |= callees
-    system = TransitionSystem(conjecture, Abstraction(hidden=hidden), True, portfolio)
-    system.executor.stops_after = function
+    abstraction = Abstraction(hidden=frozenset(hidden), patience=tuning.PATIENCE)
+    encoded = TransitionSystem(conjecture, abstraction, True, portfolio)
+    encoded.stops_at = function
     try:
         with portfolio.budget.timing("encoding"):
-            system.probe(0)
-    except Returned as call:
-        if isinstance(term := call.value, Term) and (term.width or term.sort in (INT, BOOL)):
-            symbols = (each.data for each in postorder([term]) if each.op is Op.SYMBOL)
-            if all(key[0] in _INPUTS and key.age < 0 for key in symbols):
-                return _as_integer(term)
+            encoded.probe(0 if claim.functions else 1)
+    except Decoded as call:
+        if roles_in(call.form) <= {*WORDS, Role.STATE, Role.BOUND}:
+            tests = (each for each in conjuncts(call.path) if roles_in(each) <= WORDS)
+            return ite(all_of(tests), call.form, integer(-1))
     raise Rejected(f"it is split by {function}, whose result is no plain function of its inputs")
-
-
-def _as_integer(term: Term) -> Term:
-    if term.sort is BOOL:
-        return ite(term, integer(1), integer(0))
-    return term if term.sort is INT else integers.unsigned(term)
 
 
 def digest_of(term: Term, claim: Claim) -> str:
@@ -74,21 +75,6 @@ def digest_of(term: Term, claim: Claim) -> str:
     return digests[term]
 
 
-def _has_value(term: Term, value: int) -> Term:
-    """Through a decoder's choices, so that the tests on the way become premises that fold."""
-    found: dict[Term, Term] = {}
-
-    def visit(part: Term) -> Term:
-        if part not in found:
-            if part.op is Op.ITE and part.low <= value <= part.high:
-                found[part] = ite(part.args[0], visit(part.args[1]), visit(part.args[2]))
-            else:
-                found[part] = eq(part, integer(value))
-        return found[part]
-
-    return visit(term)
-
-
 def within(conjecture: Conjecture, cases: Sequence[Case], portfolio: Portfolio) -> Conjecture:
     """The conjecture for the inputs of a case, which may lie inside others."""
     for case in cases:
@@ -96,7 +82,8 @@ def within(conjecture: Conjecture, cases: Sequence[Case], portfolio: Portfolio) 
         term = selector(replace(conjecture, footprint=Footprint()), case.function, portfolio)
         if digest_of(term, conjecture.claim) != case.selector:
             raise Rejected(f"its cases do not agree on the result of {case.function}")
-        tests = [_has_value(term, value) for value in case.values]
-        premise = all_of(map(not_, tests) if case.is_rest else tests)
-        conjecture = replace(conjecture, case=and_(conjecture.case, premise))
+        is_listed = is_among(term, case.values)
+        premise = not_(is_listed) if case.is_rest else is_listed
+        forms = {**conjecture.forms, **({} if case.is_rest else {case.function: case.values[0]})}
+        conjecture = replace(conjecture, case=and_(conjecture.case, premise), forms=forms)
     return conjecture

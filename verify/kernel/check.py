@@ -28,9 +28,11 @@ def _refutations(
     conjecture, claim = conditions.conjecture, conditions.conjecture.claim
     if len(proof.base) != proof.k:
         raise Rejected("its base cases do not meet its step")
-    if proof.k and (claim.from_any or conjecture.case is not TRUE):
-        raise Rejected("a claim about any state, or a case of one, has no induction")
-    if not (proof.k or claim.from_any or conjecture.replayer.system.stays_well_typed):
+    if proof.k and not claim.has_steps:
+        raise Rejected("a claim that takes no steps has no induction")
+    if conjecture.case is not TRUE and proof.k != (not claim.functions):
+        raise Rejected("a case is about one call, or one step")
+    if claim.has_steps and not (proof.k or conjecture.replayer.system.stays_well_typed):
         raise Rejected("it does not show that the state keeps to its types")
     for depth, query in enumerate((*proof.base, proof.step)):
         is_step = depth == proof.k
@@ -64,7 +66,7 @@ class Checker:
             yield self._induction(Goal.DECISIVE, certificate.proof)
         elif certificate.split is not None:
             yield self._by_cases(certificate.split)
-        if self._name.cases or not self._claim.functions:
+        if self._name.cases:
             return
         if certificate.witness is not None:
             yield self._completion(Trace.from_json(certificate.witness))
@@ -75,6 +77,8 @@ class Checker:
 
     def _by_cases(self, split: Split) -> Theorem:
         """Each case is an obligation of its own. These are they, whatever the certificate has."""
+        if self._claim.from_init:
+            raise Rejected("a claim about the first state has no cases")
         term = digest_of(selector(self._conjecture, split.function, self._portfolio), self._claim)
         cases = [Case(split.function, term, (value,), is_rest=False) for value in split.cases]
         cases.append(Case(split.function, term, tuple(split.cases), is_rest=True))
@@ -96,11 +100,13 @@ class Checker:
         parts = list(zip(claims, (proof, *proof.support), strict=True))
         needs, summaries, queries = set(self._conjecture.needs), set[str](), list[str]()
         for conditions, part in parts:
+            grounds = conditions.conjecture.grounds
             needs.update(Name(Role.PROPERTY, name) for name in part.step.lemmas)
             for executor, answer in _refutations(conditions, goal, part):
                 needs.update(
                     Name(Role.SAFE, k) for k in executor.hidden_used & self._conjecture.safe
                 )
+                needs.update(n for k in executor.hidden_used for n in grounds.get(k, ()))
                 summaries |= executor.summaries_used
                 queries += [
                     script.text("unsat") for script in answer.scripts if self._keeps_queries
@@ -108,7 +114,7 @@ class Checker:
         return Theorem(
             self._name,
             Relation.HOLDS if goal is Goal.DECISIVE else Relation.NEVER_COMPLETES,
-            needs=tuple(sorted(needs, key=lambda name: (name.role.value, name.subject))),
+            needs=tuple(sorted(needs, key=repr)),
             is_inductive=all(part.k or not part.step.lemmas for _, part in parts) and proof.k > 0,
             summaries=tuple(sorted(summaries)),
             queries=tuple(queries),
@@ -124,7 +130,7 @@ class Checker:
     def _conceivable_completion(self) -> Theorem:
         """Induction with every lemma does not rule a completion out. The certificate has no say."""
         tried = [Query(instances=Instances.ALL)]
-        if not self._claim.from_any:
+        if self._claim.has_steps:
             tried.append(Query(lemmas=tuple(self._conjecture.lemmas), instances=Instances.ALL))
         for k, query in enumerate(tried):
             formula = partial(self.conditions.formula, Goal.COMPLETION, k, is_step=k > 0)

@@ -44,7 +44,8 @@ class Conditions:
 
     def system(self, abstraction: Abstraction, *, is_step: bool) -> TransitionSystem:
         """A step of an induction starts from any state, and a base case where the runs do."""
-        key = abstraction, from_any = abstraction, is_step or self._claim.from_any
+        from_any = self._claim.from_any or (is_step and self._claim.has_steps)
+        key = abstraction, from_any
         if key not in self._systems:
             with self.portfolio.budget.timing("encoding"):
                 system = TransitionSystem(self.conjecture, abstraction, from_any, self.portfolio)
@@ -61,7 +62,7 @@ class Conditions:
         """
         if query.abstraction.lockstep and (depth or query.lemmas):
             raise Rejected("loops are paired only in a single call, with no lemma")
-        if query.lemmas and (self._claim.from_any or not is_step):
+        if query.lemmas and not (self._claim.has_steps and is_step):
             raise Rejected("a lemma serves only in a step between reachable states")
         if strangers := [name for name in query.lemmas if name not in self.conjecture.lemmas]:
             raise Rejected(f"it needs `{strangers[0]}`, which is not a proved invariant")

@@ -117,7 +117,7 @@ class Exhaustion:
         for run in self._runs(NO_CLAIM, Trace(), None):
             if run.start is not None:
                 note(run.start, run.trace)
-        functions = dict.fromkeys(action.function for action in self._system.actions)
+        functions = dict.fromkeys(each.function for each in self._system.steps_of(self._claim))
         moves = [Move(each.key, row) for each in functions for row in self._rows(each.arguments)]
         for state, trace in found:
             yield state, trace

@@ -35,13 +35,14 @@ def strengthened(plain: Conjecture, inferred: Inferred) -> list[Conjecture]:
     stated = (expression for each in calls for expression in each.expressions)
     if not system.effects.of_nodes(stated).calls.isdisjoint(lemmas):
         raise Rejected("what it infers of calls is stated by means of those calls")
-    if (state and claim.from_any) or (calls and (claim.kind is Kind.SAME or system.summaries)):
+    if (state and not claim.has_steps) or (calls and (claim.kind is Kind.SAME or system.summaries)):
         raise Rejected("what it infers cannot serve this claim")
     bare = Conjecture(plain.replayer, claim, plain.lemmas, footprint=plain.footprint)
-    found = [replace(plain, claim=own, calls=lemmas, hypotheses=(state,) if state else ())]
+    known = {**plain.calls, **lemmas}
+    found = [replace(plain, claim=own, calls=known, hypotheses=(state,) if state else ())]
     found += [replace(bare, claim=each, calls=lemmas) for each in calls]
     # Each may assume the other in earlier states, by induction on the length of the run.
-    earlier = (claim,) if claim.kind.is_about_states else ()
+    earlier = (claim,) if claim.is_lemma else ()
     return found + ([replace(bare, claim=state, earlier=earlier)] if state else [])
 
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
+from verify.claims.facts import Fact, facts_of
+from verify.claims.summaries import promise_of
 from verify.concrete import DynamicError, OutOfFuel
-from verify.core import nodes
-from verify.core.annotations import Summary
-from verify.core.effects import Place, outermost
-from verify.core.types import BoolType, RecordType
+from verify.core.annotations import CallLemma
 from verify.counterexample.declaring import FailsForSomeChoices
 from verify.counterexample.replay import Replayer
 from verify.kernel.assumptions import settings, summaries_in_reach, support_of, uncovered_calls
@@ -20,6 +19,8 @@ from verify.kernel.theory import Conjecture, Rejected, Theory
 from verify.results import Assumption, Basis, Kind, Verdict
 from verify.suite.declarations import Encoding, Property
 from verify.suite.system import Action, Claim, System
+
+_Kept = tuple[dict[str, list[CallLemma]], dict[str, list[Name]]]
 
 
 class SuiteTheory(Theory):
@@ -30,6 +31,7 @@ class SuiteTheory(Theory):
         self._claims = {Name(Role.PROPERTY, stated.id): claim for stated, claim in claims.items()}
         self._safe = {s.id: claim for s, claim in claims.items() if claim.kind is Kind.SAFE}
         self.actions: dict[str, Action] = {}
+        self.facts, self._kept_by = cache(self._facts), cache(self._kept)
         repeats: Counter[str] = Counter()
         for action in system.actions:
             repeats[key := action.function.key] += 1
@@ -45,17 +47,22 @@ class SuiteTheory(Theory):
         return self._claims[name]
 
     def _derived(self, name: Name) -> Claim:
+        if name.role is Role.UNEXCEPTED:
+            return replace(self.claim(Name(Role.PROPERTY, name.subject)), excepted={})
+        if name.fact is not None:
+            (id_, position), function = name.fact, self._system.program.function(name.subject)
+            return self.facts(id_)[position].about(function, self.claim(Name(Role.PROPERTY, id_)))
         if name.role in (Role.ACTION, Role.GUARD):
             function, requires = (action := self.actions[name.subject]).function, action.requires
             if name.role is Role.GUARD:
                 return Claim(Kind.INVARIANT, False, bound=function.arguments, requires=requires)
             return Claim(Kind.SAFE, False, (function,), requires=requires)
         summary = self._system.summaries[name.subject]
-        call = Claim(Kind.SAFE, True, (summary.function,))
+        call = Claim(Kind.SAFE, True, (summary.function,), requires=summary.requires)
         if name.role is Role.STAND_IN:
             return call
         if name.role is Role.SUMMARY:
-            promise = _promise(self._system, summary)
+            promise = promise_of(self._system, summary)
             call = replace(call, kind=Kind.ENSURES, condition=promise, result=summary.result)
         return replace(call, uses_summaries=False)
 
@@ -65,12 +72,31 @@ class SuiteTheory(Theory):
             for each in given
             if each.role is Role.PROPERTY and not each.cases
         }
-        lemmas = {
-            subject: claim
-            for subject, claim in sorted(offered.items())
-            if claim.kind.is_about_states and not claim.from_any
-        }
-        return Conjecture(self.replayer, self.claim(name), lemmas)
+        lemmas = {subject: claim for subject, claim in sorted(offered.items()) if claim.is_lemma}
+        calls, grounds = self.kept(name, given)
+        return Conjecture(self.replayer, self.claim(name), lemmas, calls=calls, grounds=grounds)
+
+    def kept(self, name: Name, given: Set[Name]) -> _Kept:
+        """The facts that each callee keeps if the given lemmas hold, and which lemmas say so."""
+        is_own = name.fact or name.role in (Role.PROPERTY, Role.UNEXCEPTED)
+        id_ = name.fact[0] if name.fact else name.subject
+        proved = frozenset(x for x in given if is_own and x.fact and x.fact[0] == id_)
+        return self._kept_by(id_, proved) if proved else ({}, {})
+
+    def _facts(self, id_: str) -> list[Fact]:
+        return facts_of(self._system, self.claim(Name(Role.PROPERTY, id_)))
+
+    def _kept(self, id_: str, proved: frozenset[Name]) -> _Kept:
+        system = self._system
+        calls, grounds = defaultdict[str, list[CallLemma]](list), defaultdict[str, list[Name]](list)
+        subjects = system.subjects_of(self.claim(Name(Role.PROPERTY, id_)))
+        for position, fact in enumerate(self.facts(id_)):
+            own = {each.subject: each for each in proved if each.fact == (id_, position)}
+            for key in fact.keepers(system, system.effects.of_nodes(subjects).calls, own.keys()):
+                reached = {key, *system.effects.of_function(key).calls}
+                calls[key].append(fact.lemma)
+                grounds[key] += (own[each] for each in sorted(own.keys() & reached))
+        return dict(calls), dict(grounds)
 
     def start(self, name: Name) -> Theorem:
         """The rule for the first state, which is found by running. May raise Rejected."""
@@ -103,11 +129,13 @@ class SuiteTheory(Theory):
             yield Name(Role.STAND_IN, key), f"nothing can meet the summary of {key}"
         if not claim.from_any:
             yield Name(Role.INIT), None
+        if claim.has_steps:
             for subject, action in self.actions.items():
                 reason = f"the action {action.function.name} can never complete"
                 yield Name(Role.ACTION, subject), reason
-        if claim.functions and self.ledger.support(name):
+        if (claim.functions or claim.requires) and self.ledger.support(name):
             guarded = "no call meets `requires` and completes"
+            guarded = guarded if claim.functions else "no state meets the encoding's `requires`"
             yield name, guarded if claim.requires else "no call completes"
 
     def ruling(self, name: Name) -> Ruling | None:
@@ -121,7 +149,7 @@ class SuiteTheory(Theory):
             ledger.support(each, Relation.COMPLETES) or ledger.support(each, Relation.MAY_COMPLETE)
             for each in conditions
         )
-        guards = [key for key, each in self.actions.items() if each.requires and not claim.from_any]
+        guards = [key for key, each in self.actions.items() if each.requires and claim.has_steps]
         is_well_defined = all(ledger.support(Name(Role.GUARD, key)) for key in guards)
         if not (can_complete and is_well_defined and (proof := ledger.support(name))):
             return None
@@ -143,7 +171,7 @@ class SuiteTheory(Theory):
             if not ledger.support(Name(Role.START), Relation.NEVER_COMPLETES):
                 yield support_of(key, ledger)
         calls = [(name, function, "call") for function in claim.functions[:1]]
-        if not claim.from_any:
+        if claim.has_steps:
             calls[:0] = [
                 (Name(Role.ACTION, k), a.function, "action") for k, a in self.actions.items()
             ]
@@ -151,32 +179,3 @@ class SuiteTheory(Theory):
             if ledger.support(each, Relation.MAY_COMPLETE):
                 text = f"no run was found in which this {noun} completes"
                 yield Assumption(Basis.NO_WITNESS, function.name, text)
-
-
-def _promise(system: System, summary: Summary) -> nodes.Expr:
-    """Its `ensures`, and that the body leaves alone whatever the summary does not modify."""
-    program, span = system.program, summary.function.span
-
-    def kept(place: Place) -> Iterator[Place]:
-        if any(each.contains(place) for each in summary.modifies):
-            return
-        type_ = place.type_in(program)
-        if isinstance(type_, RecordType) and any(map(place.contains, summary.modifies)):
-            for field in type_.fields:
-                yield from kept(Place(place.name, (*place.fields, field)))
-        else:
-            yield place
-
-    def expression(place: Place) -> nodes.Expr:
-        if not place.fields:
-            return nodes.GlobalRef(place.type_in(program), span, place.name)
-        record = expression(Place(place.name, place.fields[:-1]))
-        return nodes.Field(place.type_in(program), span, record, place.fields[-1])
-
-    written = outermost(system.effects.of_function(summary.function.key).writes)
-    subjects = tuple(expression(part) for place in written for part in kept(place))
-    promise = summary.ensures or nodes.Literal(BoolType(), span, True)
-    if not subjects:
-        return promise
-    frame = nodes.Unchanged(BoolType(), span, subjects)
-    return nodes.Binary(BoolType(), span, nodes.BinaryOp.AND_THEN, frame, promise)

@@ -29,6 +29,8 @@ class Role(Enum):
     STAND_IN = "stand-in"  # something can meet a summary
     SUMMARY = "summary"  # every call of the body that completes meets its summary
     SAFE = "safe"  # a function's body cannot fail, from any state
+    UNEXCEPTED = "unexcepted"  # a property without its `except`
+    LEMMA = "lemma"  # a function keeps a fact that a property suggests
     SAME = "same"  # a function's two revisions behave alike
 
 
@@ -46,6 +48,7 @@ class Name(NamedTuple):
     subject: str = ""
     cases: tuple[Case, ...] = ()  # the outermost first
     widths: tuple[int, ...] = ()  # a generic function's parameters, if the claim is for these only
+    fact: tuple[str, int] | None = None  # of a lemma: the property's id, and the fact's position
 
     @property
     def whole(self) -> Name:

@@ -30,10 +30,12 @@ class Conjecture:
     hypotheses: tuple[Claim, ...] = ()  # more of those, which every step assumes
     earlier: tuple[Claim, ...] = ()  # likewise, but only in the states before its last
     calls: Mapping[str, Sequence[CallLemma]] = field(default_factory=dict)  # by function
+    grounds: Mapping[str, Sequence[Name]] = field(default_factory=dict)  # that those rest on
     guess: Guess | None = None  # only search gives one
     safe: frozenset[str] = frozenset()  # the functions that may be taken not to fail
     needs: tuple[Name, ...] = ()  # what went into the claim's very form
-    case: Term = TRUE  # of the first state and the arguments; the claim is about no others
+    case: Term = TRUE  # of the first state and the first call; the claim is about no others
+    forms: Mapping[str, int] = field(default_factory=dict)  # that decoders should give in the case
     footprint: Footprint = field(default_factory=Footprint)  # of all its encodings so far
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 
-from verify.claims.probe import Condition, Inputs, Probe, selector
+from verify.claims.probe import Guarded, Inputs, Probe, selector
 from verify.concrete import Snapshot
 from verify.core.nodes import Local
 from verify.core.shapes import Shape
@@ -18,10 +18,11 @@ from verify.results import Kind
 from verify.smt.integers import integer
 from verify.smt.logic import and_, eq, or_
 from verify.smt.portfolio import Portfolio
-from verify.smt.terms import INT, Term
+from verify.smt.terms import FALSE, INT, TRUE, Term
 from verify.symbolic.conversion import lift
+from verify.symbolic.decoding import Decoded, Decoding
 from verify.symbolic.execution import Settings
-from verify.symbolic.executor import Executor, State
+from verify.symbolic.executor import Executor, Outcome, State
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.keys import Key, Role
 from verify.symbolic.log import Log, Nested, is_gap
@@ -44,7 +45,8 @@ class TransitionSystem:
     ) -> None:
         replayer, claim, system = conjecture.replayer, conjecture.claim, conjecture.replayer.system
         self._replayer, self._system, self._claim = replayer, system, claim
-        self.from_any, self.actions, self._case = from_any, system.actions, conjecture.case
+        self.from_any, self.actions, self._conjecture = from_any, system.actions, conjecture
+        self.stops_at: str | None = None  # a decoder, at whose first call `Decoded` is raised
         settings = Settings(
             passes=abstraction.unroll,
             summaries=system.summaries_for(claim),
@@ -52,6 +54,7 @@ class TransitionSystem:
             contracts=system.contracts_for(claim),
             shares_outcomes=claim.kind is Kind.SAME,
             hidden=abstraction.hidden,
+            patience=abstraction.patience,
             safe=conjecture.safe,
             pairs_loops=abstraction.lockstep and claim.kind is Kind.SAME,
             lemmas=conjecture.calls,
@@ -100,6 +103,12 @@ class TransitionSystem:
             self._add_step()
         return self.states[depth]
 
+    def _within(self, is_first: bool) -> tuple[Term, Decoding | None]:
+        """For a call that the claim is about. A case speaks only of the first."""
+        case, forms = (self._conjecture.case, self._conjecture.forms) if is_first else (TRUE, {})
+        decoding = Decoding(forms, self._claim.excepted, self.stops_at)
+        return case, decoding if any(decoding) else None
+
     def _add_step(self) -> None:
         actions, state = self.actions, self.states[-1]
         label = Key.of(Role.STEP, len(self.states))
@@ -110,9 +119,17 @@ class TransitionSystem:
             function, is_chosen = action.function, eq(chosen, integer(number))
             name = label / number
             inputs.append(Inputs.any_of(self.executor, function.arguments, name, function.span))
-            values = inputs[-1].values
-            requires = Condition.of(self.executor, action.requires, values, state)
-            call = self.executor.call(function.key, list(values.values()), state.apart())
+            case, decoding = (TRUE, None) if self._claim.functions else self._within(not self.steps)
+            case = case if case is TRUE else and_(is_chosen, case)
+            requires, values, before = Guarded.of(
+                self.executor, action.requires, inputs[-1].values, state, case
+            )
+            call = Outcome(None, {}, Log())
+            if requires.value is not FALSE:
+                with Decoded.under(is_chosen):
+                    call = self.executor.call(
+                        function.key, [*values.values()], before.apart(), decoding
+                    )
             log = Log.of(inputs[-1].exist, requires.log, requires.value, call.log)
             entries.append(Nested(is_chosen, log))
             for written, value in call.writes.items():
@@ -128,8 +145,9 @@ class TransitionSystem:
 
     def probe(self, depth: int) -> Probe:
         if depth not in self._probes:
+            within = self._within(not depth) if self._claim.functions else (TRUE, None)
             self._probes[depth] = Probe(
-                self.executor, self._claim, self.state(depth), self.bindings, self._case
+                self.executor, self._claim, self.state(depth), self.bindings, *within
             )
         return self._probes[depth]
 

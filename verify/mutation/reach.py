@@ -40,8 +40,8 @@ def keys_in_contracts(unit: Unit, stated: Property) -> set[str]:
     loops = (*system.loops.values(), *claim.loops.values())
     expressions = [
         *claim.expressions,
-        *(action.requires for action in system.actions if not claim.from_any),
-        *(summary.ensures for summary in system.summaries.values()),
+        *(action.requires for action in system.steps_of(claim)),
+        *(x for each in system.summaries.values() for x in (each.requires, each.ensures)),
         *(invariant.expression for invariants in loops for invariant in invariants),
         *(declared.initial for declared in system.program.globals.values()),
     ]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from verify.files import safe_name, write_text
 from verify.report.itf import itf_text
-from verify.results import Result
+from verify.results import Counterexample, Result
 
 Write = Callable[[Path, str], None]
 
@@ -36,13 +36,21 @@ def write_counterexample(result: Result, folder: Path, write: Write = write_text
     """The result, with the paths that its files now have."""
     if result.counterexample is None:
         return result
-    paths = {}
-    for suffix, text in result.counterexample.files.items():
-        paths[suffix] = f"{folder / _stem(result)}{_safe_suffix(suffix)}"
-        if place := result.counterexample.places.get(suffix):
-            paths[suffix] = str(folder.joinpath(*map(_safe_part, place.split("/"))))
-        write(Path(paths[suffix]), text)
-    return replace(result, counterexample=replace(result.counterexample, paths=paths))
+
+    def written(shown: Counterexample, stem: Path) -> Counterexample:
+        paths = {}
+        for suffix, text in shown.files.items():
+            paths[suffix] = f"{folder / stem}{_safe_suffix(suffix)}"
+            if place := shown.places.get(suffix):
+                paths[suffix] = str(folder.joinpath(*map(_safe_part, place.split("/"))))
+            write(Path(paths[suffix]), text)
+        return replace(shown, paths=paths)
+
+    first, stem = written(result.counterexample, _stem(result)), _stem(result)
+    others = (
+        written(x, Path(f"{stem}.{n}")) for n, x in enumerate(result.other_counterexamples, 2)
+    )
+    return replace(result, counterexample=first, other_counterexamples=tuple(others))
 
 
 def write_itf(results: Sequence[Result], folder: Path, write: Write = write_text) -> None:

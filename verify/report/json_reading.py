@@ -76,16 +76,20 @@ def _result(entry: Any) -> Any:
     fields = {"encoding": "", "kind": "ensures", **_with_positions(entry)}
     for key in ("counterexample", "breaks_induction"):
         if shown := fields.get(key):
-            shown = {"start": [], "bound": [], "steps": [], **shown}
-            shown["steps"] = [
-                {"text": "", "position": ["", 1, 1, ""], **step} for step in shown["steps"]
-            ]
-            fields[key] = shown | {"paths": {}, "files": shown.get("contents", {})}
+            fields[key] = _counterexample(shown)
+    if others := fields.get("other_counterexamples"):
+        fields["other_counterexamples"] = list(map(_counterexample, others))
     if failure := fields.get("failure"):
         failure = {"location": None, "stack": [], **failure}
         stack = [(call["function"], _position(call)) for call in failure["stack"]]
         fields["failure"] = failure | {"position": failure["location"], "stack": stack}
     return fields
+
+
+def _counterexample(entry: Any) -> Any:
+    shown = {"start": [], "bound": [], "steps": [], **entry}
+    shown["steps"] = [{"text": "", "position": ["", 1, 1, ""], **step} for step in shown["steps"]]
+    return shown | {"paths": {}, "files": shown.get("contents", {})}
 
 
 def _position(place: Any) -> Any:

@@ -69,6 +69,7 @@ def _counterexample(shown: Counterexample) -> dict[str, Any]:
         ],
         pinned=list(shown.pinned),
         description=shown.description,
+        cases=list(shown.cases),
     )
 
 
@@ -137,7 +138,13 @@ def result_as_json(result: Result) -> dict[str, Any]:
         cached=result.cached or None,
         regressed_from=to_builtins(result.regressed_from),
         statement=to_builtins(result.statement),
-        cases=to_builtins(list(result.cases)),
+        cases=[
+            {"case": each.case, "verdict": each.verdict.value}
+            | _given(is_excepted=each.is_excepted or None)
+            for each in result.cases
+        ],
+        other_counterexamples=[_counterexample(each) for each in result.other_counterexamples],
+        warnings=list(result.warnings),
         timings={name: round(seconds, 3) for name, seconds in result.timings.items()},
         baseline=to_builtins(result.baseline),
     )

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from verify.report.wording import (
+    case_tally,
     cross_check_tally,
     explanation,
     notes,
@@ -95,6 +96,7 @@ class Terminal:
             (f"{result.verdict.value:<12}", style),
             result.name,
             (f" ({remark(result)})" if remark(result) else "", style),
+            f": {case_tally(result)}" if result.cases else "",
             ("" if result.verdict is Verdict.MISSING else f"  {time}", "dim"),
             (f"  {_ranges(sorted(numbers))}" if numbers else "", "dim"),
         )

@@ -75,6 +75,15 @@ def tally(results: Sequence[Result]) -> str:
     return counts or "nothing to prove"
 
 
+def case_tally(result: Result) -> str:
+    """As in "463 forms proved, 3 refuted"."""
+    counts = Counter("excepted" if x.is_excepted else x.verdict.value for x in result.cases)
+    words = [word for word in (*(each.value for each in Verdict), "excepted") if counts[word]]
+    texts = [f"{counts[word]} {word}" for word in words]
+    noun = "form" if words and counts[words[0]] == 1 else "forms"
+    return ", ".join(texts).replace(" ", f" {noun} ", 1)
+
+
 def cross_check_tally(results: Sequence[Result]) -> str | None:
     checks = [result.cross_check for result in results if result.cross_check is not None]
     solved = [check for check in checks if check.queries]
@@ -94,6 +103,7 @@ def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
     """All that there is to say about a result, beyond its verdict."""
     if result.standing is Standing.AS_EXPECTED and result.counterexample is None:
         yield from baseline_lines(result)
+        yield from (line for each in result.warnings for line in wrapped(each, "  "))
         if result.inferred_yaml:
             yield "the proof inferred this, which you can paste into the suite:"
             yield from (f"  {line}" for line in result.inferred_yaml.splitlines())
@@ -107,8 +117,13 @@ def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
     if result.breaks_induction is not None:
         yield "this state, which may be unreachable, breaks the induction:"
         yield from (f"  {line}" for line in trace_lines(result.breaks_induction))
-    if result.counterexample is not None:
-        yield from trace_lines(result.counterexample)
+    for shown in filter(None, [result.counterexample, *result.other_counterexamples]):
+        if shown.cases:
+            first, *alike = shown.cases
+            yield from wrapped(
+                f"in {first}" + (f", and likewise in {'; '.join(alike)}:" if alike else ":"), "  "
+            )
+        yield from trace_lines(shown)
     if result.hint:
         yield from wrapped(f"hint: {result.hint}", "  ")
 
@@ -124,7 +139,7 @@ def baseline_lines(result: Result) -> Iterator[str]:
 def is_notable(result: Result) -> bool:
     """As expected, and still worth a reviewer's attention."""
     return result.standing is Standing.AS_EXPECTED and bool(
-        result.baseline or is_known_defect(result)
+        result.baseline or result.warnings or is_known_defect(result)
     )
 
 
@@ -133,12 +148,11 @@ def reasons(result: Result) -> Iterator[str]:
     if result.verdict is Verdict.BOUNDED:
         verb = "reaches" if result.kind.is_reachability else "breaks"
         yield f"no run of up to {result.depth} steps {verb} it"
-    for verdict in dict.fromkeys(each.verdict for each in result.cases if not each.verdict.holds):
-        names = [each.case for each in result.cases if each.verdict is verdict]
-        yield from wrapped(
-            f"{verdict.value} in {len(names)} of {len(result.cases)} cases: {'; '.join(names)}",
-            "  ",
-        )
+    cases = [each for each in result.cases if not (each.is_excepted or each.verdict.holds)]
+    for verdict in dict.fromkeys(each.verdict for each in cases):
+        names = [each.case for each in cases if each.verdict is verdict]
+        yield from wrapped(f"{verdict.value} in {'; '.join(names)}", "  ")
+    yield from (line for each in result.warnings for line in wrapped(each, "  "))
     yield from (result.reason or "").splitlines()
     if result.failure is not None:
         yield from result.failure.report.splitlines()

@@ -50,7 +50,7 @@ class Bmc:
         return bool(replay.met & self._goal)
 
     def _solve(self, formula: Term) -> Task[Sat | Unsat]:
-        return self._effort.solve(formula, by_paths=self.is_thorough and self._claim.from_any)
+        return self._effort.solve(formula, by_paths=self.is_thorough and not self._claim.has_steps)
 
     def _search(self, query: Query) -> Task[Outcome]:
         whole, depth = self.formula(query), self._depth

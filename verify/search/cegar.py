@@ -17,28 +17,13 @@ from verify import tuning
 from verify.counterexample.replay import Replay
 from verify.kernel.certificate import Abstraction
 from verify.kernel.conditions import Conditions
-from verify.kernel.theory import Conjecture
 from verify.kernel.transition_system import TransitionSystem
-from verify.results import Kind
 from verify.search.outcomes import Open, Outcome
 from verify.search.tasks import Task, first_decisive
 from verify.smt.model import Model
 from verify.smt.terms import Term
 from verify.symbolic.havoc import hidden_calls
 from verify.symbolic.log import Log
-
-
-def heavy_callees(conjecture: Conjecture) -> frozenset[str]:
-    """Those worth hiding. In a comparison, they are among those that both sides call."""
-    system, claim = conjecture.replayer.system, conjecture.claim
-    if claim.kind is Kind.SAME:
-        old, new = (system.effects.of_function(each.key).calls for each in claim.functions)
-        callees, lightest = old & new, tuning.MIN_HIDDEN_SHARED_WEIGHT
-    else:
-        called = (system.effects.of_function(each.key).calls for each in system.entries_of(claim))
-        callees, lightest = set().union(*called), tuning.MIN_HIDDEN_WEIGHT
-    own = (key for key in callees if not system.program.function(key).is_library)
-    return frozenset(key for key in own if system.weights.of_function(key) >= lightest)
 
 
 def suspects(
@@ -128,4 +113,4 @@ class Cegar:
         if executor.is_exact or not unrollings:
             return None
         self._has_unrolled = True
-        return Abstraction(unrollings[0], current.hidden)
+        return replace(current, unroll=unrollings[0], lockstep=False)

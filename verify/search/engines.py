@@ -41,7 +41,7 @@ def _sampling(search: Search) -> Racer[Proof | Witness]:
         yield work
         if found := search.sampler.find(Goal.DECISIVE, work):
             return _shortened(search, found)
-        if not (search.claim.from_any or search.sampler.has_moved) and work > tuning.IDLE_WORK:
+        if search.claim.has_steps and not search.sampler.has_moved and work > tuning.IDLE_WORK:
             break
     return None
 

@@ -81,15 +81,18 @@ class InductionStep:
             blamed = suspects(system, k, answer.model, formula)
             return Open.at(gap, blamed)
         trace, blamed = trace_in(system, answer.model, k), ()
-        if system.executor.hidden_used:
+        is_real = False
+        if system.executor.hidden_used or self._conjecture.forms:
             replay = self._conjecture.replayer.replay(
                 self._conjecture.claim, trace, tuning.QUICK_FUEL
             )
             # No callee is to blame for a state that really breaks the induction.
-            if not replay.met & self._goal:
+            if not (is_real := bool(replay.met & self._goal)):
                 blamed = suspects(system, k, answer.model, formula, replay)
         reason = "it does not follow by induction"
-        return Open(reason, is_conceivable=True, breaks_induction=trace, suspects=blamed)
+        return Open(
+            reason, is_conceivable=True, breaks_induction=trace, is_real=is_real, suspects=blamed
+        )
 
     def _relevant_lemmas(self, abstraction: Abstraction) -> tuple[str, ...]:
         """Those that speak of something that the run reads, or that such a lemma reads."""

@@ -25,6 +25,7 @@ class Open:
     is_conceivable: bool = False
     depth: int | None = None  # no run of this many steps or fewer meets the goal
     breaks_induction: Trace | None = None
+    is_real: bool = False  # that trace is known to be a real run
     suspects: tuple[str, ...] = ()  # the hidden callees that may be to blame
     abstraction: Abstraction | None = None  # the finest at which its loops were cut
     is_late: bool = False  # time ran out, so another try could end otherwise

@@ -55,7 +55,7 @@ class Restarts:
     def run(self) -> Racer[Witness]:
         replayer, lead_in = self._replayer, Trace()
         yield tuning.RESTART_DELAY
-        if self._claim.from_any or (state := replayer.initial) is None:
+        if not self._claim.has_steps or (state := replayer.initial) is None:
             return None
         for action in islice(cycle(replayer.system.actions), tuning.MAX_RESTARTS):
             changing = self._changing(action)

@@ -49,7 +49,7 @@ class Sampler:
         with self._budget.timing("concrete runs"):
             while self._work > 0:
                 self._values.begin_run()
-                trace = self._one_call(goal) if self._claim.from_any else self._walk(goal)
+                trace = self._walk(goal) if self._claim.has_steps else self._one_call(goal)
                 if trace is not None:
                     found = self._replayer.replay(self._claim, trace, tuning.QUICK_FUEL)
                     if found.met & goal:
@@ -59,7 +59,7 @@ class Sampler:
     def follow(self, trace: Trace) -> None:
         """A solver's run may start anywhere, but its steps can be tried from reachable states."""
         with self._budget.timing("concrete runs"):
-            if self._claim.from_any:
+            if not self._claim.has_steps:
                 self._run(self._claim, trace)
                 return
             first = self._run(NO_CLAIM, Trace())
@@ -106,7 +106,7 @@ class Sampler:
         start = {
             name: self._values.any(replayer.shape(declared[name].type, {})) for name in changed
         }
-        replay = self._probe(start, None)
+        replay = self._probe(start if self._claim.from_any else None, None)
         return self._noted(replay.trace, replay.met, goal) if replay else None
 
     def _step(self, action: Action, state: Snapshot) -> tuple[Snapshot, Move, list[Pin]] | None:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 
 from verify import tuning
-from verify.core.program import Program
-from verify.core.types import BoolType, EnumType
-from verify.kernel.cases import selector
+from verify.kernel.cases import WORDS, roles_in, selector
 from verify.kernel.certificate import EMPTY, Split
 from verify.kernel.conditions import Conditions
 from verify.kernel.theorem import Case
 from verify.kernel.theory import Rejected
 from verify.smt.terms import Op, Term
+from verify.suite.decoders import Decoders
 
 
 def _values(term: Term) -> list[int]:
@@ -27,23 +26,40 @@ def _values(term: Term) -> list[int]:
                 pending += part.args[1:]
             elif part.high - part.low < tuning.MAX_LISTED_CASES:
                 found.update(range(part.low, part.high + 1))
-    return sorted(found)
+    return sorted(found - {-1})
 
 
-def choose_split(conditions: Conditions, functions: Iterable[str]) -> Split | None:
-    """By the first of these that has more than one result."""
-    for function in functions:
+def choose_split(conditions: Conditions, outer: Sequence[Case], *, by_words: bool) -> Split | None:
+    """By the outermost decoder, and in a case by the one that steers most.
+
+    With `by_words` it must read an argument.
+    """
+    conjecture, system = conditions.conjecture, conditions.conjecture.replayer.system
+    least = tuning.MIN_INNER_HANDLERS if outer else 0
+    decoders = system.decoders.of(system.subjects_of(conjecture.claim))
+    left = [k for k in decoders if decoders[k] >= least and all(k != x.function for x in outer)]
+    left.sort(key=lambda key: -decoders[key] if outer else 0)
+    for key in left[: tuning.MAX_TRIED_DECODERS]:
         with suppress(Rejected):
-            values = _values(selector(conditions.conjecture, function, conditions.portfolio))
-            if len(values) > 1:
-                return Split(function, dict.fromkeys(values, EMPTY), EMPTY)
+            term = selector(conjecture, key, conditions.portfolio)
+            is_wanted = not by_words or key in system.split or roles_in(term) & WORDS
+            if is_wanted and 1 < len(values := _values(term)) <= tuning.MAX_FORMS:
+                return Split(key, dict.fromkeys(values, EMPTY), EMPTY)
     return None
 
 
-def case_label(program: Program, case: Case) -> str:
-    function = program.function(case.function)
-    value, type_ = case.values[0] if case.values else 0, function.result
-    labels = type_.labels if isinstance(type_, EnumType) else ()
-    labels = ("FALSE", "TRUE") if isinstance(type_, BoolType) else labels
-    text = labels[value] if 0 <= value < len(labels) else value
-    return f"{function.name} = {'other' if case.is_rest else text}"
+def is_named(decoders: Decoders, case: Case) -> bool:
+    """One that is not stands for the words that the decoder leaves to another."""
+    return not case.is_rest and case.values[0] in decoders.names(case.function)
+
+
+def case_label(decoders: Decoders, cases: Sequence[Case]) -> str:
+    shown = [
+        each
+        for each in cases[:-1]
+        if is_named(decoders, each) or not (each.is_rest or decoders.names(each.function))
+    ]
+    return ", ".join(
+        decoders.name(each.function, None if each.is_rest else each.values[0])
+        for each in (*shown, *cases[-1:])
+    )

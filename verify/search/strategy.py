@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
+from msgspec.structs import replace as replace_fields
+
 from verify import tuning
 from verify.core.binary64 import uses_library
 from verify.core.nodes import Function
@@ -17,11 +19,12 @@ from verify.kernel.conditions import Conditions
 from verify.kernel.theory import Conjecture
 from verify.results import Kind
 from verify.search.bmc import Bmc
-from verify.search.cegar import Cegar, heavy_callees
+from verify.search.cegar import Cegar
 from verify.search.induction import InductionStep
 from verify.search.model_sampling import sampled_run
 from verify.search.outcomes import Open, Outcome, Witness
 from verify.search.sampling import Sampler
+from verify.search.slicing import heavy_callees
 from verify.search.tasks import Effort, Task, advance
 from verify.smt.budget import OutOfTime, OutOfWork
 from verify.smt.terms import TRUE
@@ -67,31 +70,33 @@ class Search:
         conditions: Conditions,
         unrollings: Sequence[int] | None = None,
         *,
-        hides: bool = False,
-        hidden: frozenset[str] = frozenset(),
+        first: Abstraction | None = None,
     ) -> None:
-        """Unless it `hides` heavy callees at once, it does when encoding them is too much work."""
+        """It hides every heavy callee once encoding the `first` abstraction is too much work."""
         self.conditions, self._unrollings = conditions, unrollings or tuning.UNROLLINGS
         self.portfolio, self.claim = conditions.portfolio, conditions.conjecture.claim
         self._system = conditions.conjecture.replayer.system
-        self._hidden = heavy_callees(conditions.conjecture) if hides else hidden
-        self._is_plain, self._has_sampled = not (hides or hidden), False
+        self._first = first or Abstraction()
+        self._may_hide_more = not self._first.hidden or self._first.patience is not None
+        self._has_sampled = False
 
     @cached_property
     def sampler(self) -> Sampler:
         return Sampler(self.conditions.conjecture.replayer, self.claim, self.portfolio.budget)
 
     def _coarsest(self, goal: Goal, depth: int, is_step: bool) -> Abstraction:
-        is_one_call = not depth and (is_step or self.claim.from_any)
+        is_one_call = not depth and (is_step or not self.claim.has_steps)
         lockstep = self.claim.kind is Kind.SAME and is_one_call and goal is Goal.DECISIVE
-        if self._is_plain:
+        if self._may_hide_more:
             try:
                 with self.portfolio.budget.at_most(tuning.MAX_PLAIN_ENCODING_WORK):
-                    plain = Query(Abstraction(lockstep=lockstep))
-                    self.conditions.formula(goal, depth, plain, is_step=is_step)
+                    first = Query(replace_fields(self._first, lockstep=lockstep))
+                    self.conditions.formula(goal, depth, first, is_step=is_step)
             except OutOfWork:
-                self._hidden, self._is_plain = heavy_callees(self.conditions.conjecture), False
-        return Abstraction(hidden=self._hidden, lockstep=lockstep)
+                self.portfolio.budget.spend(0)  # The limit may have been an outer one.
+                hidden, self._may_hide_more = heavy_callees(self.conditions.conjecture), False
+                self._first = replace_fields(self._first, hidden=hidden)
+        return replace_fields(self._first, lockstep=lockstep)
 
     def bounded(
         self, effort: Effort, goal: Goal, depth: int, unroll: float | None = None
@@ -105,7 +110,9 @@ class Search:
     def induction(
         self, effort: Effort, goal: Goal, k: int, unroll: int | None = None, is_quick: bool = False
     ) -> Task[Outcome]:
-        first = Abstraction(unroll, self._hidden) if unroll else self._coarsest(goal, k, True)
+        first = (
+            replace_fields(self._first, unroll=unroll) if unroll else self._coarsest(goal, k, True)
+        )
         cegar = Cegar(self.conditions, first, (), is_step=True)
         return (
             yield from cegar.run(InductionStep(self.conditions, effort, goal, k, is_quick).attempt)
@@ -113,28 +120,32 @@ class Search:
 
     def step(self, effort: Effort, k: int, *, is_quick: bool = False) -> Task[Outcome]:
         """The last part of a proof, with its loops cut."""
-        if self.claim.from_any:
+        if not self.claim.has_steps:
             return self.bounded(effort, Goal.DECISIVE, 0, unroll=0)
         return self.induction(effort, Goal.DECISIVE, k, None, is_quick)
 
     def sample(self) -> Witness | None:
         """Once, and only for a system that has floats."""
-        if self._has_sampled or self.claim.from_any or not uses_library(self._system.program):
+        if self._has_sampled or not self.claim.has_steps or not uses_library(self._system.program):
             return None
         self._has_sampled = True
         return sampled_run(lambda e, depth: self.bounded(e, Goal.DECISIVE, depth), self.portfolio)
 
     def _questions(self, goal: Goal, most_depth: int, has_engines: bool) -> Iterator[_Question]:
         """The likeliest to settle it first."""
-        if self.claim.from_any:
+        if not self.claim.has_steps:
             if has_engines:
                 opening = [_Question(0, False, self._unrollings[0]), _ENGINES]
                 yield from opening[:: -1 if recursive_callees(self.conditions.conjecture) else 1]
             if not has_engines or self._cuts_loops():
                 yield _Question(0, is_induction=False)
             return
-        if self.conditions.conjecture.case is not TRUE:  # It speaks of the first state only.
-            yield from (_Question(0, True, unroll) for unroll in (None, self._unrollings[-1]))
+        if self.conditions.conjecture.case is not TRUE:  # It speaks of the first call only.
+            k = int(not self.claim.functions)
+            yield from [_Question(0, is_induction=False)] * k
+            yield _Question(k, is_induction=True)
+            if self._cuts_loops():
+                yield _Question(k, True, self._unrollings[-1])
             return
         least_k = 0 if self._system.stays_well_typed else 1
         lead = 2 if goal is Goal.COMPLETION else 0
@@ -151,7 +162,7 @@ class Search:
 
     def _cuts_loops(self) -> bool:
         with suppress(Unsupported):
-            system = self.conditions.system(Abstraction(hidden=self._hidden), is_step=True)
+            system = self.conditions.system(self._first, is_step=True)
             return not system.executor.is_exact
         return False
 
@@ -171,7 +182,7 @@ class Search:
         engines: Callable[[Effort], Task[Proof | Witness | None]] | None = None,
     ) -> Proof | Witness | Open:
         """A completion is sought past `most_effort` until one is at least conceivable."""
-        progress, effort = _Progress(self.claim.from_any), Effort(self.portfolio)
+        progress, effort = _Progress(not self.claim.has_steps), Effort(self.portfolio)
         budget = self.portfolio.budget
         running = [engines(effort)] if engines else []
         questions = self._questions(
@@ -213,8 +224,8 @@ class Search:
 
 
 class _Progress:
-    def __init__(self, from_any: bool) -> None:
-        self._from_any = from_any
+    def __init__(self, has_no_steps: bool) -> None:
+        self._has_no_steps = has_no_steps
         self._clear: dict[int, Query] = {}  # the depths at which no run meets the goal
         self._steps: dict[int, Query] = {}  # by k
         self._stuck: list[Open] = []
@@ -233,7 +244,7 @@ class _Progress:
         if isinstance(outcome, Witness):
             return outcome
         if isinstance(outcome, Query):
-            is_step = question.is_induction or self._from_any
+            is_step = question.is_induction or self._has_no_steps
             (self._steps if is_step else self._clear).setdefault(question.depth, outcome)
         elif question.is_induction:
             self._broken.setdefault(question.depth, outcome)
@@ -254,8 +265,8 @@ class _Progress:
         if self._stuck:
             suffix = f"; then {limit.reason}" if limit else ""
             end = replace(self._stuck[0], reason=self._stuck[0].reason + suffix)
-        elif (broken := self._broken.get(1)) is None or depth is None:
-            end = limit or self._broken.get(0) or Open.behind(OutOfTime())
+        elif (broken := self._broken.get(1)) is None or not depth:
+            end = limit or broken or self._broken.get(0) or Open.behind(OutOfTime())
             end = replace(end, depth=depth or None)
         else:
             end = replace(broken, depth=depth)

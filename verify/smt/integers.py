@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import reduce
 from math import inf
 
 from verify import tuning
 from verify.smt import bitvectors
-from verify.smt.logic import and_, boolean, is_small_tree, ite, map_leaves, not_
+from verify.smt.logic import and_, any_of, boolean, eq, is_small_tree, ite, map_leaves, not_
 from verify.smt.terms import (
     BOOL,
     FALSE,
@@ -167,6 +169,22 @@ def lt(a: Term, b: Term) -> Term:
 def within(a: Term, low: Bound, high: Bound) -> Term:
     above = le(integer(low), a) if isinstance(low, int) else TRUE
     return and_(above, le(a, integer(high)) if isinstance(high, int) else TRUE)
+
+
+def is_among(a: Term, values: Iterable[int]) -> Term:
+    """Through all its choices, so that the tests on the way to a value come to light."""
+    wanted, found = sorted(set(values)), dict[Term, Term]()
+
+    def visit(part: Term) -> Term:
+        if part not in found:
+            if part.op is Op.ITE:
+                found[part] = ite(part.args[0], visit(part.args[1]), visit(part.args[2]))
+            else:
+                near = wanted[bisect_left(wanted, part.low) : bisect_right(wanted, part.high)]
+                found[part] = any_of(eq(part, integer(value)) for value in near)
+        return found[part]
+
+    return visit(a)
 
 
 def narrow(a: Term, low: Bound, high: Bound) -> Term:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from verify.core.annotations import Summary
 from verify.core.effects import EffectAnalysis, Place, outermost
 from verify.core.fingerprint import signature_digest
-from verify.core.nodes import CallCount, CalledBefore, Expr, Local
+from verify.core.forms import form_part
+from verify.core.nodes import Binary, BinaryOp, CallCount, CalledBefore, Expr, Local
 from verify.core.program import Program
-from verify.core.types import BitsType, BoolType, EnumType, IntType, RecordType
+from verify.core.types import BoolType, RecordType
 from verify.core.walk import walk
 from verify.errors import InputError, did_you_mean
 from verify.results import Kind
@@ -34,13 +36,14 @@ def bind_encoding(encoding: Encoding, program: Program) -> System:
     by_key = {summary.function.key: summary for summary in summaries}
     loops = bind_loops(encoding.loops, program, ())
     split = tuple(_decoder(program, name) for name in encoding.split)
-    return System(program, init, tuple(actions), by_key, loops, split)
+    requires = _optional(program, encoding.requires, ())
+    return System(program, init, tuple(actions), by_key, loops, split, requires)
 
 
 def _decoder(program: Program, name: Scalar) -> str:
     function = find_function(program, name)
-    if not isinstance(function.result, BoolType | IntType | EnumType | BitsType):
-        hint = "it must return a boolean, an integer, an enumeration or a bitvector"
+    if form_part(function.result) is None:
+        hint = "it must return a boolean, an integer or a bitvector, or have an enumeration"
         raise InputError(f"a claim cannot be split by the result of `{name.text}`", name.span, hint)
     return function.key
 
@@ -62,7 +65,15 @@ def bind_property(stated: Property, system: System) -> Claim:
         claimed = _after_call(program, stated.condition, scope, result)
     requires = _optional(program, stated.requires, scope)
     loops = bind_loops(stated.loops, program, bound)
-    return Claim(stated.kind, stated.from_any, functions, bound, requires, claimed, result, loops)
+    if stated.from_any and (first := system.requires) is not None:
+        both = requires and Binary(BoolType(), requires.span, BinaryOp.AND_THEN, first, requires)
+        requires = both or first
+    claim = Claim(stated.kind, stated.from_any, functions, bound, requires, claimed, result, loops)
+    claim = replace(claim, from_init=stated.from_init)
+    if not stated.excepted:
+        return claim
+    names = [each.text for each in stated.excepted]
+    return replace(claim, excepted=system.decoders.forms_named(names, system.subjects_of(claim)))
 
 
 def _optional(program: Program, text: Scalar | None, scope: Sequence[Local]) -> Expr | None:
@@ -111,6 +122,7 @@ def _summary(entry: AbstractEntry, program: Program, analysis: EffectAnalysis) -
         is_pure=not (modifies or effects.writes or effects.chooses),
         result=result,
         ensures=ensures,
+        requires=_optional(program, entry.requires, function.arguments),
     )
 
 

@@ -32,6 +32,7 @@ class AbstractEntry:
     function: Scalar
     modifies: tuple[Scalar, ...] | None
     ensures: Scalar | None
+    requires: Scalar | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,12 @@ class Property:
     finding: str | None
     assumes: tuple[str, ...]
     written: dict[str, Written] = field(default_factory=dict)  # every key that its entry has
+    from_init: bool = False
+    excepted: tuple[Scalar, ...] = ()
+
+    @property
+    def has_steps(self) -> bool:
+        return not (self.from_any or self.from_init)
 
     @property
     def name(self) -> str:
@@ -72,6 +79,7 @@ class Encoding:
     assumes: tuple[str, ...]
     split: tuple[Scalar, ...] = ()
     written: dict[str, Written] = field(default_factory=dict)  # every key that its file has
+    requires: Scalar | None = None
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,11 @@ from verify.suite.yaml_tree import Fields, Node, Scalar, read_tree
 
 ENCODING_KEYS = (
     *("sources", "config", "init", "actions", "abstract"),
-    *("loops", "split", "reference", "assumes"),
+    *("loops", "split", "reference", "assumes", "requires"),
 )
 PROPERTY_KEYS = (
     *("id", "clause", "says", "finding", "expect", "assumes", "forall", "exists", "from"),
-    *("invariant", "reachable", "call", "safe", "same", "requires", "ensures", "loops"),
+    *("invariant", "reachable", "call", "safe", "same", "requires", "ensures", "loops", "except"),
 )
 _FILE_KEYS = (*ENCODING_KEYS, "encoding", "properties")
 _KINDS = {
@@ -92,6 +92,7 @@ def read_encoding(path: Path, source: Source) -> Encoding:
         reference=fields.optional("reference"),
         assumes=_assumes(fields),
         written=fields.written(),
+        requires=fields.optional("requires"),
     )
 
 
@@ -103,9 +104,9 @@ def _action(node: Node) -> ActionEntry:
 
 
 def _abstract(name: Scalar, node: Node) -> AbstractEntry:
-    fields = Fields(node, "a summary", ("modifies", "ensures"))
+    fields = Fields(node, "a summary", ("modifies", "ensures", "requires"))
     modifies = fields.scalars("modifies") if "modifies" in fields else None
-    return AbstractEntry(name, modifies, fields.optional("ensures"))
+    return AbstractEntry(name, modifies, fields.optional("ensures"), fields.optional("requires"))
 
 
 def _loop(node: Node) -> LoopEntry:
@@ -142,13 +143,16 @@ def read_property(node: Node, encoding: Encoding) -> Property:
         wanted = "two functions, as in [F, G]" if kind is Kind.SAME else "one function"
         raise InputError(f"`{identifier.text}` must name {wanted}", identifier.span)
     conditions = (fields.optional(key) for key in ("invariant", "ensures", "reachable"))
+    start = _start(fields, kind, encoding)
     return Property(
         encoding=encoding.name,
         id=identifier.text,
         span=identifier.span,
         kind=kind,
         expected=Verdict(_one_of(fields, "expect", [v.value for v in kind.expectable])),
-        from_any=_from_any(fields, kind, encoding),
+        from_any=start == "any",
+        from_init=start == "init",
+        excepted=fields.scalars("except"),
         bound=fields.named_scalars(binder),
         functions=functions,
         requires=fields.optional("requires"),
@@ -180,9 +184,11 @@ def _one_of(fields: Fields, key: str, choices: list[str]) -> str:
     return choices[0] if given is None else given.text
 
 
-def _from_any(fields: Fields, kind: Kind, encoding: Encoding) -> bool:
-    from_any = _one_of(fields, "from", ["reachable", "any"]) == "any"
-    if not encoding.actions and (kind.is_about_states or ("from" in fields and not from_any)):
+def _start(fields: Fields, kind: Kind, encoding: Encoding) -> str:
+    start = _one_of(fields, "from", ["reachable", "any", "init"])
+    if encoding.actions or start == "init":
+        return start
+    if kind.is_about_states or ("from" in fields and start != "any"):
         message = f"this property is about reachable states, but `{encoding.name}` has no actions"
         raise InputError(message, fields.span, f"add `actions` to {encoding.path}")
-    return from_any or not encoding.actions
+    return "any"

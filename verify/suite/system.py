@@ -14,6 +14,7 @@ from verify.core.walk import Node
 from verify.core.weights import Weights
 from verify.results import Kind
 from verify.source import Span
+from verify.suite.decoders import Decoders
 
 LoopInvariants = Mapping[Stmt, tuple[LoopInvariant, ...]]
 
@@ -31,7 +32,12 @@ class System:
     actions: tuple[Action, ...] = ()
     summaries: Mapping[str, Summary] = field(default_factory=dict)
     loops: LoopInvariants = field(default_factory=dict)
-    split: tuple[str, ...] = ()  # the functions by whose results claims about calls are split
+    split: tuple[str, ...] = ()  # the functions by whose results claims are split, if it says
+    requires: Expr | None = None  # of any first state; it is part of each such claim
+
+    @cached_property
+    def decoders(self) -> Decoders:
+        return Decoders(self.program, self.effects, self.split, self.summaries.keys())
 
     @cached_property
     def effects(self) -> EffectAnalysis:
@@ -68,8 +74,15 @@ class System:
 
     def entries_of(self, claim: Claim) -> list[Function]:
         """The functions that its runs call directly."""
-        steps = () if claim.from_any else (self.init, *(each.function for each in self.actions))
+        steps = [None if claim.from_any else self.init, *(x.function for x in self.steps_of(claim))]
         return [*claim.functions, *filter(None, steps)]
+
+    def steps_of(self, claim: Claim) -> tuple[Action, ...]:
+        return self.actions if claim.has_steps else ()
+
+    def subjects_of(self, claim: Claim) -> list[Function]:
+        """Those whose calls it is about: its own, or else the steps."""
+        return list(claim.functions or (action.function for action in self.steps_of(claim)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +97,18 @@ class Claim:
     loops: LoopInvariants = field(default_factory=dict)
     widths: tuple[int, ...] = ()  # the only values of its function's first parameters
     uses_summaries: bool = True  # false for a claim that a summary is true of its body
+    from_init: bool = False  # it is about the first state alone
+    # By decoder. It is about no call of its subjects in which one gives such a form.
+    excepted: Mapping[str, frozenset[int]] = field(default_factory=dict)
+
+    @property
+    def has_steps(self) -> bool:
+        return not (self.from_any or self.from_init)
+
+    @property
+    def is_lemma(self) -> bool:
+        """It is about every reachable state."""
+        return self.kind.is_about_states and self.has_steps and not self.excepted
 
     @property
     def parameters(self) -> tuple[Local, ...]:

@@ -16,8 +16,9 @@ from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
 from verify.kernel.transition_system import TransitionSystem
 from verify.search.bmc import Bmc
-from verify.search.cegar import Cegar, heavy_callees
+from verify.search.cegar import Cegar
 from verify.search.outcomes import Open, Witness
+from verify.search.slicing import heavy_callees
 from verify.search.tasks import Effort
 from verify.smt.budget import OutOfTime
 from verify.smt.logic import and_

@@ -22,7 +22,7 @@ def aside(
     inner.locals.update(inner.executor.bound_names)
     if name is not None and extra is not None:
         inner.locals[name] = extra
-    with inner.executor.pairing.suspended():
+    with inner.executor.aside():
         end = inner.attempt(lambda: evaluate(inner, expression))
     return inner.finished_log(), end and end.value
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from math import inf
 from typing import NamedTuple
 
 from verify.core.annotations import CallLemma, LoopInvariant, Summary
@@ -47,12 +48,17 @@ class Settings:
     contracts: Sequence[Expr] = ()  # all that may ask about the calls made
     shares_outcomes: bool = False  # between two runs, for matching choices
     hidden: frozenset[str] = frozenset()  # callees, by key; never one that is called directly
+    patience: int | None = None  # a hidden callee that takes no more steps is encoded after all
     safe: frozenset[str] = frozenset()  # hidden ones that cannot fail, from any state
     pairs_loops: bool = False  # between two runs
     lemmas: Mapping[str, Sequence[CallLemma]] = field(default_factory=dict)  # of hidden callees
     guess: Guess | None = None  # one more invariant of every cut loop, and one more of those lemmas
     without: frozenset[Tactic] = frozenset()
     footprint: Footprint = field(default_factory=Footprint)  # it is added to
+
+
+class TooHeavy(Exception):
+    """A hidden callee that was being tried has used up its steps."""
 
 
 class Execution:
@@ -65,7 +71,7 @@ class Execution:
         effects: EffectAnalysis,
     ) -> None:
         """`constants` gives the immutable globals."""
-        self.program, self.settings, self.check_time = program, settings, check_time
+        self.program, self.settings, self._check_time = program, settings, check_time
         self.effects = effects
         self.equality = Equality(self.fresh)
         self.watch: Watch = Watch(settings.contracts)
@@ -79,6 +85,17 @@ class Execution:
         self._constants = constants
         self._names = count()
         self._choices = 0
+        self._steps_left = inf
+
+    def check_time(self) -> None:
+        """At each call, and each pass of a loop."""
+        self._check_time()
+        self.count_step()
+
+    def count_step(self) -> None:
+        self._steps_left -= 1
+        if self._steps_left < 0:
+            raise TooHeavy
 
     def uses(self, tactic: Tactic) -> bool:
         return tactic not in self.settings.without

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import inf
 from typing import NamedTuple
 
 from verify import tuning
@@ -22,12 +23,13 @@ from verify.smt.terms import FALSE, Term
 from verify.source import Span
 from verify.symbolic import expressions
 from verify.symbolic.binary64 import binary64_native
-from verify.symbolic.execution import Reader, Settings
+from verify.symbolic.decoding import Decoded, Decoding
+from verify.symbolic.execution import Reader, Settings, TooHeavy
 from verify.symbolic.frame import NOTHING, Caller, Frame, Halt, Point, Thrown
 from verify.symbolic.ghosts import APART, initial_ghost, is_ghost
-from verify.symbolic.havoc import hide, stand_in
+from verify.symbolic.havoc import hide, meets, stand_in
 from verify.symbolic.lockstep import CutLoop, Side
-from verify.symbolic.log import Choice, Log
+from verify.symbolic.log import Choice, Log, is_gap
 from verify.symbolic.natives import Native, native_for
 from verify.symbolic.statements import run_block
 from verify.symbolic.values import Sym
@@ -64,13 +66,6 @@ class Outcome(NamedTuple):
     log: Log
 
 
-@dataclass
-class Returned(Exception):
-    """The function after which the executor was to stop has returned."""
-
-    value: Sym
-
-
 class _Call(NamedTuple):
     reads: Mapping[str, Sym]
     end: Point | None
@@ -97,21 +92,31 @@ class Executor(Caller):
         super().__init__(
             program, constants, settings, check_time, effects or EffectAnalysis(program)
         )
-        self.stops_after: str | None = None
+        self._decoding: Decoding | None = None
+        self._too_heavy: set[str] = set()
         self._calls: dict[Hashable, list[_Call]] = {}
         self._natives: dict[str, Native | None] = {}
         self._pending: Counter[str] = Counter()
         self._asked_for: set[str] = set()
         self._limited: tuple[str, ...] = ()  # the pending calls that have a recursion limit
 
-    def call(self, key: str, arguments: Sequence[Sym], state: State) -> Outcome:
+    def call(
+        self, key: str, arguments: Sequence[Sym], state: State, decoding: Decoding | None = None
+    ) -> Outcome:
         self._asked_for.add(key)
         span = self.program.function(key).span
-        frame = Frame(self, state.read, span)
-        return self._finish(frame, lambda: self.call_from(frame, key, arguments, span))
+        frame, self._decoding = Frame(self, state.read, span), decoding
+        try:
+            return self._finish(frame, lambda: self.call_from(frame, key, arguments, span))
+        finally:
+            self._decoding = None
 
     def call_each(
-        self, keys: Sequence[str], arguments: Sequence[Sym], state: State
+        self,
+        keys: Sequence[str],
+        arguments: Sequence[Sym],
+        state: State,
+        decoding: Decoding | None = None,
     ) -> list[Outcome]:
         """One function, or two to compare, from the same state."""
         self.pairing.unpaired.clear()
@@ -119,8 +124,17 @@ class Executor(Caller):
         for side, key in zip(Side, keys, strict=False):
             self.pairing.is_second_run = side is Side.SECOND
             with self.pairing.on(side if self.settings.pairs_loops else None):
-                outcomes.append(self.call(key, arguments, state))
+                outcomes.append(self.call(key, arguments, state, decoding))
         return outcomes
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        decoding, self._decoding = self._decoding, None
+        try:
+            with self.pairing.suspended():
+                yield
+        finally:
+            self._decoding = decoding
 
     def evaluate(
         self,
@@ -155,7 +169,11 @@ class Executor(Caller):
         self.watch.note_call(caller, key)
         if (native := self._natives[key]) is not None and key not in self.settings.summaries:
             return native(caller, arguments[function.parameter_count :], span)
-        call = self._remembered_call(caller, function, arguments, span)
+        try:
+            call = self._remembered_call(caller, function, arguments, span)
+        except Decoded as found:
+            found.path = and_(caller.path, found.path)
+            raise
         caller.include(call.log, span)
         for thrown in call.throws:
             point = thrown.point
@@ -165,13 +183,13 @@ class Executor(Caller):
             )
         if call.end is None:
             raise Halt
-        if key == self.stops_after:
-            raise Returned(call.end.value)
         if call.throws:
             caller.path = and_(caller.path, not_(any_of(t.point.path for t in call.throws)))
         if call.end.writes:
             caller.writes = {**caller.writes, **call.end.writes}
-        return call.end.value
+        if self._decoding is None:
+            return call.end.value
+        return self._decoding.returned(caller, function, call.end.value)
 
     def _native(self, function: Function) -> Native | None:
         if (native := binary64_native(self.program, function)) is None:
@@ -185,7 +203,9 @@ class Executor(Caller):
         # Whether a summary may stand in for a callee depends on what encloses the call.
         handlers = self.handlers if self.settings.summaries else ()
         may_pair = self.settings.pairs_loops and not self.pairing.is_suspended
-        signature = (function, self._limited, handlers, may_pair, *map(_fingerprint, arguments))
+        decoding = self._decoding if self._decoding and self._decodes(function.key) else None
+        context = self._limited, handlers, may_pair, decoding
+        signature = (function, context, *map(_fingerprint, arguments))
         earlier = self._calls.setdefault(signature, [])
         for call in earlier:
             reads_alike = all(caller.read(name) is value for name, value in call.reads.items())
@@ -198,6 +218,9 @@ class Executor(Caller):
             earlier.insert(0, call)
             del earlier[tuning.REMEMBERED_CALLS :]
         return call
+
+    def _decodes(self, key: str) -> bool:
+        return not self.effects.of_function(key).calls.isdisjoint(self._decoding or ())
 
     def _limit_depth(
         self, caller: Frame, function: Function, arguments: Sequence[Sym], span: Span
@@ -243,20 +266,55 @@ class Executor(Caller):
         return summary.calls.isdisjoint(self._limited) and not may_be_caught
 
     def _run_body(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
+        """Or its summary."""
         if function.key in self.settings.summaries or function.key in self.settings.hidden:
             self.settings.footprint.interfaces.add(function.key)
-        if (summary := self.settings.summaries.get(function.key)) is not None:
+        if (summary := self.settings.summaries.get(function.key)) is None:
+            return self._run_or_hide(frame, function, arguments)
+
+        def summarised() -> None:
             if self._admits_every_run(summary):
                 self.summaries_used.add(function.key)
-                return stand_in(frame, summary, arguments)
+                frame.leave(stand_in(frame, summary, arguments))
             # A choice with no values tells replay to run the body too.
             frame.entries.append(Choice(frame.path, function.key, ()))
+
+        frame.fork(meets(frame, summary.requires), summarised, lambda: None)
+        return self._run_or_hide(frame, function, arguments)
+
+    def _run_or_hide(self, frame: Frame, function: Function, arguments: Sequence[Sym]) -> Sym:
         is_inner = self._pending[function.key] > 1 and function.key in self.settings.lemmas
-        may_hide = function.key in self.settings.hidden
-        may_hide &= is_inner or function.key not in self._asked_for
-        if may_hide and (result := hide(frame, function, arguments, self._limited)) is not None:
-            self.hidden_used.add(function.key)
-            return result
+        if function.key in self.settings.hidden and (
+            is_inner or function.key not in self._asked_for
+        ):
+            if self.settings.patience is not None and function.key not in self._too_heavy:
+                self._try_statements(frame, function, self.settings.patience)
+            if (result := hide(frame, function, arguments, self._limited)) is not None:
+                self.hidden_used.add(function.key)
+                return result
+        return self._run_statements(frame, function)
+
+    def _try_statements(self, frame: Frame, function: Function, steps: int) -> None:
+        """Leaves the call, unless that takes more steps or is not exact. Then nothing is kept."""
+        start, mark, was_exact = frame.point(), frame.mark(), self.is_exact
+        is_outermost, is_cheap = self._steps_left == inf, False
+        self._steps_left, self.is_exact = min(self._steps_left, steps), True
+        try:
+            frame.attempt(lambda: frame.leave(self._run_statements(frame, function)))
+            log = Log(tuple(frame.entries[mark.entries :]))
+            is_cheap = self.is_exact and log.stops(is_gap) is FALSE
+        except TooHeavy:
+            if not is_outermost:
+                raise
+        finally:
+            self.is_exact = was_exact
+            self._steps_left = inf if is_outermost else self._steps_left
+        if is_cheap:
+            raise Halt
+        self._too_heavy.add(function.key)
+        frame.rewind(start, mark)
+
+    def _run_statements(self, frame: Frame, function: Function) -> Sym:
         self.settings.footprint.bodies.add(function.key)
         if function.recursion_limit is not None:
             limit = expressions.scalar(frame, function.recursion_limit)

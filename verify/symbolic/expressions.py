@@ -61,7 +61,8 @@ def loose_shape(frame: Frame, type_: Type) -> Shape[Term]:
 def _on_its_own(frame: Frame, node: Expr) -> tuple[Term, Log]:
     """An integer in a type, and the log that has to pass for it to have that value."""
     inner = frame.subframe(node.span)
-    end = inner.attempt(lambda: evaluate(inner, node))
+    with frame.executor.aside():
+        end = inner.attempt(lambda: evaluate(inner, node))
     if end is None:
         return integer(0), Log.of(inner.finished_log(), FALSE)
     return as_term(end.value), inner.finished_log()
@@ -254,8 +255,14 @@ def _unchanged(frame: Frame, node: nodes.Unchanged) -> Sym:
     equal = frame.executor.equality.equal
     if node.subjects:
         return all_of(equal(evaluate(frame, e), _old(frame, e)) for e in node.subjects)
-    written = (name for name in frame.writes if not is_ghost(name))
-    return all_of(equal(frame.read(name), frame.read_at_entry(name)) for name in written)
+    writes = frame.writes
+    try:
+        for target, value in node.excepted:
+            assign(frame, target, evaluate(frame, value))
+        written = (name for name in frame.writes if not is_ghost(name))
+        return all_of(equal(frame.read(name), frame.read_at_entry(name)) for name in written)
+    finally:
+        frame.writes = writes
 
 
 _EVALUATORS: dict[type, Callable[[Frame, Any], Sym]] = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple, NoReturn
 
 from verify.core.nodes import ErrorKind, Function, Local
@@ -47,6 +48,10 @@ class Caller(Execution, ABC):
     @abstractmethod
     def call_from(self, caller: Frame, key: str, arguments: Sequence[Sym], span: Span) -> Sym:
         """The callee's result. Its log, its writes and its exceptions go into the caller."""
+
+    @abstractmethod
+    def aside(self) -> AbstractContextManager[None]:
+        """For evaluating something that is no part of the run."""
 
 
 class Frame:
@@ -120,6 +125,10 @@ class Frame:
         self.entries.append(Failure(self.path, kind, span))
         raise Halt
 
+    def leave(self, result: Sym) -> NoReturn:
+        self.returns.append(Point(self.path, {}, self.writes, result))
+        raise Halt
+
     def rely_on(self, condition: Term, reason: str, span: Span, hint: str | None = None) -> None:
         """The encoding is faithful only where the condition holds."""
         if (missed := and_(self.path, not_(condition))) is not FALSE:
@@ -170,6 +179,7 @@ class Frame:
         if condition.is_const:
             value = then() if condition.data else otherwise()
             return NOTHING if value is None else value
+        self.executor.count_step()
         path, locals_, writes = self.path, self.locals, self.writes
         departures = len(self.returns) + len(self.throws)
         ends: list[Point] = []

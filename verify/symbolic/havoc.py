@@ -117,7 +117,8 @@ def _assume_ensures(frame: Frame, summary: Summary, result: Sym) -> None:
     inner = frame.subframe(ensures.span)
     if summary.result is not None:
         inner.locals[summary.result] = result
-    end = inner.attempt(lambda: evaluate(inner, ensures))
+    with frame.executor.aside():
+        end = inner.attempt(lambda: evaluate(inner, ensures))
     log = inner.finished_log()
     reason = f"the summary of {summary.function.name} cannot always be evaluated"
     frame.rely_on(not_(log.stops(is_stop)), reason, ensures.span)
@@ -149,7 +150,7 @@ def hide(
         return None
     # Two runs are compared by the way in which their arrays were built, so those must be alike.
     any_value = unknown if settings.shares_outcomes else _lazy_unknown
-    applies = {lemma: _meets(frame, lemma.requires) for lemma in lemmas}
+    applies = {lemma: meets(frame, lemma.requires) for lemma in lemmas}
     start, mark, places = frame.point(), frame.mark(), outermost(effects.writes)
     try:
         name, inputs = _identity(frame, function, effects, arguments)
@@ -173,7 +174,7 @@ def hide(
     return result
 
 
-def _meets(frame: Frame, requires: Expr | None) -> Term:
+def meets(frame: Frame, requires: Expr | None) -> Term:
     if requires is None:
         return TRUE
     log, value = aside(frame, None, requires, None)

@@ -17,7 +17,7 @@ from verify.symbolic.unknowns import Unknown
 from verify.symbolic.values import Computed, Row, Sym
 
 
-def _conjuncts(formula: Term) -> Iterator[Term]:
+def conjuncts(formula: Term) -> Iterator[Term]:
     seen: set[tuple[Term, bool]] = set()
     pending = [(formula, True)]
     while pending:
@@ -52,7 +52,7 @@ class _Facts:
         self._equal: dict[Term, Term] = {}
         self._bits: dict[Term, tuple[int, int]] = {}  # a mask, and the bits under it
         self._ranges: dict[Term, tuple[int, int]] = {}
-        self.used = [conjunct for conjunct in _conjuncts(formula) if self._note(conjunct)]
+        self.used = [conjunct for conjunct in conjuncts(formula) if self._note(conjunct)]
 
     def _note(self, conjunct: Term) -> bool:
         holds = conjunct.op is not Op.NOT

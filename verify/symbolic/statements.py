@@ -25,9 +25,7 @@ def _declare(frame: Frame, node: nodes.Declare) -> None:
 
 
 def _return(frame: Frame, node: nodes.Return) -> None:
-    value = NOTHING if node.value is None else evaluate(frame, node.value)
-    frame.returns.append(Point(frame.path, {}, frame.writes, value))
-    raise Halt
+    frame.leave(NOTHING if node.value is None else evaluate(frame, node.value))
 
 
 def _if(frame: Frame, node: nodes.If) -> None:

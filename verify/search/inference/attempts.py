@@ -64,7 +64,7 @@ class Inference:
     def attempts(self) -> list[Racer[Proof]]:
         """In a small system they race. In a large one, each wrong guess costs too much for that."""
         claim = self._conjecture.claim
-        arities = (0,) if claim.from_any else (1, 0, 2) if claim.bound else (0, 1, 2)
+        arities = ((1, 0, 2) if claim.bound else (0, 1, 2)) if claim.has_steps else (0,)
         first = [(arity, reach) for arity in arities for reach in (Reach.ORDER, None)]
         small = [*first, *((arity, Reach.CONSTANTS) for arity in arities)]
         large = [(arity, reach) for reach in Reach for arity in sorted(arities)]
@@ -73,7 +73,7 @@ class Inference:
 
     def _wait_until_stuck(self) -> Task[None]:
         """A query that is only hard gains nothing by a guess."""
-        if self._summarised and self._conjecture.claim.from_any:
+        if self._summarised and not self._conjecture.claim.has_steps:
             self._abstraction = Abstraction()
         step = self._search.step(self._effort, step_depth(self._conjecture), is_quick=True)
         while not (self._abstraction or self._is_needless):
@@ -90,11 +90,13 @@ class Inference:
         conjecture, claim, abstraction = self._conjecture, self._conjecture.claim, self._abstraction
         if abstraction is None:
             return None
-        state = None if claim.from_any else state_site(conjecture.replayer, claim, arity)
-        if claim.from_any and not (self._summarised or self._cuts_loops(abstraction)):
+        state = state_site(conjecture.replayer, claim, arity) if claim.has_steps else None
+        if not claim.has_steps and not (self._summarised or self._cuts_loops(abstraction)):
             return None
         # Recursion that the encoding has followed to its end needs no summary.
-        summarised = self._summarised if claim.from_any or self._cuts_loops(abstraction) else ()
+        summarised = (
+            () if claim.has_steps and not self._cuts_loops(abstraction) else self._summarised
+        )
         texts = [each.text for each in state.features] if state else []
         if state and arity and (smaller := self._prepared(arity - 1)) and texts == smaller.texts:
             return smaller._replace(is_new=False)
@@ -131,7 +133,10 @@ class Inference:
             return None
         for conditions in claims:
             hidden = (self._abstraction or Abstraction()).hidden.union(conditions.conjecture.calls)
-            search, k = Search(conditions, hidden=hidden), step_depth(conditions.conjecture)
+            search, k = (
+                Search(conditions, first=Abstraction(hidden=hidden)),
+                step_depth(conditions.conjecture),
+            )
             queries = []
             for depth in range(k):
                 queries.append((yield from search.bounded(self._effort, Goal.DECISIVE, depth)))

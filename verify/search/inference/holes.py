@@ -146,8 +146,9 @@ class Holes:
 
     def _system(self, claim: Claim, *, from_any: bool, has_calls: bool) -> TransitionSystem:
         calls = dict.fromkeys(self._calls if has_calls else (), ())
-        case = self._plain.case if claim is self._claim else TRUE
-        conjecture = replace(self._plain, claim=claim, guess=self._guess, calls=calls, case=case)
+        conjecture = replace(self._plain, claim=claim, guess=self._guess, calls=calls)
+        if claim is not self._claim:
+            conjecture = replace(conjecture, case=TRUE, forms={})
         abstraction = Abstraction(None, self._abstraction.hidden.union(calls))
         return TransitionSystem(conjecture, abstraction, from_any, self._portfolio)
 
@@ -169,8 +170,8 @@ class Holes:
 
     def _of_claim(self) -> Condition:
         claim, depth = self._claim, step_depth(self._plain)
-        system = self._system(claim, from_any=True, has_calls=True)
-        return self._condition(system, depth, None, is_reachable=not claim.from_any)
+        system = self._system(claim, from_any=not claim.from_init, has_calls=True)
+        return self._condition(system, depth, None, is_reachable=claim.has_steps)
 
     def _of_call(self, site: Site) -> Condition:
         assert site.function is not None
@@ -206,7 +207,7 @@ class Holes:
         terms = set(postorder([formula]))
         holes = {term: hole for term, hole in self._made.items() if term in terms}
         stops = is_stop if self._claim.kind is Kind.SAFE and last is None else is_gap
-        is_telling = depth or (last is None and self._claim.from_any)
+        is_telling = depth or (last is None and not self._claim.has_steps)
         trace = partial(trace_in, system, depth=depth) if is_telling else None
         return Condition(and_(context, gaps), formula, log, stops, holes, first, last, trace)
 
@@ -246,7 +247,7 @@ def _variables(terms: Iterable[Term | None]) -> set[Hashable]:
 def step_depth(conjecture: Conjecture) -> int:
     """The k of the claim's own proof."""
     claim, is_typed = conjecture.claim, conjecture.replayer.system.stays_well_typed
-    return int(not claim.from_any and (claim.kind.is_about_states or not is_typed))
+    return int(claim.has_steps and (claim.kind.is_about_states or not is_typed))
 
 
 def _about(site: Site) -> Claim:

@@ -73,7 +73,7 @@ class Samples:
         self._states: Counter[Hashable] = Counter()
         called = system.effects.of_nodes([*claim.functions, *claim.expressions]).calls
         called |= {each.key for each in claim.functions}
-        is_run = claim.from_any or not called.isdisjoint(self._entries)
+        is_run = not claim.has_steps or not called.isdisjoint(self._entries)
         walked = claim if is_run else replace(claim, kind=Kind.INVARIANT, functions=(), result=None)
         self._samplers = [self._sampler(walked, self._after_run)]
         for site in sites:

@@ -1,0 +1,63 @@
+"""Which callees to hide at first."""
+
+from __future__ import annotations
+
+from verify import tuning
+from verify.core.nodes import GlobalRef, Unchanged
+from verify.core.walk import walk
+from verify.kernel.certificate import Abstraction
+from verify.kernel.theory import Conjecture
+from verify.results import Kind
+from verify.suite.system import Claim, System
+
+
+def heavy_callees(conjecture: Conjecture) -> frozenset[str]:
+    """Those worth hiding. In a comparison, they are among those that both sides call."""
+    system, claim = conjecture.replayer.system, conjecture.claim
+    if claim.kind is Kind.SAME:
+        old, new = (system.effects.of_function(each.key).calls for each in claim.functions)
+        callees, lightest = old & new, tuning.MIN_HIDDEN_SHARED_WEIGHT
+    else:
+        called = (system.effects.of_function(each.key).calls for each in system.entries_of(claim))
+        callees, lightest = set().union(*called), tuning.MIN_HIDDEN_WEIGHT
+    for decoder in conjecture.forms:  # Its result is what makes the case small.
+        callees = callees - {decoder, *system.effects.of_function(decoder).calls}
+    heavy = (key for key in callees if system.weights.of_function(key) >= lightest)
+    return frozenset(heavy)
+
+
+def variables_of(system: System, claim: Claim) -> set[str]:
+    """Those whose values after the call matter to it."""
+    if claim.condition is None:
+        return set()
+    found = set(system.effects.of_nodes([claim.condition]).reads)
+    for node in walk([claim.condition]):
+        if isinstance(node, Unchanged) and not node.subjects:
+            free = {target.name for target, _ in node.excepted if isinstance(target, GlobalRef)}
+            found = (found | system.program.globals.keys()) - free
+    return found
+
+
+def is_untouched(system: System, claim: Claim) -> bool:
+    """It is about variables that nothing in its calls assigns."""
+    writes = (system.effects.of_function(each.key).writes for each in system.subjects_of(claim))
+    written, read = {place.name for own in writes for place in own}, variables_of(system, claim)
+    is_about_state = any(system.program.globals[name].mutable for name in read)
+    return is_about_state and bool(written) and written.isdisjoint(read)
+
+
+def sliced(conjecture: Conjecture) -> Abstraction:
+    """Without the costly callees that cannot affect the claim, or of which lemmas say enough."""
+    system, claim = conjecture.replayer.system, conjecture.claim
+    if claim.condition is None:
+        return Abstraction()
+    effects, read = system.effects, variables_of(system, claim)
+    lemmas = {lemma for own in conjecture.calls.values() for lemma in own}
+    spoken_of = {each: effects.of_nodes(filter(None, [each.requires])).reads for each in lemmas}
+
+    def matters(key: str) -> bool:
+        unsaid = read.difference(*(spoken_of[each] for each in conjecture.calls.get(key, ())))
+        return any(place.name in unsaid for place in effects.of_function(key).writes)
+
+    hidden = frozenset(key for key in heavy_callees(conjecture) if not matters(key))
+    return Abstraction(hidden=hidden, patience=tuning.PATIENCE)
