@@ -33,8 +33,10 @@ MIN_STEERED_BRANCHES = 2  # With fewer, the cases would all run the same code.
 MIN_INNER_HANDLERS = 6  # Cases multiply, so an inner decoder must part much more code.
 MAX_TRIED_DECODERS = 6  # Each try encodes the way to it.
 WHOLE_WORK = 1  # A claim that takes more is quicker by cases.
-CASE_WORK = 4  # Nearly all cases take a tenth of this. The others wait for a second pass.
+CASE_WORK = 2  # Nearly all cases take a tenth of this. The others wait for a second pass.
 PATIENCE = 400  # In calls, passes and branches. A cheaper callee is encoded, though it is hidden.
+MERGE_STEPS, HEAVY_CALLEE_SHARE = 0.25, 0.25  # Of a step, and of that patience.
+MAX_SLICE_WORK = 0.8  # Beyond this, hiding even the callees that matter costs less.
 MIN_SUMMARISED_WEIGHT = 20_000  # A lighter callee is encoded in each case sooner than proved.
 MAX_UNDECIDED_LEMMAS = 3  # Their callers will be harder still.
 MAX_CAUSES = 8  # Each counterexample takes a second or two to shrink, and a screen to read.
@@ -138,6 +140,7 @@ MIN_OPAQUE_WIDTH = 32  # Comparing narrower words bit by bit is cheap.
 MIN_OPAQUE_COMPARISONS = 16  # So many of one word are a search through a table.
 MAX_DISTINCT_CONSTANTS = 16  # Their facts grow as the square.
 MAX_SHARED_CONJUNCT_SIZE = 200  # A larger one is part of the goal, and no premise.
+MAX_PREMISE_SIZE, MAX_PREMISE_SYMBOLS = 4000, 2  # A large decoder, of a word and its length.
 MAX_MATCH_DEPTH = 4  # Two terms that agree part near their tops.
 
 # The portfolio.
@@ -151,6 +154,7 @@ MAX_CHOSEN_SIDES = 16  # Likewise, where each side then splits by an index of it
 MAX_NESTED_SWITCHES = 3  # Their cases multiply.
 MIN_PATH_SPLIT_SIZE = 1000  # A smaller query is quicker whole.
 MIN_GUARDED_CHOICES = 100  # A branch that writes so many leaves is worth a path.
+BACKBONE_DRAWS, MAX_BACKBONE_QUERIES = 150, 60  # Chance meets each register's number, but no code.
 MAX_PATHS = 48  # With more, listing them costs more than the whole query.
 MAX_PATH_SHARE = 0.5  # Of the query. A path that keeps more gains nothing.
 SMALL_QUERY_EFFORT_FACTOR = 64  # With no other encoding to try, starting again wastes work.

@@ -59,13 +59,13 @@ def searched(monkeypatch, tmp_path):
 
 def test_each_case_is_an_obligation_of_its_own(workspace, searched):
     write_suite(Path("s"), MACHINE, {"p": FORWARD}, "split: [Decode]")
-    labels = ("Load", "Store", "Jump", "Illegal", "other")
-    assert cases(workspace.prove("s").results["p"]) == {f"Decode = {x}": "proved" for x in labels}
+    labels = ("Load", "Store", "Jump", "Illegal")
+    assert cases(workspace.prove("s").results["p"]) == dict.fromkeys(labels, "proved")
     assert searched() == {"p", "p/0", "p/1", "p/2", "p/3"}
     workspace.edit("s/model.asl", "pc + UInt", "pc - UInt")
     ran = workspace.prove("s")
     assert searched() & {"p/0", "p/1", "p/2"} == {"p/2"}
-    assert ran.verdicts == {"p": "refuted"} and "refuted in 1 of 5 cases: Decode = Jump" in ran.out
+    assert ran.verdicts == {"p": "refuted"} and "3 forms proved, 1 refuted" in ran.out
 
 
 def test_a_split_is_kept_with_its_cases(workspace):
@@ -95,6 +95,7 @@ def test_a_split_needs_a_result(workspace):
 
 def test_prove_hides_callees_when_they_are_too_much_work(workspace, monkeypatch):
     monkeypatch.setattr("verify.tuning.MAX_PLAIN_ENCODING_WORK", 0)
+    monkeypatch.setattr("verify.tuning.MIN_FORMS", 5)
     monkeypatch.setattr("verify.tuning.MIN_HIDDEN_WEIGHT", 0)
     write_suite(Path("s"), MACHINE, {"p": FORWARD, "q": FORWARD | {"ensures": "unchanged(mem)"}})
     assert workspace.prove("s", "--proofs=proofs").verdicts == {"p": "proved", "q": "refuted"}

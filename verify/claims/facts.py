@@ -15,7 +15,7 @@ from verify.core import nodes
 from verify.core.annotations import CallLemma
 from verify.core.nodes import BinaryOp, Expr
 from verify.core.types import BoolType
-from verify.core.walk import conjuncts, operands, walk
+from verify.core.walk import conjuncts, walk
 from verify.results import Kind
 from verify.suite.system import Claim, System
 
@@ -64,9 +64,7 @@ def _suggested(claim: Claim) -> Iterator[tuple[Expr, Expr, bool]]:
         yield invariant, invariant, True
     for node in walk([condition]) if claim.kind is Kind.ENSURES else ():
         subjects = node.subjects if isinstance(node, nodes.Unchanged) else ()
-        if isinstance(node, nodes.Binary) and node.op is BinaryOp.EQ:
-            subjects = tuple(x.subject for x in operands(node) if isinstance(x, nodes.Old))
-        for each in subjects:
+        for each in (node.subject,) if isinstance(node, nodes.Old) else subjects:
             # It has a value afterwards only if it had one before.
             is_defined = nodes.Binary(BoolType(), each.span, BinaryOp.EQ, each, each)
             yield is_defined, nodes.Unchanged(BoolType(), each.span, (each,)), node in whole

@@ -100,14 +100,22 @@ class Guarded(NamedTuple):
         state: State,
         case: Term,
     ) -> Guarded:
-        requires = Condition.of(executor, expression, bindings, state)
-        if expression is None and case is TRUE:
-            return Guarded(requires, bindings, state)
-        premise = Premise(and_(requires.value, case), executor.settings.without)
+        guarded = Guarded(Condition(Log(), TRUE), bindings, state)._under(executor, Log(), case)
+        if expression is None or guarded.requires.value is FALSE:
+            return guarded
+        own = Condition.of(executor, expression, guarded.bindings, guarded.state)
+        # What is folded is right only within the case, so that comes first.
+        log = own.log if case is TRUE else Log.of(guarded.requires.value, own.log)
+        return guarded._under(executor, log, and_(guarded.requires.value, own.value))
+
+    def _under(self, executor: Executor, log: Log, stated: Term) -> Guarded:
+        if stated is TRUE:
+            return self._replace(requires=Condition(log, TRUE))
+        premise = Premise(stated, executor.settings.without)
         return Guarded(
-            Condition(requires.log, premise.formula),
-            {local: premise.fold(value) for local, value in bindings.items()},
-            State(lambda name: premise.fold(state.read(name))),
+            Condition(log, premise.formula),
+            {local: premise.fold(value) for local, value in self.bindings.items()},
+            State(lambda name: premise.fold(self.state.read(name))),
         )
 
 
@@ -138,6 +146,11 @@ class Probe:
             if claim.result is not None and (result := self.calls[0].value) is not None:
                 bindings = {**bindings, claim.result: result}
             self._condition = Condition.of(executor, claim.condition, bindings, state, writes)
+
+    @property
+    def premise(self) -> Term:
+        """Its `requires` holds, or stops."""
+        return self._requires.log.reaches(is_stop, self._requires.value)
 
     @property
     def parts(self) -> list[Log]:

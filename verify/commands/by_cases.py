@@ -62,7 +62,9 @@ class ByCases:
             timings = timings + Counter(each.timings)
         return replace(decision, timings=dict(timings), cached=all(each.cached for each in steps))
 
-    async def _staged(self, obligation: Obligation, step: _Step, whole: Decision | None) -> Decision:
+    async def _staged(
+        self, obligation: Obligation, step: _Step, whole: Decision | None
+    ) -> Decision:
         """`whole` is what a full search has come to, if there has been one."""
         system, claim = self._system, self._theory.claim(obligation.name)
         can_split = claim.from_any or (claim.has_steps and system.stays_well_typed)
@@ -75,15 +77,20 @@ class ByCases:
                 return brief
             if (is_refuted := brief.is_settled) and claim.has_steps:
                 return await step(obligation)
-        splits = Splits.BY_WORDS if is_refuted else Splits.BY_ANY
+        splits = Splits.BY_ANY if claim.excepted else Splits.BY_WORDS
         split = await step(replace(obligation, splits=splits))
         is_final = not is_refuted and (claim.from_any or obligation.aim is Aim.LEMMA)
         if split.is_settled or (split.cases and is_final):
             return split
-        whole = whole or await step(obligation)
-        if whole.is_settled or not split.cases:
+        if (whole := whole or await step(obligation)).is_settled:
             return whole
-        return replace(whole, cases=split.cases, reason=split.reason or whole.reason)
+        # A decoder of the state may be on only one of many paths, which each case would repeat.
+        if (
+            not split.cases
+            and (split := await step(replace(obligation, splits=Splits.BY_ANY))).is_settled
+        ):
+            return split
+        return replace(whole, cases=split.cases)
 
     async def _lemmas(self, name: Name) -> tuple[frozenset[Name], Counter[str]]:
         """With the time that they took."""

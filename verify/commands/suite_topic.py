@@ -44,7 +44,7 @@ from verify.search.engines import decide_fully
 from verify.search.houdini import one_step_proof
 from verify.search.outcomes import Open, Witness
 from verify.search.slicing import heavy_callees, sliced
-from verify.search.splitting import case_label, choose_split, is_named
+from verify.search.splitting import case_label, choose_split, empty_case, is_named
 from verify.search.strategy import Search
 from verify.smt.budget import OutOfWork
 from verify.suite.declarations import LoopEntry
@@ -81,6 +81,8 @@ class SuiteTopic(Topic):
         if obligation.goals is Goal.COMPLETION:
             return seek_completion(self._for_witness(obligation, conditions))
         if (split := self._split(obligation, conditions)) is not None:
+            if obligation.name.cases and (proof := empty_case(conditions)) is not None:
+                return as_found(proof)
             return self._with_witness(obligation, self._for_witness(obligation, conditions), split)
         if obligation.splits is not Splits.NEVER and not obligation.name.cases:
             return Found(open=Open("no decoder splits it"))
@@ -89,7 +91,10 @@ class SuiteTopic(Topic):
         if not obligation.is_brief:
             return self._searched(obligation, search)
         is_whole = obligation.name.role is Role.PROPERTY and not obligation.name.cases
-        with suppress(OutOfWork), budget.at_most(tuning.WHOLE_WORK if is_whole else tuning.CASE_WORK):
+        with (
+            suppress(OutOfWork),
+            budget.at_most(tuning.WHOLE_WORK if is_whole else tuning.CASE_WORK),
+        ):
             found = self._searched(obligation, search)
             if found.open is None or budget.work >= 0:
                 return found

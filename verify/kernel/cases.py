@@ -18,7 +18,7 @@ from verify.kernel.theorem import Case
 from verify.kernel.theory import Conjecture, Rejected
 from verify.kernel.transition_system import TransitionSystem
 from verify.smt.integers import integer, is_among
-from verify.smt.logic import all_of, and_, any_of, eq, ite, not_
+from verify.smt.logic import all_of, and_, ite, not_
 from verify.smt.portfolio import Portfolio
 from verify.smt.terms import Op, Term, postorder
 from verify.suite.system import Claim

@@ -58,8 +58,13 @@ class Cegar:
         *,
         is_step: bool,
         patience: float | None = None,
+        irrelevant: frozenset[str] = frozenset(),
     ) -> None:
-        """An attempt runs alone for `patience` rounds, and then beside the next."""
+        """An attempt runs alone for `patience` rounds, and then beside the next.
+
+        The `irrelevant` callees are revealed only when no others are suspected.
+        """
+        self._irrelevant = irrelevant
         self._patience = patience or tuning.REFINEMENT_PATIENCE
         self._conditions, self._is_step = conditions, is_step
         self._current = first
@@ -98,7 +103,12 @@ class Cegar:
         if current.unroll is None:
             self._hidden_when_cut = current.hidden
         if end is not None and end.suspects:
-            finer = replace(current, hidden=current.hidden.difference(end.suspects))
+            revealed = current.hidden.intersection(end.suspects)
+            revealed = revealed - self._irrelevant or revealed
+            # Its callers would no longer be cheap, and be hidden in its place.
+            calls = executor.effects.of_function
+            revealed |= {key for key in executor.found_cheap if calls(key).calls & revealed}
+            finer = replace(current, hidden=current.hidden - revealed)
             # Loops are cut to prove, and a few passes of them are the quickest way to refute.
             if executor.is_exact or current.lockstep or self._has_unrolled or not unrollings:
                 return finer

@@ -7,10 +7,11 @@ from contextlib import suppress
 
 from verify import tuning
 from verify.kernel.cases import WORDS, roles_in, selector
-from verify.kernel.certificate import EMPTY, Split
+from verify.kernel.certificate import EMPTY, Abstraction, Proof, Query, Split
 from verify.kernel.conditions import Conditions
 from verify.kernel.theorem import Case
 from verify.kernel.theory import Rejected
+from verify.smt.portfolio import Unsat
 from verify.smt.terms import Op, Term
 from verify.suite.decoders import Decoders
 
@@ -46,6 +47,19 @@ def choose_split(conditions: Conditions, outer: Sequence[Case], *, by_words: boo
             if is_wanted and 1 < len(values := _values(term)) <= tuning.MAX_FORMS:
                 return Split(key, dict.fromkeys(values, EMPTY), EMPTY)
     return None
+
+
+def empty_case(conditions: Conditions) -> Proof | None:
+    """The proof of a case that the claim's `requires` rules out, for which no callee matters."""
+    claim, system = conditions.conjecture.claim, conditions.conjecture.replayer.system
+    if claim.requires is None or not claim.functions:
+        return None
+    effects = system.effects
+    hidden = {key for each in claim.functions for key in effects.direct(each.key).calls}
+    query = Query(Abstraction(hidden=frozenset(hidden - effects.of_nodes([claim.requires]).calls)))
+    premise = conditions.system(query.abstraction, is_step=True).probe(0).premise
+    answer = conditions.portfolio.solve(premise, tuning.FIRST_EFFORT)
+    return Proof(step=query) if isinstance(answer, Unsat) else None
 
 
 def is_named(decoders: Decoders, case: Case) -> bool:

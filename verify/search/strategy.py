@@ -78,6 +78,7 @@ class Search:
         self._system = conditions.conjecture.replayer.system
         self._first = first or Abstraction()
         self._may_hide_more = not self._first.hidden or self._first.patience is not None
+        self._irrelevant = self._first.hidden if self._first.patience else frozenset()
         self._has_sampled = False
 
     @cached_property
@@ -89,7 +90,11 @@ class Search:
         lockstep = self.claim.kind is Kind.SAME and is_one_call and goal is Goal.DECISIVE
         if self._may_hide_more:
             try:
-                with self.portfolio.budget.at_most(tuning.MAX_PLAIN_ENCODING_WORK):
+                with self.portfolio.budget.at_most(
+                    tuning.MAX_PLAIN_ENCODING_WORK
+                    if self._first.patience is None
+                    else tuning.MAX_SLICE_WORK
+                ):
                     first = Query(replace_fields(self._first, lockstep=lockstep))
                     self.conditions.formula(goal, depth, first, is_step=is_step)
             except OutOfWork:
@@ -104,7 +109,9 @@ class Search:
         """No loop is unrolled further than `unroll`."""
         unrollings = [each for each in self._unrollings if unroll is None or each <= unroll]
         first = self._coarsest(goal, depth, False)
-        cegar = Cegar(self.conditions, first, unrollings, is_step=False)
+        cegar = Cegar(
+            self.conditions, first, unrollings, is_step=False, irrelevant=self._irrelevant
+        )
         return (yield from cegar.run(Bmc(self.conditions, effort, goal, depth).attempt))
 
     def induction(
@@ -113,7 +120,7 @@ class Search:
         first = (
             replace_fields(self._first, unroll=unroll) if unroll else self._coarsest(goal, k, True)
         )
-        cegar = Cegar(self.conditions, first, (), is_step=True)
+        cegar = Cegar(self.conditions, first, (), is_step=True, irrelevant=self._irrelevant)
         return (
             yield from cegar.run(InductionStep(self.conditions, effort, goal, k, is_quick).attempt)
         )

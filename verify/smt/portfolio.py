@@ -14,13 +14,14 @@ from verify import tuning
 from verify.smt import reals
 from verify.smt.budget import Budget
 from verify.smt.hints import Hint, name_of
-from verify.smt.logic import and_, any_of
+from verify.smt.logic import and_, any_of, not_
 from verify.smt.model import Model
-from verify.smt.problem import Cases, Problem, Sat
+from verify.smt.problem import Cases, Paths, Problem, Sat
 from verify.smt.refutation import FALSE_IS_UNSAT, Unsat, by_cases, by_solver
 from verify.smt.replies import SolverError
 from verify.smt.solvers import Reply, Solver, Status
 from verify.smt.tactics import Encoding, Tactic, is_exact
+from verify.smt.tactics.paths import random_models, tests_of_premise
 from verify.smt.tactics.query import Query
 from verify.smt.terms import FALSE, REAL, TRUE, Op, Term, size
 
@@ -112,7 +113,7 @@ class Portfolio:
         answer: Answer = Undecided()
         cases = None
         if hint.starts_with(Tactic.PATH_SPLIT.value):
-            problem.paths = problem.split_by_paths(hint)
+            problem.paths = self._split_by_paths(problem, hint)
         elif hint.starts_with(Tactic.VALUE_SPLIT.value):
             cases = problem.split_by_values()
         elif hint.starts_with(Tactic.BOUND_SPLIT.value):
@@ -177,10 +178,30 @@ class Portfolio:
         hint = Hint.of_split(cases.tactic, [each.method for each in refutations])
         return by_cases(cases.split, refutations, hint.method)
 
+    def _split_by_paths(self, problem: Problem, hint: Hint) -> Paths | None:
+        if (paths := problem.split_by_paths(hint)) is not None:
+            paths.guards |= self._backbone(*tests_of_premise(problem.formula))
+        return paths
+
+    def _backbone(self, premise: Term, tests: list[Term]) -> set[Term]:
+        """The tests that have one value wherever the premise holds. They add no path."""
+        if not (tests and isinstance(first := self.solve(premise, tuning.FIRST_EFFORT), Sat)):
+            return set()
+        value, models = first.model.value, random_models(premise)
+        for _ in range(tuning.MAX_BACKBONE_QUERIES):
+            for model in models:
+                tests = [each for each in tests if model.value(each) == value(each)]
+            others = any_of(not_(each) if value(each) else each for each in tests)
+            answer = self.solve(and_(premise, others), tuning.FIRST_EFFORT)
+            if not isinstance(answer, Sat):
+                return set(tests) if isinstance(answer, Unsat) else set()
+            models = [answer.model]
+        return set()
+
     def _attempt_paths(self, problem: Problem, effort: float) -> Answer | None:
         """The solver lists the paths that can occur. None if they are many, or no smaller."""
         if problem.by_paths and problem.paths is None:
-            problem.paths = problem.split_by_paths(Hint())
+            problem.paths = self._split_by_paths(problem, Hint())
         problem.by_paths = False
         while (paths := problem.paths) is not None:
             if paths.waiting is None:

@@ -64,7 +64,12 @@ class Decoders:
         steered: dict[str, frozenset[nodes.If]] = {}
         level, seen = [root], {root}
         while level:
-            pairs = ((x, k) for x in level for k in sorted(effects.direct(x).calls) if self._may_decode(k))
+            pairs = (
+                (x, k)
+                for x in level
+                for k in sorted(effects.direct(x).calls)
+                if self._may_decode(k)
+            )
             found = [(key, self._steering.branches(caller, key)) for caller, key in pairs]
             for key, branches in sorted(found, key=lambda pair: -len(pair[1])):
                 steered[key] = branches.union(steered.get(key, ()))
@@ -176,7 +181,9 @@ class Decoders:
         short = _without_prefix(names.values())
         # A generated name may end in a width or a hash, which a manual leaves out.
         for ending in ("$", r"( \(\d+\)|_\d+|_[0-9a-fA-F]{8,})+$"):
-            texts = ((form, re.sub(ending, "", x)) for form, n in names.items() for x in (n, short[n]))
+            texts = (
+                (form, re.sub(ending, "", x)) for form, n in names.items() for x in (n, short[n])
+            )
             if found := frozenset(form for form, x in texts if fnmatchcase(_spelling(x), wanted)):
                 break
         return found

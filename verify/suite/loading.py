@@ -143,13 +143,14 @@ def read_property(node: Node, encoding: Encoding) -> Property:
         wanted = "two functions, as in [F, G]" if kind is Kind.SAME else "one function"
         raise InputError(f"`{identifier.text}` must name {wanted}", identifier.span)
     conditions = (fields.optional(key) for key in ("invariant", "ensures", "reachable"))
+    expected = Verdict(_one_of(fields, "expect", [v.value for v in kind.expectable]))
     start = _start(fields, kind, encoding)
     return Property(
         encoding=encoding.name,
         id=identifier.text,
         span=identifier.span,
         kind=kind,
-        expected=Verdict(_one_of(fields, "expect", [v.value for v in kind.expectable])),
+        expected=expected,
         from_any=start == "any",
         from_init=start == "init",
         excepted=fields.scalars("except"),

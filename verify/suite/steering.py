@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from verify import tuning
 from verify.core import nodes
+from verify.core.effects import EffectAnalysis, direct_effects
 from verify.core.forms import form_part
-from verify.core.types import BitsType, BoolType
-from verify.core.effects import EffectAnalysis, direct_effects, root_of
 from verify.core.nodes import BinaryOp, Local
 from verify.core.program import Program
+from verify.core.types import BitsType, BoolType
 from verify.core.walk import Node, walk
 
 
@@ -22,13 +22,15 @@ class Steering:
         self._by_argument: dict[tuple[str, int], frozenset[nodes.If]] = {}
 
     def branches(self, caller: str, callee: str) -> frozenset[nodes.If]:
-        """The branches that compare the callee's result with a constant, and can change the state."""
+        """Those that compare the callee's result with a constant, and can change the state."""
         return self._steered(caller, callee, set())
 
     def handlers(self, branches: Iterable[nodes.If]) -> int:
         """How many different sets of writers they call."""
         calls = (direct_effects(branch.then).calls for branch in branches)
-        return len({frozenset(k for k in own if self._effects.of_function(k).writes) for own in calls})
+        return len(
+            {frozenset(k for k in own if self._effects.of_function(k).writes) for own in calls}
+        )
 
     def _of_argument(self, key: str, position: int) -> frozenset[nodes.If]:
         if (key, position) not in self._by_argument:

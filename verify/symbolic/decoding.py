@@ -10,7 +10,7 @@ from verify.core.forms import form_part
 from verify.core.nodes import Function
 from verify.smt import integers
 from verify.smt.integers import integer, is_among
-from verify.smt.logic import and_, any_of, boolean, eq, ite, not_
+from verify.smt.logic import and_, boolean, ite, not_
 from verify.smt.terms import BOOL, FALSE, INT, TRUE, Term, const
 from verify.symbolic.frame import Frame, Halt
 from verify.symbolic.values import Sym

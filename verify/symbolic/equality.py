@@ -8,8 +8,8 @@ from typing import NamedTuple
 from verify import tuning
 from verify.smt import integers
 from verify.smt.integers import integer
-from verify.smt.logic import all_of, and_, eq, implies, ite
-from verify.smt.terms import INT, TRUE, Term, bits_sort
+from verify.smt.logic import all_of, and_, eq, implies, ite, or_
+from verify.smt.terms import INT, TRUE, Op, Term, bits_sort
 from verify.symbolic.keys import Key, Role
 from verify.symbolic.unknowns import Unknown, leaf
 from verify.symbolic.values import (
@@ -56,7 +56,7 @@ class Equality:
         if a is b:
             return TRUE
         if isinstance(a, Term) and isinstance(b, Term) and a.sort is b.sort:
-            return eq(a, b)
+            return self._equal_terms(a, b)
         if isinstance(a, dict):
             assert isinstance(b, dict)
             return all_of(self.equal(part, b[key]) for key, part in a.items())
@@ -67,6 +67,15 @@ class Equality:
             return self._results[pair]
         left, right = as_ragged(a), as_ragged(b)
         return and_(eq(left.width, right.width), eq(*padded_alike(left, right)))
+
+    def _equal_terms(self, a: Term, b: Term) -> Term:
+        """Two writes to a register file then come down to one comparison of their values."""
+        if a.op is Op.ITE and b.op is Op.ITE and a.args[0] is b.args[0]:
+            if a.args[2] is b.args[2]:
+                return implies(a.args[0], self._equal_terms(a.args[1], b.args[1]))
+            if a.args[1] is b.args[1]:
+                return or_(a.args[0], self._equal_terms(a.args[2], b.args[2]))
+        return eq(a, b)
 
     def _equal_arrays(self, a: Array, b: Array) -> Term:
         indices = list(map(integer, range(a.length))) if isinstance(a, Row) else differences(a, b)

@@ -8,6 +8,7 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
+from verify import tuning
 from verify.core.annotations import CallLemma, LoopInvariant, Summary
 from verify.core.effects import EffectAnalysis, Footprint
 from verify.core.nodes import Arbitrary, Expr, Function, Local, Stmt, Try
@@ -22,7 +23,7 @@ from verify.symbolic.keys import Fresh, Key, Role
 from verify.symbolic.lockstep import Pairing
 from verify.symbolic.log import Log
 from verify.symbolic.unknowns import unknown
-from verify.symbolic.values import Sym
+from verify.symbolic.values import Sym, merge_count
 
 Reader = Callable[[str], Sym]
 
@@ -85,7 +86,11 @@ class Execution:
         self._constants = constants
         self._names = count()
         self._choices = 0
-        self._steps_left = inf
+        self._steps, self._limit = 0.0, inf
+
+    @property
+    def steps(self) -> float:
+        return self._steps + merge_count() * tuning.MERGE_STEPS
 
     def check_time(self) -> None:
         """At each call, and each pass of a loop."""
@@ -93,8 +98,8 @@ class Execution:
         self.count_step()
 
     def count_step(self) -> None:
-        self._steps_left -= 1
-        if self._steps_left < 0:
+        self._steps += 1
+        if self.steps > self._limit:
             raise TooHeavy
 
     def uses(self, tactic: Tactic) -> bool:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from math import inf
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from verify import tuning
@@ -93,6 +92,7 @@ class Executor(Caller):
             program, constants, settings, check_time, effects or EffectAnalysis(program)
         )
         self._decoding: Decoding | None = None
+        self.found_cheap: set[str] = set()  # hidden callees that were encoded after all
         self._too_heavy: set[str] = set()
         self._calls: dict[Hashable, list[_Call]] = {}
         self._natives: dict[str, Native | None] = {}
@@ -297,22 +297,23 @@ class Executor(Caller):
     def _try_statements(self, frame: Frame, function: Function, steps: int) -> None:
         """Leaves the call, unless that takes more steps or is not exact. Then nothing is kept."""
         start, mark, was_exact = frame.point(), frame.mark(), self.is_exact
-        is_outermost, is_cheap = self._steps_left == inf, False
-        self._steps_left, self.is_exact = min(self._steps_left, steps), True
+        outer, before = self._limit, self.steps
+        self._limit, self.is_exact = before + steps, True
         try:
-            frame.attempt(lambda: frame.leave(self._run_statements(frame, function)))
-            log = Log(tuple(frame.entries[mark.entries :]))
-            is_cheap = self.is_exact and log.stops(is_gap) is FALSE
-        except TooHeavy:
-            if not is_outermost:
-                raise
+            with suppress(TooHeavy):
+                frame.attempt(lambda: frame.leave(self._run_statements(frame, function)))
+                self.count_step()
+                log = Log(tuple(frame.entries[mark.entries :]))
+                if self.is_exact and log.stops(is_gap) is FALSE:
+                    self.found_cheap.add(function.key)
+                    raise Halt
+            # An enclosing try pays only a share, so it can succeed around a few heavy callees.
+            self._steps -= self.steps - before - steps * tuning.HEAVY_CALLEE_SHARE
         finally:
-            self.is_exact = was_exact
-            self._steps_left = inf if is_outermost else self._steps_left
-        if is_cheap:
-            raise Halt
+            self._limit, self.is_exact = outer, was_exact
         self._too_heavy.add(function.key)
         frame.rewind(start, mark)
+        self.count_step()
 
     def _run_statements(self, frame: Frame, function: Function) -> Sym:
         self.settings.footprint.bodies.add(function.key)

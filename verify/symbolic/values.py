@@ -20,6 +20,8 @@ from verify.smt.terms import INT, Term
 
 Sym: TypeAlias = "Term | Ragged | Array | dict[Any, Sym]"
 
+_merges = 0
+
 
 class Unsupported(VerifyError):
     """A construct that has no encoding. Whatever reaches it is not proved."""
@@ -234,10 +236,17 @@ def _written(from_a: list[Array], from_b: list[Array]) -> list[Term]:
     return list(dict.fromkeys(indices))
 
 
+def merge_count() -> int:
+    """So far. Unlike the number of terms, its growth does not depend on earlier encodings."""
+    return _merges
+
+
 def merge(condition: Term, a: Sym, b: Sym) -> Sym:
     """`a` where the condition holds, and otherwise `b`."""
     if a is b:
         return a
+    global _merges
+    _merges += 1
     if condition.is_const:
         return a if condition.data else b
     if isinstance(a, Term) and isinstance(b, Term) and a.sort is b.sort:

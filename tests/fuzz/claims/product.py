@@ -130,7 +130,7 @@ def _shallow(decide):
     return shallow
 
 
-def _unshrunk(replayer, claim, found, *_):
+def _unshrunk(replayer, claim, found, *_, **__):
     return found.trace
 
 

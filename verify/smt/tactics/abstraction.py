@@ -76,6 +76,7 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
     products: dict[Term, None] = {}
     float_facts: list[Term] = []
     remainders: list[Term] = []
+    near: list[Term] = []
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
         if term in sums:
@@ -92,6 +93,7 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
         value = _opaque(term, args)
         if term.op is Op.MOD and len(remainders) < tuning.MAX_COMPARED_PRODUCTS:
             remainders.append(_division_law(term, *args))
+            near.append(_near_remainder(value, *args))
         if term.op is Op.MUL and value.args and all(arg.low >= 0 for arg in args):
             products[value] = None
         if term.op in floats.ON_PATTERNS and len(float_facts) < tuning.MAX_DESCRIBED_FLOATS:
@@ -99,13 +101,22 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
         return value
 
     formula = transform(root, visit, results)
-    facts = [_facts_about(list(products)), *float_facts, *(remainders if products else ())]
+    facts = [_facts_about(list(products)), *float_facts, *near, *(remainders if products else ())]
     return and_(all_of(facts), formula)
 
 
 def _opaque(term: Term, args: tuple[Term, ...]) -> Term:
     name = f"${term.op.name}.{term.width}.{args[0].width}"
     return symbol(name, term.sort, args, term.low, term.high)
+
+
+def _near_remainder(remainder: Term, a: Term, b: Term) -> Term:
+    """Strength reduction may have spelled these cases out for only one of two equal remainders."""
+    rests = (a, integers.sub(a, b))
+    fits = (and_(integers.le(integer(0), rest), integers.lt(rest, b)) for rest in rests)
+    return all_of(
+        implies(test, eq(remainder, rest)) for test, rest in zip(fits, rests, strict=True)
+    )
 
 
 def _division_law(remainder: Term, a: Term, b: Term) -> Term:

@@ -6,11 +6,22 @@ truth of a few guards, most of the formula folds away.
 
 from __future__ import annotations
 
+from itertools import islice
+from random import Random
+
 from verify import tuning
 from verify.smt.logic import all_of, and_, boolean, eq, ite, not_
 from verify.smt.model import Model
 from verify.smt.rewrite import rebuild
-from verify.smt.terms import FALSE, TRUE, Op, Term, size
+from verify.smt.terms import BOOL, FALSE, TRUE, Op, Term, postorder
+
+
+def _is_premise(term: Term) -> bool:
+    """It is small, or is about a word or two, as what a decoder rejects is."""
+    parts = list(islice(postorder([term]), tuning.MAX_PREMISE_SIZE + 1))
+    is_narrow = sum(part.op is Op.SYMBOL for part in parts) <= tuning.MAX_PREMISE_SYMBOLS
+    most = tuning.MAX_PREMISE_SIZE if is_narrow else tuning.MAX_SHARED_CONJUNCT_SIZE
+    return len(parts) <= most
 
 
 def _context(formula: Term) -> Term:
@@ -20,13 +31,36 @@ def _context(formula: Term) -> Term:
         if (term := pending.pop()) in seen:
             continue
         seen.add(term)
-        if size(term) <= tuning.MAX_SHARED_CONJUNCT_SIZE:
+        if _is_premise(term):
             found = and_(found, term)
         elif term.op is Op.AND:
             pending += reversed(term.args)
         else:
             break
     return found
+
+
+def tests_of_premise(formula: Term) -> tuple[Term, list[Term]]:
+    """A premise that is too involved to fold, and the conditions that it alone may settle."""
+    context, inside = _context(formula), set[Term]()
+    symbols = {term for term in postorder([context]) if term.op is Op.SYMBOL}
+    is_involved = any(term.op is Op.OR for term in postorder([context]))
+    tests: dict[Term, None] = {}
+    for term in postorder([formula]) if is_involved else ():
+        if term in symbols or (term.op is not Op.SYMBOL and inside.issuperset(term.args)):
+            inside.add(term)
+        elif term.op in (Op.ITE, Op.AND, Op.OR):
+            tests.update((arg, None) for arg in term.args if arg in inside and arg.sort is BOOL)
+    return context, list(tests)
+
+
+def random_models(premise: Term) -> list[Model]:
+    """They settle most tests for far less than a query does."""
+    random = Random(0)
+    words = [x for x in postorder([premise]) if x.op is Op.SYMBOL and x.width and not x.args]
+    draws = range(tuning.BACKBONE_DRAWS if words else 0)
+    models = (Model({each: random.getrandbits(each.width) for each in words}) for _ in draws)
+    return [model for model in models if model.value(premise)]
 
 
 def _equal(a: Term, b: Term, depth: int = tuning.MAX_MATCH_DEPTH) -> Term:
