@@ -128,6 +128,7 @@ def lost_and_gained(query, flags, rows):
     Tactic.UNINTERPRETED_SORTS,
     Tactic.SUM_ABSTRACTION,
     Tactic.REAL_RELAXATION,
+    Tactic.CONTROL_SKELETON,
 )
 def test_an_encoding_loses_no_model_and_only_an_equivalence_gains_none(tactic):
     gains = []

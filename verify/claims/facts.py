@@ -3,23 +3,25 @@
 A fact is that some expressions keep their values, or that an invariant stays true. Doing nothing
 keeps it, and so does one keeper after another. So a function keeps it if every assignment that it
 can make to the fact's variables lies within a call of a function that is proved to keep it.
+
+The claim itself may also be true of a callee. That is known only of those of which it is proved.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Set
+from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass
 from functools import reduce
 
 from verify.core import nodes
 from verify.core.annotations import CallLemma
+from verify.core.fingerprint import digest
 from verify.core.nodes import BinaryOp, Expr
 from verify.core.types import BoolType
 from verify.core.walk import conjuncts, walk
 from verify.results import Kind
 from verify.suite.system import Claim, System
-
-_ABOUT_A_CALL = (nodes.Old, nodes.Unchanged, nodes.CallCount, nodes.CalledBefore)
+from verify.symbolic.ghosts import Watch
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +29,25 @@ class Fact:
     lemma: CallLemma
     variables: frozenset[str]
     is_claimed: bool  # of every call, and not just under some condition
+    is_transitive: bool = True
 
     def about(self, function: nodes.Function, claim: Claim) -> Claim:
         lemma = self.lemma
-        return Claim(Kind.ENSURES, True, (function,), claim.bound, lemma.requires, lemma.ensures)
+        return Claim(
+            Kind.ENSURES,
+            True,
+            (function,),
+            claim.bound,
+            lemma.requires,
+            lemma.ensures,
+            lemma.result,
+        )
+
+    def fits(self, function: nodes.Function) -> bool:
+        result = self.lemma.result
+        if result is None or function.result is None:
+            return result is None
+        return digest(function.result) == digest(result.type) and not function.parameter_count
 
     def writers(self, system: System, keys: Set[str]) -> set[str]:
         """Those whose own statements assign one of its variables."""
@@ -39,6 +56,8 @@ class Fact:
 
     def keepers(self, system: System, keys: Set[str], proved: Set[str]) -> set[str]:
         """`keys` has all that they call. One that assigns none of its variables is left out."""
+        if not self.is_transitive:
+            return {key for key in proved if self.fits(system.program.function(key))}
         effects = system.effects
         own = {
             k for k in keys if any(x.name in self.variables for x in effects.of_function(k).writes)
@@ -58,6 +77,7 @@ def _suggested(claim: Claim) -> Iterator[tuple[Expr, Expr, bool]]:
     if (condition := claim.condition) is None:
         return
     whole = list(conjuncts(condition))
+    claimed = whole if claim.requires is None else []
     if claim.kind.is_about_states:
         denied = nodes.Unary(BoolType(), condition.span, nodes.UnaryOp.NOT, condition)
         invariant = denied if claim.kind.is_reachability else condition
@@ -65,25 +85,44 @@ def _suggested(claim: Claim) -> Iterator[tuple[Expr, Expr, bool]]:
     for node in walk([condition]) if claim.kind is Kind.ENSURES else ():
         subjects = node.subjects if isinstance(node, nodes.Unchanged) else ()
         for each in (node.subject,) if isinstance(node, nodes.Old) else subjects:
+            if isinstance(each, nodes.GlobalRef):  # What assigns it will hardly keep it.
+                continue
             # It has a value afterwards only if it had one before.
             is_defined = nodes.Binary(BoolType(), each.span, BinaryOp.EQ, each, each)
-            yield is_defined, nodes.Unchanged(BoolType(), each.span, (each,)), node in whole
-    if claim.kind is Kind.ENSURES:
-        plain = [x for x in whole if not any(isinstance(n, _ABOUT_A_CALL) for n in walk([x]))]
-        if plain and claim.requires is not None:
-            yield reduce(_both, plain), reduce(_both, plain), False
+            yield is_defined, nodes.Unchanged(BoolType(), each.span, (each,)), node in claimed
+
+
+def _uses(expression: Expr, names: Container[object]) -> bool:
+    return any(isinstance(x, nodes.LocalRef) and x.local in names for x in walk([expression]))
+
+
+def _variables(system: System, expression: Expr) -> frozenset[str] | None:
+    """None unless it is a function of those alone."""
+    effects = system.effects.of_nodes([expression])
+    if effects.chooses or not effects.calls.isdisjoint(system.summaries):
+        return None
+    return frozenset(name for name in effects.reads if system.program.globals[name].mutable)
+
+
+def _as_summary(system: System, claim: Claim) -> Iterator[Fact]:
+    if claim.kind is not Kind.ENSURES or (ensures := claim.condition) is None:
+        return
+    if _uses(ensures, claim.parameters) or Watch([ensures]).keys:
+        return
+    if variables := _variables(system, ensures):
+        own = (x for x in conjuncts(claim.requires) if not _uses(x, claim.parameters))
+        related = [x for x in own if variables & (_variables(system, x) or set())]
+        result = claim.result if _uses(ensures, [claim.result]) else None
+        lemma = CallLemma(reduce(_both, related) if related else None, ensures, result)
+        yield Fact(lemma, variables, is_claimed=False, is_transitive=False)
 
 
 def facts_of(system: System, claim: Claim) -> list[Fact]:
-    """Each is a function of the state and the claim's bound names alone."""
-    facts = []
-    own = {*claim.parameters, claim.result}
-    for requires, ensures, is_claimed in _suggested(claim):
-        effects = system.effects.of_nodes([requires])
-        is_free = not any(
-            isinstance(n, nodes.LocalRef) and n.local in own for n in walk([requires])
-        )
-        if is_free and not effects.chooses and effects.calls.isdisjoint(system.summaries):
-            variables = frozenset(n for n in effects.reads if system.program.globals[n].mutable)
-            facts.append(Fact(CallLemma(requires, ensures), variables, is_claimed))
-    return facts
+    """None of them speaks of the arguments of the claim's own call."""
+    facts = [
+        Fact(CallLemma(requires, ensures), variables, is_claimed)
+        for requires, ensures, is_claimed in _suggested(claim)
+        if not _uses(requires, {*claim.parameters, claim.result})
+        if (variables := _variables(system, requires))
+    ]
+    return [*facts, *_as_summary(system, claim)]

@@ -15,6 +15,7 @@ from verify.results import Kind
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, any_of, not_, or_
 from verify.smt.model import Model
+from verify.smt.tactics import Tactic
 from verify.smt.terms import FALSE, TRUE, Term
 from verify.source import Span
 from verify.suite.system import Claim
@@ -24,7 +25,7 @@ from verify.symbolic.executor import Executor, Outcome, State
 from verify.symbolic.ghosts import is_ghost
 from verify.symbolic.keys import Key
 from verify.symbolic.log import Log, Selector, is_failure, is_gap, is_stop
-from verify.symbolic.premises import Premise
+from verify.symbolic.premises import Premise, settled_by
 from verify.symbolic.unknowns import is_inhabited, unknown
 from verify.symbolic.values import Sym, as_term
 
@@ -132,6 +133,9 @@ class Probe:
         self._claim = claim
         guarded = Guarded.of(executor, claim.requires, bindings, state, case)
         self._requires, bindings, state = guarded
+        # With no steps this is the executor's only probe, so all that follows is under its premise.
+        if not claim.has_steps and executor.uses(Tactic.PREMISE_PROPAGATION):
+            executor.known = settled_by(self._requires.value)
         keys, arguments = [f.key for f in claim.functions], [bindings[x] for x in claim.parameters]
         self.calls = [Outcome(None, {}, Log.of(FALSE))] * len(keys)
         if self._requires.value is not FALSE:

@@ -14,8 +14,10 @@ from verify.driver.pipeline import Pipeline
 from verify.driver.plan import Unit
 from verify.kernel.certificate import Certificate
 from verify.kernel.theorem import Name, Relation, Role
+from verify.results import Verdict
 from verify.search.bottom_up import bottom_up
 from verify.search.slicing import is_untouched
+from verify.suite.system import Claim
 
 _Suits = Callable[[Certificate], bool]
 _Step = Callable[[Obligation], Awaitable[Decision]]
@@ -28,7 +30,7 @@ class ByCases:
 
     def is_sliced(self, name: Name) -> bool:
         system, claim = self._system, self._theory.claim(name)
-        subjects = system.subjects_of(claim)
+        subjects = [*claim.functions, *(each.function for each in system.steps_of(claim))]
         if system.decoders.of(subjects):
             for key in system.effects.of_nodes(subjects).calls:  # Workers then inherit these.
                 system.effects.of_function(key), system.weights.of_function(key)
@@ -53,46 +55,61 @@ class ByCases:
         is_sought = expects_trace and self._theory.claim(obligation.name).has_steps
         if (whole := await step(obligation) if is_sought else None) and whole.is_settled:
             return whole
-        lemmas, timings = await self._scheduler.once(self._lemmas, obligation.name)
-        obligation = replace(obligation, given=obligation.given | lemmas)
-        decision = await self._staged(obligation, step, whole)
+
+        async def with_lemmas(own: Obligation, is_transitive: bool) -> Obligation:
+            lemmas, spent = await self._scheduler.once(self._lemmas, own.name, is_transitive)
+            steps.append(Decision(timings=spent, cached=True))
+            return replace(own, given=own.given | lemmas)
+
+        obligation = await with_lemmas(obligation, True)
+        decision = await self._briefly(obligation, step)
+        if not decision.is_settled:
+            is_open = not any(case.is_hopeless for _, case in decision.cases)
+            obligation = await with_lemmas(obligation, False) if is_open else obligation
+            decision = await self._fully(obligation, step, whole)
         decision = await self._with_causes(obligation, decision)
         decision = await self._with_excepted(obligation, decision)
-        for each in steps:
-            timings = timings + Counter(each.timings)
+        timings = sum((Counter(each.timings) for each in steps), Counter[str]())
         return replace(decision, timings=dict(timings), cached=all(each.cached for each in steps))
 
-    async def _staged(
-        self, obligation: Obligation, step: _Step, whole: Decision | None
-    ) -> Decision:
+    def _can_split(self, claim: Claim) -> bool:
+        system = self._system
+        has_one_call = claim.from_any or (claim.has_steps and system.stays_well_typed)
+        return has_one_call and bool(system.decoders.of(system.subjects_of(claim)))
+
+    def _by_forms(self, obligation: Obligation) -> Obligation:
+        is_listed = self._theory.claim(obligation.name).excepted
+        return replace(obligation, splits=Splits.BY_ANY if is_listed else Splits.BY_WORDS)
+
+    async def _briefly(self, obligation: Obligation, step: _Step) -> Decision:
+        """A false claim is split too, so that the report can name its forms."""
+        claim, brief = self._theory.claim(obligation.name), replace(obligation, is_brief=True)
+        can_split, whole = self._can_split(claim), Decision()
+        if not (can_split and (claim.excepted or self._system.split)):
+            whole = await step(brief)
+        is_told = whole.theorems or claim.has_steps or claim.kind.is_reachability
+        if not can_split or (whole.is_settled and is_told):
+            return whole
+        split = await step(self._by_forms(brief))
+        return whole if whole.is_settled and not split.is_settled else split
+
+    async def _fully(self, obligation: Obligation, step: _Step, whole: Decision | None) -> Decision:
         """`whole` is what a full search has come to, if there has been one."""
-        system, claim = self._system, self._theory.claim(obligation.name)
-        can_split = claim.from_any or (claim.has_steps and system.stays_well_typed)
-        if not (can_split and system.decoders.of(system.subjects_of(claim))):
-            return await step(obligation)
-        is_refuted = False
-        if not (claim.excepted or system.split):
-            brief = await step(replace(obligation, is_brief=True, is_shown=False))
-            if brief.theorems and brief.is_settled:
-                return brief
-            if (is_refuted := brief.is_settled) and claim.has_steps:
-                return await step(obligation)
-        splits = Splits.BY_ANY if claim.excepted else Splits.BY_WORDS
-        split = await step(replace(obligation, splits=splits))
-        is_final = not is_refuted and (claim.from_any or obligation.aim is Aim.LEMMA)
-        if split.is_settled or (split.cases and is_final):
+        claim = self._theory.claim(obligation.name)
+        if not self._can_split(claim):
+            return whole or await step(obligation)
+        split = await step(self._by_forms(obligation))
+        if split.is_settled or (split.cases and (claim.from_any or obligation.aim is Aim.LEMMA)):
             return split
         if (whole := whole or await step(obligation)).is_settled:
             return whole
         # A decoder of the state may be on only one of many paths, which each case would repeat.
-        if (
-            not split.cases
-            and (split := await step(replace(obligation, splits=Splits.BY_ANY))).is_settled
-        ):
-            return split
-        return replace(whole, cases=split.cases)
+        split = split if split.cases else await step(replace(obligation, splits=Splits.BY_ANY))
+        return split if split.is_settled else replace(whole, cases=split.cases)
 
-    async def _lemmas(self, name: Name) -> tuple[frozenset[Name], Counter[str]]:
+    async def _lemmas(
+        self, name: Name, is_transitive: bool
+    ) -> tuple[frozenset[Name], dict[str, float]]:
         """With the time that they took."""
         system, timings = self._system, Counter[str]()
         callees = system.effects.of_nodes(system.subjects_of(self._theory.claim(name))).calls
@@ -110,17 +127,15 @@ class ByCases:
             is_known = decision.is_settled or not self._pipeline.options.searches
             return decision.has(Relation.HOLDS) if is_known else None
 
-        gather = self._scheduler.gather
+        gather, facts = self._scheduler.gather, dict(enumerate(self._theory.facts(name.subject)))
+        own = [n for n in facts if facts[n].is_transitive == is_transitive]
         found = await gather(
-            bottom_up(fact, system, callees, partial(attempt, position), gather)
-            for position, fact in enumerate(self._theory.facts(name.subject))
+            bottom_up(facts[n], system, callees, partial(attempt, n), gather) for n in own
         )
-        names = (
-            Name(Role.LEMMA, k, fact=(name.subject, n))
-            for n, keys in enumerate(found)
-            for k in keys
+        pairs = ((n, key) for n, keys in zip(own, found, strict=True) for key in keys)
+        return frozenset(Name(Role.LEMMA, key, fact=(name.subject, n)) for n, key in pairs), dict(
+            timings
         )
-        return frozenset(names), timings
 
     async def _with_causes(self, obligation: Obligation, whole: Decision) -> Decision:
         """The first case of each cause has its trace shrunk and told."""
@@ -131,7 +146,8 @@ class ByCases:
                 first.setdefault(case.cause, name)
         if not (first and obligation.is_shown):
             return whole
-        names = list(first.values())[: tuning.MAX_CAUSES]
+        most = 1 if whole.verdict is Verdict.REACHED else tuning.MAX_CAUSES
+        names = list(first.values())[:most]
         again = (
             replace(obligation, name=n, goals=Goal.DECISIVE, hints=cases[n].certificate)
             for n in names
@@ -149,9 +165,7 @@ class ByCases:
             dict[Name, Decision | None](),
         )
         for name, case in whole.cases:
-            is_listed = [
-                not x.is_rest and x.values[0] in excepted.get(x.function, ()) for x in name.cases
-            ]
+            is_listed = [each.form in excepted.get(each.function, ()) for each in name.cases]
             if any(is_listed) and case.theorems:
                 cases[
                     name._replace(

@@ -19,7 +19,7 @@ def with_cases(result: Result, unit: Unit, stated: Property, decision: Decision)
     labels = {name: case_label(decoders, name.cases) for name, _ in decision.cases}
     for name, case in decision.cases:
         ruling = unit.theory.case_ruling(name) if case.theorems else None
-        if not (ruling and name.cases[-1].is_rest):  # That one is mostly empty.
+        if not (ruling and name.cases[-1].form is None):  # That one is no form.
             verdict = ruling.verdict if ruling else case.verdict
             cases.append(CaseResult(labels[name], verdict, name.role is Role.UNEXCEPTED))
     shown = [

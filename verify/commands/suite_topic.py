@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
+from math import inf
 from typing import Any
 
 from msgspec.structs import replace as replace_fields
@@ -40,16 +41,24 @@ from verify.kernel.theory import Conjecture, Rejected
 from verify.pto.convention import Subject, in_pto_form
 from verify.search.advice import with_advice
 from verify.search.certifying import Found, as_found, ill_defined_first, seek_completion
-from verify.search.engines import decide_fully
+from verify.search.engines import decide_briefly, decide_fully
 from verify.search.houdini import one_step_proof
 from verify.search.outcomes import Open, Witness
-from verify.search.slicing import heavy_callees, sliced
+from verify.search.slicing import fixes_opcode, heavy_callees, sliced
 from verify.search.splitting import case_label, choose_split, empty_case, is_named
 from verify.search.strategy import Search
 from verify.smt.budget import OutOfWork
 from verify.suite.declarations import LoopEntry
 from verify.suite.names import find_function
 from verify.suite.system import LoopInvariants
+
+
+def _work_for(obligation: Obligation, is_narrow: bool) -> float:
+    if not obligation.is_brief:
+        return inf
+    if obligation.name.fact or obligation.name.cases:
+        return tuning.LEMMA_WORK if obligation.name.fact else tuning.CASE_WORK
+    return tuning.OPCODE_WORK if is_narrow else tuning.WHOLE_WORK
 
 
 class SuiteTopic(Topic):
@@ -80,32 +89,22 @@ class SuiteTopic(Topic):
             return as_found(search.decide(Goal.DECISIVE, tuning.GLANCE_EFFORT, tuning.GLANCE_DEPTH))
         if obligation.goals is Goal.COMPLETION:
             return seek_completion(self._for_witness(obligation, conditions))
+        is_rest = any(case.is_rest for case in obligation.name.cases[-1:])
+        if is_rest and (proof := empty_case(conditions)) is not None:
+            return as_found(proof)
         if (split := self._split(obligation, conditions)) is not None:
-            if obligation.name.cases and (proof := empty_case(conditions)) is not None:
-                return as_found(proof)
             return self._with_witness(obligation, self._for_witness(obligation, conditions), split)
         if obligation.splits is not Splits.NEVER and not obligation.name.cases:
             return Found(open=Open("no decoder splits it"))
-        first = sliced(conditions.conjecture) if obligation.is_sliced else None
+        is_narrow = obligation.is_sliced and fixes_opcode(conditions)
+        first = sliced(conditions.conjecture) if obligation.is_sliced and not is_narrow else None
         search, budget = Search(conditions, first=first), conditions.portfolio.budget
-        if not obligation.is_brief:
-            return self._searched(obligation, search)
-        is_whole = obligation.name.role is Role.PROPERTY and not obligation.name.cases
-        with (
-            suppress(OutOfWork),
-            budget.at_most(tuning.WHOLE_WORK if is_whole else tuning.CASE_WORK),
-        ):
-            found = self._searched(obligation, search)
-            if found.open is None or budget.work >= 0:
-                return found
-        return Found(open=Open("it takes more than a brief search"))
-
-    def _searched(self, obligation: Obligation, search: Search) -> Found:
-        conditions, stated = search.conditions, self._stated.get(obligation.name.whole)
+        end: Proof | Witness | Open = Open("it takes more than a brief search")
+        with suppress(OutOfWork), budget.briefly(_work_for(obligation, is_narrow)):
+            own = self._searched(obligation, search, is_narrow)
+            end = end if isinstance(own, Open) and budget.work < 0 else own
         if obligation.aim is Aim.LEMMA:
-            return as_found(one_step_proof(search))
-        expects_trace = stated is not None and stated.expected is stated.kind.with_trace
-        end = (expects_trace and search.sample()) or decide_fully(search)
+            return as_found(end)
         if isinstance(end, Witness):
             replay = ill_defined_first(search, end.replay)
             return Found.of(
@@ -114,6 +113,16 @@ class SuiteTopic(Topic):
         if isinstance(end, Open):
             return as_found(with_advice(conditions.conjecture, end))
         return self._with_witness(obligation, search, end)
+
+    def _searched(
+        self, obligation: Obligation, search: Search, is_narrow: bool
+    ) -> Proof | Witness | Open:
+        if obligation.aim is Aim.LEMMA:
+            return one_step_proof(search)
+        stated = self._stated.get(obligation.name.whole)
+        expects_trace = stated is not None and stated.expected is stated.kind.with_trace
+        decide = decide_briefly if obligation.is_brief and not is_narrow else decide_fully
+        return (expects_trace and search.sample()) or decide(search)
 
     def _for_witness(self, obligation: Obligation, conditions: Conditions) -> Search:
         """Any real run will do, so in a large system the solver need hardly see any of it."""

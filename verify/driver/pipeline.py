@@ -37,6 +37,7 @@ class Pipeline:
         self._cache = options.cache and options.searches and Cache(options.cache, options)
         self._proofs = options.proofs and ProofFolder(options.proofs)
         self._stored = cache(self._proofs.read) if self._proofs else None
+        self._cases: dict[Obligation, tuple[frozenset[Name], Decision]] = {}
 
     def _work(self, obligation: Obligation) -> Decision:
         return self._topics[obligation.topic].discharge(obligation, self.options)
@@ -58,8 +59,8 @@ class Pipeline:
     async def _with_cases(
         self, obligation: Obligation, stored: Certificate | Unusable | None
     ) -> Decision:
-        if obligation.is_brief and stored is None:  # A second pass asks for these again.
-            decision = await self.scheduler.once(self._decision, obligation, None)
+        if obligation.is_brief and obligation.name.cases and stored is None:
+            decision = await self._brief_case(obligation)
         else:
             decision = await self._decision(obligation, stored)
         self._topics[obligation.topic].theory.ledger.add(decision.theorems)
@@ -76,6 +77,15 @@ class Pipeline:
         if self.options.searches and not (obligation.is_brief or any(map(_is_lost, cases))):
             cases = await self.scheduler.gather(map(self._in_full, parts, cases))
         return decision.with_cases(dict(zip(names, cases, strict=True)))
+
+    async def _brief_case(self, obligation: Obligation) -> Decision:
+        """A second pass asks for every case again. Only new lemmas can change one that is open."""
+        given = frozenset(each for each in obligation.given if not each.fact)
+        earlier, decision = self._cases.get(asked := replace(obligation, given=given), (None, None))
+        if decision is not None and (decision.is_settled or earlier == obligation.given):
+            return replace(decision, timings={})
+        self._cases[asked] = obligation.given, (decision := await self._decision(obligation, None))
+        return decision
 
     async def _in_full(self, obligation: Obligation, brief: Decision) -> Decision:
         return brief if brief.is_settled else await self.discharge_case(obligation)

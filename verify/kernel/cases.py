@@ -14,7 +14,7 @@ from hashlib import sha256
 from verify import tuning
 from verify.core.effects import Footprint
 from verify.kernel.certificate import Abstraction
-from verify.kernel.theorem import Case
+from verify.kernel.theorem import UNREACHED, Case
 from verify.kernel.theory import Conjecture, Rejected
 from verify.kernel.transition_system import TransitionSystem
 from verify.smt.integers import integer, is_among
@@ -37,7 +37,7 @@ def roles_in(term: Term) -> set[Role | None]:
 
 
 def selector(conjecture: Conjecture, function: str, portfolio: Portfolio) -> Term:
-    """At the first call that the encoding meets; -1 if the arguments lead elsewhere."""
+    """At the first call that the encoding meets; UNREACHED if the arguments lead elsewhere."""
     claim, system = conjecture.claim, conjecture.replayer.system
     reach = {x.key: system.effects.of_function(x.key).calls for x in system.subjects_of(claim)}
     if function not in (callees := set[str]().union(*reach.values())):
@@ -55,7 +55,7 @@ def selector(conjecture: Conjecture, function: str, portfolio: Portfolio) -> Ter
     except Decoded as call:
         if roles_in(call.form) <= {*WORDS, Role.STATE, Role.BOUND}:
             tests = (each for each in conjuncts(call.path) if roles_in(each) <= WORDS)
-            return ite(all_of(tests), call.form, integer(-1))
+            return ite(all_of(tests), call.form, integer(UNREACHED))
     raise Rejected(f"it is split by {function}, whose result is no plain function of its inputs")
 
 
@@ -84,6 +84,6 @@ def within(conjecture: Conjecture, cases: Sequence[Case], portfolio: Portfolio) 
             raise Rejected(f"its cases do not agree on the result of {case.function}")
         is_listed = is_among(term, case.values)
         premise = not_(is_listed) if case.is_rest else is_listed
-        forms = {**conjecture.forms, **({} if case.is_rest else {case.function: case.values[0]})}
+        forms = {**conjecture.forms, **({} if case.form is None else {case.function: case.form})}
         conjecture = replace(conjecture, case=and_(conjecture.case, premise), forms=forms)
     return conjecture

@@ -16,6 +16,7 @@ from verify.core.nodes import Function
 from verify.results import Assumption, Basis, Verdict
 
 _SEAL = object()
+UNREACHED = -1  # the form of inputs that do not get to the decoder
 
 
 class Role(Enum):
@@ -41,6 +42,10 @@ class Case(NamedTuple):
     selector: str
     values: tuple[int, ...]
     is_rest: bool
+
+    @property
+    def form(self) -> int | None:
+        return None if self.is_rest or self.values[0] == UNREACHED else self.values[0]
 
 
 class Name(NamedTuple):

@@ -70,14 +70,26 @@ def _exhaustion(search: Search) -> Racer[Proof | Witness]:
     return None
 
 
+def _first_runs(search: Search) -> Witness | None:
+    is_off = Tactic.CONCRETE_RUNS in search.portfolio.without
+    if is_off or search.conditions.conjecture.case is not TRUE:  # Few would fall within a case.
+        return None
+    found = search.sampler.find(Goal.DECISIVE, tuning.FIRST_SAMPLING_WORK)
+    return None if found is None else _shortened(search, found)
+
+
+def decide_briefly(search: Search) -> Proof | Witness | Open:
+    """A few concrete runs, and then the solver alone."""
+    return _first_runs(search) or search.decide(Goal.DECISIVE)
+
+
 def decide_fully(search: Search) -> Proof | Witness | Open:
     """With every engine, a few concrete runs first."""
-    if search.conditions.conjecture.case is not TRUE:  # Runs would seldom fall within the case.
+    if search.conditions.conjecture.case is not TRUE:
         return search.decide(Goal.DECISIVE)
+    if found := _first_runs(search):
+        return found
     without = search.portfolio.without
-    first_work = 0 if Tactic.CONCRETE_RUNS in without else tuning.FIRST_SAMPLING_WORK
-    if found := search.sampler.find(Goal.DECISIVE, first_work):
-        return _shortened(search, found)
 
     def engines(effort: Effort) -> Task[Proof | Witness | None]:
         first, *others = Inference(search, effort).attempts()

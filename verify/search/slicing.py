@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from verify import tuning
+from verify.claims.probe import Guarded
 from verify.core.nodes import GlobalRef, Unchanged
 from verify.core.walk import walk
 from verify.kernel.certificate import Abstraction
+from verify.kernel.conditions import Conditions
 from verify.kernel.theory import Conjecture
 from verify.results import Kind
+from verify.smt.terms import TRUE, Term
 from verify.suite.system import Claim, System
+from verify.symbolic.ghosts import Watch
 
 
 def heavy_callees(conjecture: Conjecture) -> frozenset[str]:
@@ -39,21 +43,36 @@ def variables_of(system: System, claim: Claim) -> set[str]:
 
 
 def is_untouched(system: System, claim: Claim) -> bool:
-    """It is about variables that nothing in its calls assigns."""
+    """It is about the calls made, or about variables that none of those assigns."""
     writes = (system.effects.of_function(each.key).writes for each in system.subjects_of(claim))
     written, read = {place.name for own in writes for place in own}, variables_of(system, claim)
     is_about_state = any(system.program.globals[name].mutable for name in read)
-    return is_about_state and bool(written) and written.isdisjoint(read)
+    is_about_calls = bool(Watch(claim.expressions).keys) and not system.summaries
+    return (is_about_state or is_about_calls) and bool(written) and written.isdisjoint(read)
+
+
+def fixes_opcode(conditions: Conditions) -> bool:
+    """Its `requires` folds a decoder by itself, so the call is as small as a case's."""
+    claim = conditions.conjecture.claim
+    if claim.requires is None or not claim.functions or conditions.conjecture.case is not TRUE:
+        return False
+    system = conditions.system(Abstraction(), is_step=True)
+    folded = Guarded.of(system.executor, claim.requires, system.bindings, system.state(0), TRUE)
+    words = (folded.bindings[each] for each in claim.parameters)
+    fixed = (
+        x.width - (x.low ^ x.high).bit_count() for x in words if isinstance(x, Term) and x.width
+    )
+    return sum(fixed) >= tuning.MIN_OPCODE_BITS
 
 
 def sliced(conjecture: Conjecture) -> Abstraction:
     """Without the costly callees that cannot affect the claim, or of which lemmas say enough."""
     system, claim = conjecture.replayer.system, conjecture.claim
     if claim.condition is None:
-        return Abstraction()
+        return Abstraction(patience=tuning.PATIENCE)
     effects, read = system.effects, variables_of(system, claim)
     lemmas = {lemma for own in conjecture.calls.values() for lemma in own}
-    spoken_of = {each: effects.of_nodes(filter(None, [each.requires])).reads for each in lemmas}
+    spoken_of = {each: effects.of_nodes(filter(None, [each.ensures])).reads for each in lemmas}
 
     def matters(key: str) -> bool:
         unsaid = read.difference(*(spoken_of[each] for each in conjecture.calls.get(key, ())))

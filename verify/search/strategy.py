@@ -273,7 +273,7 @@ class _Progress:
             suffix = f"; then {limit.reason}" if limit else ""
             end = replace(self._stuck[0], reason=self._stuck[0].reason + suffix)
         elif (broken := self._broken.get(1)) is None or not depth:
-            end = limit or broken or self._broken.get(0) or Open.behind(OutOfTime())
+            end = broken or self._broken.get(0) or limit or Open.behind(OutOfTime())
             end = replace(end, depth=depth or None)
         else:
             end = replace(broken, depth=depth)

@@ -27,6 +27,7 @@ class Budget:
         self.timings: dict[str, float] = {}
         self.seconds, self._started = seconds, time.process_time()
         self._deadline, self._terms = seconds, term_count()
+        self._work_ends = inf
         self._timed = 0.0  # the sum of `timings`
 
     @property
@@ -44,6 +45,8 @@ class Budget:
         terms, self._terms = max(0, term_count() - self._terms), term_count()
         units += terms * tuning.TERM_PRICE
         self.work, self.spent = self.work - units, self.spent + units
+        if self.used > self._work_ends:
+            self.work = -1.0
         if self.work < 0:
             raise OutOfWork
         self.seconds_left()
@@ -55,11 +58,21 @@ class Budget:
     @contextmanager
     def at_most(self, work: float) -> Iterator[None]:
         self.spend(0)
-        rest, self.work = max(0.0, self.work - work), min(self.work, work)
+        rest, self.work = self.work - work if self.work > work else 0.0, min(self.work, work)
         try:
             yield
         finally:
             self.work += rest
+
+    @contextmanager
+    def briefly(self, work: float) -> Iterator[None]:
+        """As `at_most`. Some work has no price, so it is also spent once it has taken far longer."""
+        self._work_ends = self.used + work * tuning.MAX_SECONDS_A_UNIT
+        try:
+            with self.at_most(work):
+                yield
+        finally:
+            self._work_ends = inf
 
     def step(self) -> None:
         """Pays for one call, or one pass of a loop, in the symbolic executor."""

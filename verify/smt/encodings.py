@@ -33,6 +33,8 @@ def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Enc
     if sum(map(is_wide_shift, terms)) > 1:
         is_finite = all(is_bounded(term) for term in terms if term.sort is INT)
         order.insert(1, _only_if(is_finite, Tactic.NARROWING) | {Tactic.BIT_INDEXING})
+    if len(terms) >= tuning.MIN_SKELETON_SIZE and Tactic.CONTROL_SKELETON not in without:
+        order.insert(0, _NARROW | {Tactic.CONTROL_SKELETON})
     return list(dict.fromkeys(encoding - without for encoding in order))
 
 

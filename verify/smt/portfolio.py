@@ -28,7 +28,12 @@ from verify.smt.terms import FALSE, REAL, TRUE, Op, Term, size
 __all__ = ["Answer", "Portfolio", "Sat", "Undecided", "Unsat"]
 
 _ROUNDING = Fraction(1, 10**20)
-_TOO_COARSE_TO_GUESS = {Tactic.REAL_RELAXATION, Tactic.UNINTERPRETED_SORTS, Tactic.BIT_INDEXING}
+_TOO_COARSE_TO_GUESS = {
+    Tactic.CONTROL_SKELETON,
+    Tactic.REAL_RELAXATION,
+    Tactic.UNINTERPRETED_SORTS,
+    Tactic.BIT_INDEXING,
+}
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,7 @@ class Portfolio:
             return Sat(Model(problem.fixed))
         answer = (
             self._follow_hint(problem, effort)
+            or self._attempt_skeleton(problem, effort)
             or self._attempt_paths(problem, effort)
             or self._sample(problem, effort)
             or self._attempt_round(problem, effort)
@@ -126,6 +132,14 @@ class Portfolio:
             for case in cases.waiting:
                 case.hint = hint.for_case(cases.split.cases.index(case.formula))
             answer = self._attempt_cases(problem, cases, effort)
+        return None if isinstance(answer, Undecided) else answer
+
+    def _attempt_skeleton(self, problem: Problem, effort: float) -> Sat | Unsat | None:
+        """Once, and before any split, since it is far smaller than the formula."""
+        if Tactic.CONTROL_SKELETON not in (first := problem.encodings[0]):
+            return None
+        answer = self._ask(problem, first, effort)
+        problem.encodings = [each for each in problem.encodings if each != first]
         return None if isinstance(answer, Undecided) else answer
 
     def _attempt_round(self, problem: Problem, effort: float) -> Answer:
@@ -222,6 +236,10 @@ class Portfolio:
                 return answer
             paths.refuted.append(answer)
             paths.waiting = None
+            if len(paths.refuted) == tuning.PATHS_BEFORE_WHOLE and not paths.hint.steps:
+                whole = self._ask(problem, problem.encodings[0], tuning.FIRST_EFFORT)
+                if not isinstance(whole, Undecided):
+                    return whole
         problem.paths = None
         return None
 
@@ -252,7 +270,10 @@ class Portfolio:
             tuning.QUERY_PRICE + len(query.script.body) * tuning.QUERY_CHARACTER_PRICE
         )
         effort = min(effort, self.budget.work)
-        seconds = self.budget.seconds_left()
+        seconds = min(
+            self.budget.seconds_left(),
+            max(effort, tuning.FIRST_EFFORT) * tuning.MAX_SECONDS_AN_EFFORT,
+        )
         with self.budget.timing("solver"):
             reply = by_solver(self._solver, query, effort, seconds, hint.method)
         if isinstance(reply, Reply) and reply.status is Status.UNKNOWN:

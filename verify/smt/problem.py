@@ -129,13 +129,13 @@ class Problem:
     @cached_property
     def _chooser(self) -> Term | None:
         """What picks among several indices into a summed table, as the choice of an action does."""
-        counts = _indices(self.terms)
+        counts = _indices(self.terms if len(self.terms) <= tuning.MAX_CHOOSING_SIZE else ())
         least = max(tuning.MIN_ABSTRACTED_SUM, max(counts.values(), default=0) - 1)
         long = {each for each, count in counts.items() if count >= least}
         if len(long) < 2 or Tactic.VALUE_SPLIT in self.without or not long_sums(self.terms):
             return None
         few = (x for x in counts if x.op is Op.SYMBOL and x.high - x.low < tuning.MAX_CHOSEN_SIDES)
-        for each in sorted(few, key=lambda x: x.high - x.low):
+        for each in sorted(few, key=lambda x: x.high - x.low)[: tuning.MAX_TRIED_CHOOSERS]:
             cases = ValueSplit(self.formula, each).cases
             if all(len(long & _indices(postorder([case])).keys()) < 2 for case in cases):
                 return each

@@ -131,7 +131,7 @@ class Z3:
         if script.logic == "QF_NRA":
             rate = self._REAL_STEPS_A_SECOND
         if script.has_real_products:
-            seconds = min(seconds, effort * tuning.MAX_SECONDS_AN_EFFORT)
+            seconds = min(seconds, effort * tuning.MAX_REAL_SECONDS_AN_EFFORT)
         steps = int(min(max(1, effort * rate), self._MOST_STEPS))
         command = self._BLAST if script.logic.endswith("BV") else "(check-sat)"
         if script.is_small:

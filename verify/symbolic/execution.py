@@ -78,6 +78,7 @@ class Execution:
         self.watch: Watch = Watch(settings.contracts)
         self.pairing = Pairing()
         self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
+        self.known: Mapping[Term, Term] = {}  # the truth of conditions, under all that is asked
         self.is_exact = True  # no loop has been cut or left unfinished
         self.summaries_used: set[str] = set()
         self.hidden_used: set[str] = set()

@@ -287,8 +287,10 @@ class Executor(Caller):
         if function.key in self.settings.hidden and (
             is_inner or function.key not in self._asked_for
         ):
-            if self.settings.patience is not None and function.key not in self._too_heavy:
-                self._try_statements(frame, function, self.settings.patience)
+            # A try that is undone would leave its loops and its choices to the other run.
+            patience = None if self.settings.shares_outcomes else self.settings.patience
+            if patience is not None and function.key not in self._too_heavy:
+                self._try_statements(frame, function, patience)
             if (result := hide(frame, function, arguments, self._limited)) is not None:
                 self.hidden_used.add(function.key)
                 return result

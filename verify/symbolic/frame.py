@@ -176,6 +176,7 @@ class Frame:
         assigns_locals: bool = True,
     ) -> Sym:
         """Run both arms and merge what they leave."""
+        condition = self.executor.known.get(condition, condition)
         if condition.is_const:
             value = then() if condition.data else otherwise()
             return NOTHING if value is None else value

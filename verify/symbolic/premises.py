@@ -12,7 +12,7 @@ from verify.smt import bitvectors, integers
 from verify.smt.logic import all_of, and_, boolean, not_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.tactics import Tactic
-from verify.smt.terms import BOOL, INT, TRUE, Op, Term
+from verify.smt.terms import BOOL, FALSE, INT, TRUE, Op, Term
 from verify.symbolic.unknowns import Unknown
 from verify.symbolic.values import Computed, Row, Sym
 
@@ -31,6 +31,12 @@ def conjuncts(formula: Term) -> Iterator[Term]:
             pending += [(part, holds) for part in reversed(term.args)]
         else:
             yield term if holds else not_(term)
+
+
+def settled_by(premise: Term) -> dict[Term, Term]:
+    """The truth of each of its conjuncts, and of their negations."""
+    own = [each for each in conjuncts(premise) if not each.is_const]
+    return dict.fromkeys(own, TRUE) | dict.fromkeys(map(not_, own), FALSE)
 
 
 def _with_bits(symbol: Term, mask: int, value: int) -> Term:

@@ -19,7 +19,7 @@ begin
             PTO_SCALAR_FORM_COUNT;
 end;
 
-pure func IsAllocatedAndInitialised(shared: SharedTileInfo) => boolean
+readonly func IsAllocatedAndInitialised(shared: SharedTileInfo) => boolean
 begin
     return shared.descriptor_valid && shared.tile.allocated && shared.tile.contents_defined &&
         !IsZero(shared.allocation_mask) && shared.initialized_mask == shared.allocation_mask;

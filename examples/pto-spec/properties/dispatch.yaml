@@ -63,10 +63,3 @@ properties:
     same:
       - ExecuteFarBundleTileOperationWithAcceptedApplicabilityRules
       - ExecuteBundleTileOperationLocallyWithAcceptedApplicabilityRules
-
-  - id: dispatch-is-safe
-    says: No dispatch ends in a dynamic error.
-    safe: ExecuteBundleTileOperationWithAcceptedApplicabilityRules
-    requires: IsAtDispatch()
-    expect: refuted
-    finding: TODO

@@ -113,13 +113,27 @@ properties:
 
   - id: recovery-undoes-a-trap
     clause: PTO-REQ-STATE-001
-    says: From any reachable state, recovering from a trap restores everything but the trap's record.
+    says: >-
+      From any reachable state, recovering from a trap restores everything but the trap's record
+      and bit 4 of CORE_STATE.
     call: TrapAndRecover
     requires: code != Fault_None
     ensures: >-
       result ==> unchanged_except(
         _LastFault, _FaultAddress, _TrapContexts, _ExtendedSystemRegisters, _ACRTrapAsynchronous,
-        _ACRTrapArgumentValid, _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+        _ACRTrapArgumentValid, _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0,
+        _SystemRegisters.core_state[4])
+
+  - id: recovery-restores-core-state
+    says: Recovering from a trap restores CORE_STATE.
+    call: TrapAndRecover
+    from: any
+    requires: code != Fault_None && UInt(_SystemRegisters.core_state[3:0]) == _CurrentACR
+    ensures: result ==> unchanged(_SystemRegisters.core_state)
+    expect: refuted
+    finding: >-
+      The trap saves CORE_STATE with bit 4 replaced by whether a block's body is running, and the
+      recovery copies that word back whole.
 
   - id: trap-can-be-recovered
     call: TrapAndRecover

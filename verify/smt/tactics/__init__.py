@@ -18,6 +18,7 @@ class Tactic(Enum):
     REAL_RELAXATION = "real-relaxation"
     INT_BLASTING = "int-blasting"
     BIT_INDEXING = "bit-indexing"
+    CONTROL_SKELETON = "control-skeleton"
     # Splits of a query.
     VALUE_SPLIT = "value-split"
     DISJUNCT_SPLIT = "disjunct-split"
@@ -49,6 +50,7 @@ _ADDING_MODELS = {
     Tactic.REAL_RELAXATION,
     Tactic.BIT_INDEXING,
     Tactic.INT_BLASTING,
+    Tactic.CONTROL_SKELETON,
 }
 
 Encoding: TypeAlias = frozenset[Tactic]  # those that rewrite a formula on its way to a solver

@@ -6,7 +6,6 @@ truth of a few guards, most of the formula folds away.
 
 from __future__ import annotations
 
-from itertools import islice
 from random import Random
 
 from verify import tuning
@@ -18,10 +17,15 @@ from verify.smt.terms import BOOL, FALSE, TRUE, Op, Term, postorder
 
 def _is_premise(term: Term) -> bool:
     """It is small, or is about a word or two, as what a decoder rejects is."""
-    parts = list(islice(postorder([term]), tuning.MAX_PREMISE_SIZE + 1))
-    is_narrow = sum(part.op is Op.SYMBOL for part in parts) <= tuning.MAX_PREMISE_SYMBOLS
-    most = tuning.MAX_PREMISE_SIZE if is_narrow else tuning.MAX_SHARED_CONJUNCT_SIZE
-    return len(parts) <= most
+    parts, pending, symbols = {term}, [term], 0
+    while pending:
+        symbols += (part := pending.pop()).op is Op.SYMBOL
+        pending += (new := [each for each in dict.fromkeys(part.args) if each not in parts])
+        parts.update(new)
+        is_narrow = symbols <= tuning.MAX_PREMISE_SYMBOLS
+        if len(parts) > (tuning.MAX_PREMISE_SIZE if is_narrow else tuning.MAX_SHARED_CONJUNCT_SIZE):
+            return False
+    return True
 
 
 def _context(formula: Term) -> Term:

@@ -12,6 +12,7 @@ from verify.smt.tactics.bit_indexing import at_one_bit
 from verify.smt.tactics.int_blasting import as_integers
 from verify.smt.tactics.narrowing import Narrowing
 from verify.smt.tactics.relaxation import Relaxation
+from verify.smt.tactics.skeleton import skeleton
 from verify.smt.tactics.words import with_opaque_words
 from verify.smt.terms import INT, Constant, Op, Term, is_opaque, postorder
 
@@ -22,6 +23,8 @@ class Query:
     def __init__(self, formula: Term, encoding: Encoding) -> None:
         self.formula = formula
         renamed: dict[Term, Term] = {}
+        if Tactic.CONTROL_SKELETON in encoding:
+            formula, encoding = skeleton(formula), encoding - {Tactic.CONTROL_SKELETON}
         symbols = [term for term in postorder([formula]) if term.op is Op.SYMBOL]
         if Tactic.REAL_RELAXATION in encoding:
             relaxation = Relaxation(formula)
