@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tests.fuzz.claims import campaign
 from tests.fuzz.differential import compare_engines, compare_with_aslref
+from tests.fuzz.forms import try_forms
 from tests.fuzz.inference import try_inference
 from tests.fuzz.programs import Generated
 from tests.fuzz.revisions import compare_revisions
@@ -30,6 +31,7 @@ TARGETS = {
     "claims": campaign.try_claims,
     "certificates": campaign.try_certificates,
     "inference": try_inference,
+    "forms": try_forms,
 }
 _REPORT_EVERY = 500
 

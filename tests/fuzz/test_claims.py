@@ -3,6 +3,7 @@
 from collections import Counter
 
 from tests.fuzz.claims.campaign import count, try_certificates, try_claims
+from tests.fuzz.forms import try_forms
 from tests.fuzz.inference import try_inference
 
 KINDS = ("invariant", "ensures", "safe", "same", "reachable", "equiv", "sweep", "cache")
@@ -35,3 +36,8 @@ def test_no_certificate_proves_a_false_claim():
 def test_inference_proves_no_false_claim():
     tally = sum(map(try_inference, range(10)), Counter())
     assert tally["proved by inference"] >= 3 and tally["false and proved"] == 0
+
+
+def test_no_split_or_lemma_about_callees_proves_a_false_claim():
+    tally = sum(map(try_forms, range(5)), Counter())
+    assert tally["proved by cases"] >= 3 and tally["false and refuted"] >= 15

@@ -66,7 +66,7 @@ class Budget:
 
     @contextmanager
     def briefly(self, work: float) -> Iterator[None]:
-        """As `at_most`. Some work has no price, so it is also spent once it has taken far longer."""
+        """As `at_most`. Some work has no price, so it also ends once it has taken far longer."""
         self._work_ends = self.used + work * tuning.MAX_SECONDS_A_UNIT
         try:
             with self.at_most(work):

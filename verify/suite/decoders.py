@@ -131,7 +131,7 @@ class Decoders:
             best = max(tables, key=lambda table: len(set(table.values())), default={})
             if 2 * len(counts := Counter(best.values())) > len(set(numbers.values())):
                 return {n: f"{x} ({n})" if counts[x] > 1 else x for n, x in best.items()}
-            return {n: x.name for x, n in numbers.items() if isinstance(x, nodes.GlobalRef)}
+            return {n: x.span.text for x, n in numbers.items() if x.span.text.isidentifier()}
         return {}
 
     def _beside(self, function: Function) -> Iterator[Function]:

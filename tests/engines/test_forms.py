@@ -1,0 +1,185 @@
+"""Claims about every word: splits, their names, exceptions, and lemmas about callees."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.engines.suites import check_test, decide_all, write_suite
+from verify.results import Verdict
+
+HANDLERS = """
+var r: array [[4]] of bits(8); var pc: integer; var mem: bits(8); var unused: integer;
+func Put(at: integer {0..3}, value: bits(8)) begin r[[at]] = value; end;
+func Write(at: integer {0..3}, value: bits(8)) begin if at != 0 then Put(at, value); end; end;
+func Add(word: bits(8)) begin Write(UInt(word[7:6]), r[[1]] + r[[2]]); pc = pc + 1; end;
+func Store(word: bits(8)) begin mem = r[[UInt(word[7:6])]]; pc = pc + 1; end;
+func Jump(word: bits(8)) begin pc = pc + UInt(word[7:4]); end;
+func Back() begin pc = 0; end;
+"""
+
+
+def machine(declarations, results, subject, labels):
+    """The same instruction set, with its decoder written in some way."""
+    patterns = ("'000'", "'001'", "'010'", "'011'", "'100'")
+    arms = " ".join(f"when {p} => return {x};" for p, x in zip(patterns, results, strict=False))
+    calls = ("Add(word)", "Store(word)", "Jump(word)", "Jump(word)", "Back()")
+    steps = " ".join(f"when {x} => {call};" for x, call in zip(labels, calls, strict=False))
+    return f"""{HANDLERS}{declarations}
+    begin case word[2:0] of {arms} otherwise => return {results[-1]}; end; end;
+    func Step(word: bits(8))
+    begin let form = Decode(word); case {subject} of {steps} otherwise => pc = pc + 1; end; end;
+    """
+
+
+NAMES = ("ADD", "ST", "J", "C_J", "RESET", "NOP")
+LABELS = [f"Op_{each}" for each in NAMES]
+ENUM = f"type Op of enumeration {{{', '.join(LABELS)}}};"
+DECODE = "pure func Decode(word: bits(8)) =>"
+BY_NUMBER = " ".join(f"when {n} => return {x};" for n, x in enumerate(LABELS))
+STYLES = {
+    "labels": machine(f"{ENUM} {DECODE} Op", LABELS, "form", LABELS),
+    "record": machine(
+        f"{ENUM} type Fields of record {{rd: bits(2), op: Op}}; {DECODE} Fields",
+        [f"Fields {{rd = word[7:6], op = {x}}}" for x in LABELS],
+        "form.op",
+        LABELS,
+    ),
+    "tuple": machine(
+        f"{ENUM} {DECODE} (boolean, Op)", [f"(TRUE, {x})" for x in LABELS], "form.item1", LABELS
+    ),
+    "constants": machine(
+        " ".join(f"constant {x} = {3 * n};" for n, x in enumerate(LABELS)) + f"{DECODE} integer",
+        LABELS,
+        "form",
+        LABELS,
+    ),
+    "table": machine(
+        f"{ENUM} pure func NameOf(n: integer {{0..5}}) => Op begin case n of {BY_NUMBER} end; end;"
+        f"{DECODE} integer {{0..5}}",
+        range(6),
+        "form",
+        range(6),
+    ),
+}
+NEXT = {"call": "Step", "from": "any", "ensures": "pc == old(pc) + 1"}
+
+
+def cases(result):
+    return {each.case: each.verdict.value for each in result.cases}
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_false_claim_names_its_forms_and_shows_each_cause_once(tmp_path, style):
+    result = decide_all(write_suite(tmp_path, STYLES[style], {"p": NEXT}))["p"]
+    broken = ("Op_J", "Op_C_J", "Op_RESET")
+    assert cases(result) == {x: "refuted" if x in broken else "proved" for x in LABELS}
+    shown = [result.counterexample, *result.other_counterexamples]
+    assert [each.cases for each in shown] == [broken[:2], broken[2:]]
+    assert [each.steps[0].arguments["word"][-4:-1] for each in shown] == ["010", "100"]
+    check_test(STYLES[style], result)
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("names", [["J", "C.J", "reset"], ["Op_*J", "Op_RESET"]])
+def test_the_forms_that_are_not_excepted_must_hold(tmp_path, style, names):
+    claims = {"all": NEXT | {"except": names}, "some": NEXT | {"except": names[:-1]}}
+    results = decide_all(write_suite(tmp_path, STYLES[style], claims))
+    assert results["all"].verdict is Verdict.PROVED and not results["all"].warnings
+    assert f"except for {', '.join(names)}" in [each.text for each in results["all"].assumptions]
+    excepted = {each.case: each.verdict for each in results["all"].cases if each.is_excepted}
+    assert excepted == dict.fromkeys(("Op_J", "Op_C_J", "Op_RESET"), Verdict.REFUTED)
+    assert results["some"].counterexample.cases == ("Op_RESET",)
+
+
+def test_an_exception_that_holds_or_is_no_form_is_reported(workspace):
+    claim = NEXT | {"except": ["J", "C.J", "RESET", "ADD", "Op_STT"]}
+    ran = workspace.prove(write_suite(Path("s"), STYLES["labels"], {"p": claim}))
+    assert "2 forms proved, 4 excepted" in ran.out
+    assert "`except` lists `Op_ADD`, for which the claim holds" in ran.out
+    assert "`except` lists `Op_STT`, which is no case; did you mean `Op_ST`?" in ran.out
+
+
+def test_a_claim_of_which_every_form_is_excepted_is_vacuous(tmp_path):
+    results = decide_all(write_suite(tmp_path, STYLES["labels"], {"p": NEXT | {"except": "*"}}))
+    assert results["p"].verdict is Verdict.VACUOUS
+
+
+def test_a_result_with_exceptions_serves_no_other_claim(tmp_path):
+    claims = {
+        "quiet": {"invariant": "IsZero(mem)", "except": "ST"},
+        "loud": {"call": "Back", "ensures": "IsZero(mem)"},
+        "safe": {"safe": "Step", "from": "any", "except": "J"},
+        "moves": {"call": "Step", "from": "any", "ensures": "unchanged(unused)"},
+    }
+    text = STYLES["labels"].replace("r[[1]] + r[[2]]", "r[[1]] + 1")
+    results = decide_all(write_suite(tmp_path, text, claims, "actions: [Step]"))
+    assert [each.verdict.value for each in results.values()] == [
+        "proved",
+        "refuted",
+        *["proved"] * 2,
+    ]
+    assert any("calls that fail" in each.text for each in results["moves"].assumptions)
+
+
+def test_each_cause_has_a_test_of_its_own(workspace):
+    ran = workspace.prove(write_suite(Path("s"), STYLES["labels"], {"p": NEXT}))
+    shown = [ran.results["p"]["counterexample"], *ran.results["p"]["other_counterexamples"]]
+    assert len({Path(each["asl_test"]).read_text() for each in shown}) == 2
+    assert "in Op_J, and likewise in Op_C_J:" in ran.out and "in Op_RESET:" in ran.out
+    merged = workspace.reporting("merge", "report.json", report="merged.json")
+    assert merged.results["p"]["cases"] == ran.results["p"]["cases"]
+
+
+@pytest.fixture
+def all_is_heavy(monkeypatch):
+    for name in ("MIN_HIDDEN_WEIGHT", "MIN_SUMMARISED_WEIGHT", "PATIENCE"):
+        monkeypatch.setattr(f"verify.tuning.{name}", 0)
+
+
+KEEPS_R0 = {
+    "call": {"call": "Step", "from": "any", "ensures": "unchanged(r[[0]])"},
+    "state": {"invariant": "IsZero(r[[0]])"},
+}
+
+
+@pytest.mark.usefixtures("all_is_heavy")
+@pytest.mark.parametrize("claim", KEEPS_R0)
+def test_a_fact_is_proved_of_the_lowest_callee_that_keeps_it(workspace, claim):
+    write_suite(Path("s"), STYLES["labels"], {"p": KEEPS_R0[claim]}, "actions: [Step]")
+    assert workspace.prove("s", "--proofs=proofs").verdicts == {"p": "proved"}
+    assert [each.stem for each in Path("proofs/small/lemma/p/0").iterdir()] == ["Write"]
+    assert '"Add"' in Path("proofs/small/p.json").read_text()
+    assert workspace.prove("s", "--proofs=proofs", "--no-search").verdicts == {"p": "proved"}
+    Path("proofs/small/lemma/p/0/Write.json").unlink()
+    assert workspace.prove("s", "--proofs=proofs", "--no-search").verdicts == {"p": "unknown"}
+
+
+@pytest.mark.usefixtures("all_is_heavy")
+@pytest.mark.parametrize("claim", KEEPS_R0)
+@pytest.mark.parametrize("write", ["r[[0]] = word;", "Put(0, word);"])
+def test_a_new_write_inside_a_hidden_keeper_is_noticed(workspace, claim, write):
+    write_suite(Path("s"), STYLES["labels"], {"p": KEEPS_R0[claim]}, "actions: [Step]")
+    assert workspace.prove("s").verdicts == {"p": "proved"}
+    workspace.edit("s/model.asl", "r[[2]]); pc", f"r[[2]]); {write} pc")
+    assert workspace.prove("s").verdicts == {"p": "refuted"}
+
+
+@pytest.mark.usefixtures("all_is_heavy")
+def test_a_lemma_does_not_hide_that_its_expression_can_fail(tmp_path):
+    claim = {"call": "Step", "from": "any", "ensures": "unchanged(r[[unused]][0] AND '0')"}
+    result = decide_all(write_suite(tmp_path, STYLES["labels"], {"p": claim}))["p"]
+    assert result.verdict is Verdict.ILL_DEFINED
+
+
+def test_an_invariant_is_split_by_the_forms_of_its_step(tmp_path, monkeypatch):
+    monkeypatch.setattr("verify.tuning.WHOLE_WORK", 0)
+    claims = {"p": "invariant: pc >= 0", "q": "invariant: pc < 20"}
+    results = decide_all(write_suite(tmp_path, STYLES["record"], claims, "actions: [Step]"))
+    assert cases(results["p"]) == dict.fromkeys(LABELS, "proved")
+    assert results["q"].verdict is Verdict.REFUTED
+
+
+def test_a_split_lists_only_the_forms_that_requires_allows(tmp_path):
+    claim = NEXT | {"requires": "UInt(word[2:0]) IN {1, 4}"}
+    result = decide_all(write_suite(tmp_path, STYLES["labels"], {"p": claim}))["p"]
+    assert cases(result) == {"Op_ST": "proved", "Op_RESET": "refuted"}

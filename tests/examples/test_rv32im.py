@@ -1,0 +1,91 @@
+"""The RV32IM example: its laws hold, and bugs planted in it are refuted in the right form."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+SUITE = Path(__file__).resolve().parents[2] / "examples/rv32im"
+STATED = "each-instruction-is-as-stated"
+# Each has the file, the edit, the property that notices, and the forms that are at fault.
+BUGS = {
+    "SRAI shifts zeros in": ("decode", "return Op_SRAI;", "return Op_SRLI;", STATED, "SRLI"),
+    "JALR keeps bit 0": (
+        "execute",
+        "(a + immediate)[31:1] :: '0'",
+        "a + immediate",
+        STATED,
+        "JALR",
+    ),
+    "LHU extends the sign": ("execute", "operation == Op_LH)", "TRUE)", STATED, "LHU"),
+    "MULHSU takes both as signed": (
+        "arithmetic",
+        "TRUE, b, FALSE)",
+        "TRUE, b, TRUE)",
+        STATED,
+        "MULHSU",
+    ),
+    "a remainder has the quotient's sign": (
+        "arithmetic",
+        "NegatedIf(a_is_negative, (d",
+        "NegatedIf(a_is_negative != b_is_negative, (d",
+        STATED,
+        "REM",
+    ),
+    "a jump links before it traps": (
+        "execute",
+        "func Jump(target: Word, link: Register) => Outcome\nbegin",
+        "func Jump(target: Word, link: Register) => Outcome\nbegin WriteRegister(link, PC + 4);",
+        "traps-are-precise",
+        "JAL JALR",
+    ),
+    "a store may be just past the end": (
+        "execute",
+        ">= MEMORY_BYTES then return Trap(CAUSE_STORE",
+        "> MEMORY_BYTES then return Trap(CAUSE_STORE",
+        "no-word-fails",
+        "SB SH SW",
+    ),
+    "x0 can be written": ("state", "if register != 0", "if register >= 0", "x0-is-zero", ""),
+    "mepc keeps its low bits": (
+        "traps",
+        "MEPC = value[31:2] :: '00'",
+        "MEPC = value",
+        "pc-is-aligned",
+        "",
+    ),
+    "a trap forgets the interrupt enable": (
+        "traps",
+        "mpie = MStatus.mie,",
+        "mpie = FALSE,",
+        "return-undoes-a-trap",
+        "",
+    ),
+}
+
+
+def test_every_law_and_each_instruction_is_proved(workspace):
+    ran = workspace.prove(SUITE)
+    assert ran.code == 0, ran.out
+    assert [each["verdict"] for each in ran.results[STATED]["cases"]] == ["proved"] * 56
+    assert not any("warnings" in each for each in ran.results.values())
+
+
+def planted(workspace, file, old, new):
+    shutil.copytree(SUITE, "rv32im")
+    workspace.edit(f"rv32im/asl/{file}.asl", old, new)
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_a_planted_bug_is_refuted(workspace, bug):
+    *edit, claim, forms = BUGS[bug]
+    planted(workspace, *edit)
+    result = workspace.prove("rv32im", f"--only=*/{claim}").results[claim]
+    assert result["verdict"] == "refuted"
+    broken = [each["case"] for each in result.get("cases", ()) if each["verdict"] == "refuted"]
+    assert broken == [f"Op_{each}" for each in forms.split()]
+    test = result["counterexample"]["asl_test"]
+    for folder, verdict in (("rv32im", "failed"), (SUITE, "passed")):
+        sources = f"{folder}/asl", f"{folder}/statements"
+        ran = workspace.reporting("test", *sources, "--tests", test, "--jobs=1")
+        assert set(ran.verdicts.values()) == {verdict}
