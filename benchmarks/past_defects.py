@@ -1,4 +1,4 @@
-"""Four defects that the PTO specification once had, each put back by a small edit of a checkout."""
+"""Defects that the PTO specification once had, each put back by a small edit of a checkout."""
 
 from __future__ import annotations
 
@@ -59,3 +59,13 @@ DEFECTS = {
         {"TileLayoutIsCube(tile.layout) ||": ""},
     ),
 }
+
+# Only a claim about every word notices this one.
+_SECOND_PROBE = "    if RaiseDataAccessFault(second_probe, second_address) then return; end;\n"
+_SECOND_STORE = "    StoreTranslated(second_address,"
+STORE_PAIR = Defect(
+    "scalar-fault-is-precise",
+    "scalar/model/dispatch/agu.asl",
+    "ExecuteDecodedAGUStorePair",
+    {_SECOND_PROBE: "", _SECOND_STORE: _SECOND_PROBE + _SECOND_STORE},
+)

@@ -260,6 +260,7 @@ class CaseResult:
     case: str
     verdict: Verdict
     is_excepted: bool = False  # then the property's verdict does not depend on it
+    cached: bool = False
 
 
 @dataclass(frozen=True)

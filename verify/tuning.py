@@ -103,6 +103,7 @@ MAX_CUT_ROUNDS = 24  # Each finds more that a loop changes, and real loops take 
 MAX_CHANGED_POSITIONS = 4  # With more, forgetting the whole array is cheaper.
 MAX_OPEN_RECURSION = 8  # With no limit in sight, each level can double the terms.
 MAX_RECURSION = 256  # With a limit, or constant arguments, it will end.
+MAX_REMEMBERED_TESTS = 1 << 16  # Of `if` statements. A large specification has about half as many.
 REMEMBERED_CALLS = 8  # For the same arguments. Each is compared with the state.
 MIN_MULTIPLIER_STEPS = 4  # A shorter shift-and-add is easy as it is.
 MAX_POLYNOMIAL_TERMS = 16  # Multiplying more out makes the query larger.

@@ -21,7 +21,9 @@ def with_cases(result: Result, unit: Unit, stated: Property, decision: Decision)
         ruling = unit.theory.case_ruling(name) if case.theorems else None
         if not (ruling and name.cases[-1].form is None):  # That one is no form.
             verdict = ruling.verdict if ruling else case.verdict
-            cases.append(CaseResult(labels[name], verdict, name.role is Role.UNEXCEPTED))
+            cases.append(
+                CaseResult(labels[name], verdict, name.role is Role.UNEXCEPTED, case.cached)
+            )
     shown = [
         replace(
             own,

@@ -187,7 +187,8 @@ def decide_suite(
             prover = provers[stated.encoding]
             result = found[stated.name] = prover.result(stated, await prover.decision(stated))
             if cache and result.standing not in (Standing.UNDECIDED, Standing.FAULT):
-                kept = replace(result, cached=True, timings={})
+                cases = tuple(replace(case, cached=True) for case in result.cases)
+                kept = replace(result, cached=True, timings={}, cases=cases)
                 cache.put((texts[stated.encoding], stated.id), kept)
         return found[stated.name]
 

@@ -140,7 +140,7 @@ def result_as_json(result: Result) -> dict[str, Any]:
         statement=to_builtins(result.statement),
         cases=[
             {"case": each.case, "verdict": each.verdict.value}
-            | _given(is_excepted=each.is_excepted or None)
+            | _given(is_excepted=each.is_excepted or None, cached=each.cached or None)
             for each in result.cases
         ],
         other_counterexamples=[_counterexample(each) for each in result.other_counterexamples],

@@ -15,7 +15,7 @@ from verify.kernel.theory import Rejected
 from verify.smt.integers import integer, is_among
 from verify.smt.logic import and_, not_
 from verify.smt.portfolio import Sat, Unsat
-from verify.smt.terms import Op, Term
+from verify.smt.terms import Op, Term, postorder
 from verify.suite.decoders import Decoders
 
 
@@ -71,10 +71,16 @@ def _without_callees(conditions: Conditions) -> tuple[Query, Term] | None:
     return query, conditions.system(query.abstraction, is_step=True).probe(0).premise
 
 
+def _symbols(term: Term) -> set[Term]:
+    return {each for each in postorder([term]) if each.op is Op.SYMBOL}
+
+
 def _allowed(conditions: Conditions, term: Term) -> list[int] | None:
     """The values that `requires` leaves, if they are few. The last case then has no input."""
     found: list[int] = []
     premise = _without_callees(conditions)
+    if premise and not _symbols(premise[1]) & _symbols(term):
+        return None
     while premise and len(found) <= tuning.MAX_ALLOWED_FORMS:
         is_new = not_(is_among(term, found))
         answer = conditions.portfolio.solve(and_(premise[1], is_new), tuning.FIRST_EFFORT)

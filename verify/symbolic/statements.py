@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
+from verify import tuning
 from verify.core import nodes
-from verify.core.nodes import Block, ErrorKind
+from verify.core.nodes import BinaryOp, Block, ErrorKind
+from verify.core.types import EnumType, IntType
+from verify.smt.terms import Term
 from verify.symbolic.expressions import assign, evaluate, scalar
 from verify.symbolic.frame import NOTHING, Frame, Halt, Point, Thrown
 from verify.symbolic.loops import run_loop
@@ -28,7 +32,39 @@ def _return(frame: Frame, node: nodes.Return) -> None:
     frame.leave(NOTHING if node.value is None else evaluate(frame, node.value))
 
 
+@lru_cache(maxsize=tuning.MAX_REMEMBERED_TESTS)
+def _only_for(test: nodes.Expr) -> tuple[nodes.Local, frozenset[int]] | None:
+    """A local, and the only values of it for which the test is not false at once."""
+    match test:
+        case nodes.Binary(op=BinaryOp.AND_THEN):
+            return _only_for(test.left)
+        case nodes.Binary(op=BinaryOp.OR_ELSE):
+            left, right = _only_for(test.left), _only_for(test.right)
+            return (left[0], left[1] | right[1]) if left and right and left[0] is right[0] else None
+        case nodes.Binary(
+            op=BinaryOp.EQ, left=nodes.LocalRef(local=local), right=nodes.Literal(value=value)
+        ):
+            if isinstance(local.type, EnumType) and isinstance(value, str):
+                return local, frozenset([local.type.labels.index(value)])
+            if isinstance(local.type, IntType) and isinstance(value, int):
+                return local, frozenset([value])
+    return None
+
+
+def _is_for_others(frame: Frame, test: nodes.Expr) -> bool:
+    """A generated table has thousands of rows, which are passed over far sooner than evaluated."""
+    if (row := _only_for(test)) is None:
+        return False
+    value = frame.locals[row[0]]
+    return type(value) is Term and value.is_const and value.data not in row[1]
+
+
 def _if(frame: Frame, node: nodes.If) -> None:
+    while _is_for_others(frame, node.condition):
+        if not (len(node.otherwise) == 1 and type(node.otherwise[0]) is nodes.If):
+            run_block(frame, node.otherwise)
+            return
+        node = node.otherwise[0]
     condition = scalar(frame, node.condition)
     frame.fork(
         condition, lambda: run_block(frame, node.then), lambda: run_block(frame, node.otherwise)
