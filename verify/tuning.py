@@ -51,6 +51,7 @@ MAX_LEMMAS = 120  # Of one fact. With more, too much of the program changes what
 # The other engines. They race in steps of so much work.
 FIRST_SAMPLING_WORK = 0.004  # Some fifty runs, which cost about as much as one query.
 SAMPLING_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # What these miss needs the solver.
+ONE_CALL_SAMPLING_STEPS = 5  # With no walk to lengthen, more runs show little that is new.
 IDLE_WORK = 0.04  # If no step has got through its guards by then, none will.
 RESTART_DELAY, MAX_RESTARTS = 0.15, 8  # Each is an encoding and three queries, so others go first.
 EXHAUSTION_STEPS = (0.02, 0.3, 2, 12)  # Each starts again, so few are worth it.
@@ -153,6 +154,7 @@ MAX_PREMISE_SIZE, MAX_PREMISE_SYMBOLS = 4000, 2  # A large decoder, of a word an
 MAX_MATCH_DEPTH = 4  # Two terms that agree part near their tops.
 
 # The portfolio.
+MAX_EARLY_BLASTED_SIZE = 300  # A larger formula is a circuit, on which integers are slow.
 ENCODINGS_A_ROUND = 2  # One abstract and one exact.
 ROUNDS_BEFORE_SPLITTING = 3  # Each case pays for the whole query again.
 MAX_QUERY_CASES = 256  # One for each value of a byte.
@@ -165,7 +167,6 @@ MAX_NESTED_SWITCHES = 3  # Their cases multiply.
 MIN_PATH_SPLIT_SIZE = 1000  # A smaller query is quicker whole.
 MIN_GUARDED_CHOICES = 100  # A branch that writes so many leaves is worth a path.
 BACKBONE_DRAWS, MAX_BACKBONE_QUERIES = 150, 60  # Chance meets each register's number, but no code.
-PATHS_BEFORE_WHOLE = 4  # There may be dozens more, and the whole may be easy.
 MAX_PATHS = 48  # With more, listing them costs more than the whole query.
 MAX_PATH_SHARE = 0.5  # Of the query. A path that keeps more gains nothing.
 SMALL_QUERY_EFFORT_FACTOR = 64  # With no other encoding to try, starting again wastes work.

@@ -183,3 +183,43 @@ def test_a_split_lists_only_the_forms_that_requires_allows(tmp_path):
     claim = NEXT | {"requires": "UInt(word[2:0]) IN {1, 4}"}
     result = decide_all(write_suite(tmp_path, STYLES["labels"], {"p": claim}))["p"]
     assert cases(result) == {"Op_ST": "proved", "Op_RESET": "refuted"}
+
+
+def test_a_later_call_of_the_decoder_excepts_no_other_form(tmp_path):
+    """Every ADD adds 2 to the pc, and ADD is not excepted."""
+    peek = "r[[2]]); pc = pc + 1; if Decode('00000010') == Op_J then pc = pc + 1; end;"
+    asl = STYLES["labels"].replace("r[[2]]); pc = pc + 1;", peek)
+    claims = {"p": NEXT | {"except": ["J", "C.J", "RESET"]}}
+    result = decide_all(write_suite(tmp_path, asl, claims))["p"]
+    assert result.verdict is Verdict.REFUTED
+
+
+def test_the_gate_sees_a_split_that_moves_an_exception(workspace):
+    """`split` decides which function's forms `except` names."""
+    kinds = """
+    type Kind of enumeration {Kind_J, Kind_Other};
+    pure func KindOf(word: bits(8)) => Kind
+    begin
+        if word[2:0] IN {'00x', '101', '11x'} && word[7] == '0' then return Kind_Other; end;
+        return Kind_J;
+    end;
+    """
+    asl = kinds + STYLES["labels"].replace("let form =", "let kind = KindOf(word); let form =")
+    write_suite(Path("s"), asl, {"p": NEXT | {"except": ["J", "C.J", "RESET"]}})
+    assert workspace.prove("s", report="base.json").verdicts == {"p": "proved"}
+    workspace.edit("s/model.asl", "r[[2]]); pc = pc + 1;", "r[[2]]); pc = pc + 1 + UInt(word[7]);")
+    assert workspace.prove("s", "--baseline=base.json").code == 1
+    workspace.edit("s/encodings/small.yaml", '{"sources"', '{"split": ["KindOf"], "sources"')
+    ran = workspace.prove("s", "--baseline=base.json")
+    assert ran.code == 1, ran.out
+
+
+def test_the_gate_sees_a_wider_pattern(workspace):
+    """`C *` is `C_*`, and `C*` takes in CALL too."""
+    asl = STYLES["labels"].replace("Op_ADD", "Op_CALL")
+    write_suite(Path("s"), asl, {"p": NEXT | {"except": ["J", "C *", "RESET"]}})
+    assert workspace.prove("s", report="base.json").verdicts == {"p": "proved"}
+    workspace.edit("s/model.asl", "r[[2]]); pc = pc + 1;", "r[[2]]); pc = pc + 2;")
+    assert workspace.prove("s", "--baseline=base.json").code == 1
+    workspace.edit("s/properties/small.yaml", "C *", "C*")
+    assert workspace.prove("s", "--baseline=base.json").code == 1

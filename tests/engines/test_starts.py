@@ -1,5 +1,7 @@
 """`from: init`, the `requires` of an encoding and of a summary, and `unchanged_except`."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.engines.suites import check_test, decide_all, write_suite
@@ -121,3 +123,23 @@ def test_only_a_place_in_a_variable_can_be_excepted(verdicts, place):
 def test_unchanged_except_gives_way_to_a_users_function(verdicts):
     model = f"{MODEL} pure func unchanged_except(x: integer) => boolean begin return x == x; end;"
     assert verdicts([{"call": "Move", "ensures": "unchanged_except(n)"}], model=model) == "proved"
+
+
+HALF = """
+config WIDE: boolean = FALSE;
+pure func Half(x: integer) => integer begin return x DIVRM 2; end;
+func F(x: integer) => integer begin return Half(x); end;
+"""
+KEPT = {"p": {"call": "F", "ensures": "result == x"}}
+
+
+def test_a_summary_that_never_applies_makes_nothing_vacuous(tmp_path):
+    encoding = {"abstract": {"Half": {"requires": "WIDE", "ensures": "result <= x"}}}
+    results = decide_all(write_suite(tmp_path, HALF, KEPT, encoding))
+    assert results["p"].verdict.value == "refuted"
+
+
+def test_a_summarys_requires_cannot_call_a_summarised_function(workspace):
+    encoding = {"abstract": {"Half": {"requires": "Half(x) >= 0", "ensures": "result >= 0"}}}
+    ran = workspace.command("prove", write_suite(Path("s"), HALF, KEPT, encoding))
+    assert ran.code == 2 and "cannot call Half, which has a summary" in ran.err

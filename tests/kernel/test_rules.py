@@ -258,3 +258,41 @@ def test_so_is_a_summary_or_a_loop_invariant(check, claim, certificate, reason):
     ran = check(PAIR, "", {"p": claim}, p=certificate)
     assert ran.verdicts == {"p": "unknown" if reason else "proved"}
     assert (reason or "") in ran.results["p"].get("reason", "")
+
+
+IN_A_DECLARATION = """
+pure func G(n: integer) => integer begin return n; end;
+var seed: boolean = ARBITRARY: boolean;
+var first: integer = G(0);
+func F(n: integer) => integer begin return G(n); end;
+"""
+IN_A_TYPE = """
+pure func G() => integer {0..9} begin return 1; end;
+func F() => integer begin return G(); end;
+"""
+
+
+@pytest.mark.parametrize(
+    ("asl", "bound", "fact", "inputs"),
+    [
+        (IN_A_DECLARATION, {}, "FALSE", {"arguments": [0]}),
+        (IN_A_TYPE, {"k": "integer {0..G()}"}, "result == 7", {"arguments": [], "bound": [0]}),
+    ],
+)
+def test_a_lemma_is_not_assumed_of_a_call_outside_the_run(check, asl, bound, fact, inputs):
+    claim = {"call": "F", "ensures": "result == 7"} | ({"forall": bound} if bound else {})
+    forged = by_lemma("G", ensures=fact) | {"witness": {"start": {}, **inputs}}
+    assert check(asl, "", {"p": claim}, p=forged).verdicts == {"p": "unknown"}
+
+
+def test_a_true_lemma_is_not_assumed_before_its_constants_are_declared(check):
+    asl = """
+    let A: integer {0..3} = ARBITRARY: integer {0..3};
+    readonly func G() => integer begin return A; end;
+    var y: integer = G();
+    let B: integer = A + 0 * y;
+    """
+    hiding = {"step": {"abstraction": {"hidden": ["G"]}}}
+    forged = inferring([{}], hiding, calls=[{"function": "G", "ensures": "result == B"}])
+    claim = {"invariant": "y == 0", "from": "init"}
+    assert check(asl, "", {"p": claim}, p=forged).verdicts == {"p": "unknown"}

@@ -32,7 +32,8 @@ class Declaration:
 
     def run(self, executor: Executor) -> None:
         for name, declared in executor.program.globals.items():
-            outcome = executor.evaluate(declared.initial, {}, self.state.apart())
+            with executor.aside():
+                outcome = executor.evaluate(declared.initial, {}, self.state.apart())
             self.logs.append(outcome.log)
             if outcome.value is not None:
                 self.state = self.state.after({**outcome.writes, name: outcome.value})

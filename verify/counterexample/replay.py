@@ -37,7 +37,8 @@ class Run:
     error: DynamicError | None = None
 
     def is_excepted_by(self, claim: Claim) -> bool:
-        return any(form in claim.excepted.get(key, ()) for key, form in self.path.forms)
+        first = dict(reversed(self.path.forms))
+        return any(first.get(key) in forms for key, forms in claim.excepted.items())
 
 
 @dataclass

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 from difflib import unified_diff
 
-from verify.gate.keys import NOT_CLAIMED, listed, without
+from verify.gate.keys import NOT_CLAIMED, REMARKS, listed, names_forms, without
 from verify.gate.names import tokens
 from verify.results import Statement, Written
 
@@ -22,7 +22,8 @@ def what_changed(old: Statement, new: Statement) -> tuple[str, ...]:
 
 
 def _encoding(statement: Statement) -> dict[str, Written]:
-    return without(statement.encoding, *NOT_CLAIMED, "config") | {"folder": statement.folder}
+    hints = ("loops",) if names_forms(statement) else NOT_CLAIMED
+    return without(statement.encoding, *REMARKS, *hints, "config") | {"folder": statement.folder}
 
 
 def _config(old: Statement, new: Statement) -> dict[str, Written]:
@@ -44,7 +45,7 @@ def _keys(owner: str, old: Mapping[str, Written], new: Mapping[str, Written]) ->
 def _meaning(key: str, value: Written) -> object:
     def of(item: Written) -> object:
         if isinstance(item, str):
-            return item if key in ("sources", "folder") else tokens(item)
+            return item if key in ("sources", "folder", "except") else tokens(item)
         if isinstance(item, dict):
             return {name: _meaning(key, inner) for name, inner in item.items()}
         return _meaning(key, item)

@@ -14,7 +14,7 @@ from verify.driver.plan import Inputs
 from verify.errors import InputError
 from verify.gate.baseline import held_results, keeps_verdict, newly_assumed
 from verify.gate.changes import what_changed
-from verify.gate.keys import REMARKS, listed, without
+from verify.gate.keys import REMARKS, listed, names_forms, without
 from verify.gate.names import Declared, declarations, function_name, subject_of, within_reach
 from verify.gate.restoring import PLACE, OldHelpers, old_sources, recorded_encoding, yaml_text
 from verify.report.wording import explanation
@@ -142,7 +142,7 @@ class _Decider:
         encoding["config"] = dict(sorted((config | old.config).items()))
         if stated.from_any and not stated.kind.is_about_states:
             encoding = without(encoding, "init", "actions")
-        encoding["split"] = listed(new.encoding.get("split"))
+        encoding["split"] = listed((old if names_forms(old) else new).encoding.get("split"))
         summaries = encoding.get("abstract") or {}
         encoding["abstract"] = {k: v for k, v in summaries.items() if function_name(k) in declared}
         if with_new_hints:

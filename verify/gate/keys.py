@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from verify.results import Written
+from verify.results import Statement, Written
 
 # These describe a claim, and no verdict depends on them.
 REMARKS = ("id", "says", "finding", "clause", "assumes", "expect", "reference")
@@ -22,6 +22,11 @@ _KEYED_BY_USER = ("forall", "exists", "config", "abstract")
 
 def without(keys: Mapping[str, Written], *names: str) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if key not in names}
+
+
+def names_forms(statement: Statement) -> bool:
+    """Then `split` is part of the claim, since it decides whose forms `except` lists."""
+    return bool(statement.property.get("except"))
 
 
 def listed(value: Written) -> list[Any]:

@@ -58,13 +58,13 @@ class SuiteTheory(Theory):
                 return Claim(Kind.INVARIANT, False, bound=function.arguments, requires=requires)
             return Claim(Kind.SAFE, False, (function,), requires=requires)
         summary = self._system.summaries[name.subject]
-        call = Claim(Kind.SAFE, True, (summary.function,), requires=summary.requires)
+        call = Claim(Kind.SAFE, True, (summary.function,))
         if name.role is Role.STAND_IN:
             return call
         if name.role is Role.SUMMARY:
             promise = promise_of(self._system, summary)
             call = replace(call, kind=Kind.ENSURES, condition=promise, result=summary.result)
-        return replace(call, uses_summaries=False)
+        return replace(call, requires=summary.requires, uses_summaries=False)
 
     def conjecture(self, name: Name, given: Set[Name]) -> Conjecture:
         offered = {

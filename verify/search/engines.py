@@ -37,7 +37,8 @@ def _shortened(search: Search, found: Replay) -> Witness:
 
 
 def _sampling(search: Search) -> Racer[Proof | Witness]:
-    for work in tuning.SAMPLING_STEPS:
+    steps = None if search.claim.has_steps else tuning.ONE_CALL_SAMPLING_STEPS
+    for work in tuning.SAMPLING_STEPS[:steps]:
         yield work
         if found := search.sampler.find(Goal.DECISIVE, work):
             return _shortened(search, found)

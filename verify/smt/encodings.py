@@ -26,7 +26,8 @@ def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Enc
         order.insert(0, order[0] | {Tactic.UNINTERPRETED_SORTS})
     if _is_wide_arithmetic(terms):
         blasted = frozenset({Tactic.INT_BLASTING})
-        order[1:1] = [
+        place = 1 if len(terms) <= tuning.MAX_EARLY_BLASTED_SIZE else len(order)
+        order[place:place] = [
             blasted | _only_if(any(map(is_hard, terms)), Tactic.UNINTERPRETED_ARITHMETIC),
             blasted,
         ]
@@ -41,9 +42,11 @@ def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Enc
 def _is_wide_arithmetic(terms: Sequence[Term]) -> bool:
     """Products or quotients of words, with no bitwise operator that integers would lose."""
     widths = (
-        term.width or int(min(term.high, 1 << 64)).bit_length()
+        int(min(max(each.high, -each.low), 1 << 64)).bit_length()
         for term in terms
         if term.op in _PRODUCTS
+        for each in (term, *term.args)
+        if each.sort is not REAL
     )
     is_wide = any(width > tuning.MAX_SMALL_QUERY_WIDTH for width in widths)
     has_words = any(term.width for term in terms)

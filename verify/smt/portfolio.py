@@ -236,7 +236,9 @@ class Portfolio:
                 return answer
             paths.refuted.append(answer)
             paths.waiting = None
-            if len(paths.refuted) == tuning.PATHS_BEFORE_WHOLE and not paths.hint.steps:
+            # There may be dozens more. The whole is tried once they have cost as much as it would.
+            before, paths.size = paths.size, paths.size + size(paths.split.paths[-1])
+            if before < len(problem.terms) <= paths.size and not paths.hint.steps:
                 whole = self._ask(problem, problem.encodings[0], tuning.FIRST_EFFORT)
                 if not isinstance(whole, Undecided):
                     return whole

@@ -84,6 +84,7 @@ class Paths:
     hint: Hint
     waiting: Problem | None = None
     refuted: list[Unsat] = field(default_factory=list)
+    size: int = 0  # of the refuted paths together
 
 
 @dataclass

@@ -34,6 +34,10 @@ def bind_encoding(encoding: Encoding, program: Program) -> System:
     effects = EffectAnalysis(program)
     summaries = [_summary(entry, program, effects) for entry in encoding.abstract]
     by_key = {summary.function.key: summary for summary in summaries}
+    for guard in filter(None, (summary.requires for summary in summaries)):
+        if called := sorted(effects.of_nodes([guard]).calls & by_key.keys()):
+            message = f"a summary's `requires` cannot call {called[0]}, which has a summary"
+            raise InputError(message, guard.span)
     loops = bind_loops(encoding.loops, program, ())
     split = tuple(_decoder(program, name) for name in encoding.split)
     requires = _optional(program, encoding.requires, ())

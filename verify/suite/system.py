@@ -8,8 +8,9 @@ from functools import cached_property
 
 from verify.core.annotations import LoopInvariant, Summary
 from verify.core.effects import EffectAnalysis
-from verify.core.nodes import Expr, Function, Local, Stmt
+from verify.core.nodes import CallCount, Expr, Function, Local, Stmt
 from verify.core.program import Program
+from verify.core.types import IntType
 from verify.core.walk import Node
 from verify.core.weights import Weights
 from verify.results import Kind
@@ -70,7 +71,8 @@ class System:
     def contracts_for(self, claim: Claim) -> list[Expr]:
         """All the expressions that may ask about the calls made."""
         stated = (each for invariants in self.loops_for(claim).values() for each in invariants)
-        return [*claim.expressions, *(invariant.expression for invariant in stated)]
+        counts = (CallCount(IntType(), claim.span, frozenset([key])) for key in claim.excepted)
+        return [*claim.expressions, *(invariant.expression for invariant in stated), *counts]
 
     def entries_of(self, claim: Claim) -> list[Function]:
         """The functions that its runs call directly."""

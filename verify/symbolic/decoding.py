@@ -13,6 +13,7 @@ from verify.smt.integers import integer, is_among
 from verify.smt.logic import and_, boolean, ite, not_
 from verify.smt.terms import BOOL, FALSE, INT, TRUE, Term, const
 from verify.symbolic.frame import Frame, Halt
+from verify.symbolic.ghosts import is_first_call
 from verify.symbolic.values import Sym
 
 
@@ -41,9 +42,9 @@ def _as_integer(term: Term) -> Term:
 
 @dataclass(eq=False)
 class Decoding:
-    """Each mapping is by the decoder's key."""
+    """Each mapping is by the decoder's key, and speaks of its first call."""
 
-    expected: Mapping[str, int] = field(default_factory=dict)  # of its first call; this is checked
+    expected: Mapping[str, int] = field(default_factory=dict)  # this is checked
     excepted: Mapping[str, frozenset[int]] = field(default_factory=dict)  # such a run is left out
     stops_at: str | None = None
     _first: dict[str, Term] = field(default_factory=dict)
@@ -67,7 +68,9 @@ class Decoding:
             reason = f"{function.name} is not shown to give the form of this case"
             caller.rely_on(is_among(_as_integer(form), [number]), reason, function.span)
             form = boolean(bool(number)) if form.sort is BOOL else const(form.sort, number)
-        caller.assume(goes_on := not_(is_among(_as_integer(form), self.excepted.get(key, ()))))
-        if goes_on is FALSE:
-            raise Halt
+        if key in self.excepted:
+            is_listed = is_among(_as_integer(form), self.excepted[key])
+            caller.assume(goes_on := not_(and_(is_first_call(caller, key), is_listed)))
+            if goes_on is FALSE:
+                raise Halt
         return {**result, field_: form} if isinstance(result, dict) else form

@@ -129,12 +129,12 @@ class Executor(Caller):
 
     @contextmanager
     def aside(self) -> Iterator[None]:
-        decoding, self._decoding = self._decoding, None
+        outer, self._decoding, self.is_aside = (self._decoding, self.is_aside), None, True
         try:
             with self.pairing.suspended():
                 yield
         finally:
-            self._decoding = decoding
+            self._decoding, self.is_aside = outer
 
     def evaluate(
         self,
@@ -204,7 +204,8 @@ class Executor(Caller):
         handlers = self.handlers if self.settings.summaries else ()
         may_pair = self.settings.pairs_loops and not self.pairing.is_suspended
         decoding = self._decoding if self._decoding and self._decodes(function.key) else None
-        context = self._limited, handlers, may_pair, decoding
+        is_aside = self.is_aside and bool(self.settings.lemmas)
+        context = self._limited, handlers, may_pair, decoding, is_aside
         signature = (function, context, *map(_fingerprint, arguments))
         earlier = self._calls.setdefault(signature, [])
         for call in earlier:

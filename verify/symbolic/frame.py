@@ -45,6 +45,8 @@ class Mark(NamedTuple):
 
 
 class Caller(Execution, ABC):
+    is_aside = False
+
     @abstractmethod
     def call_from(self, caller: Frame, key: str, arguments: Sequence[Sym], span: Span) -> Sym:
         """The callee's result. Its log, its writes and its exceptions go into the caller."""

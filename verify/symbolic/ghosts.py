@@ -10,7 +10,7 @@ from verify.core.nodes import CallCount, CalledBefore, Expr
 from verify.core.walk import walk
 from verify.smt import integers
 from verify.smt.integers import integer
-from verify.smt.logic import and_, any_of, implies, or_
+from verify.smt.logic import and_, any_of, eq, implies, or_
 from verify.smt.terms import BOOL, INT, TRUE, Term
 from verify.symbolic.keys import Key
 from verify.symbolic.unknowns import leaf
@@ -49,6 +49,11 @@ def increase(frame: Globals, name: str, amount: Term) -> Term:
     count = as_term(frame.read(name))
     frame.write(name, integers.add(count, amount))
     return count
+
+
+def is_first_call(frame: Globals, key: str) -> Term:
+    """Just after a call of a watched function, no other has been made."""
+    return eq(as_term(frame.read(f"$calls {key}")), integer(1))
 
 
 def _is_positive(count: Term) -> Term:

@@ -136,7 +136,9 @@ def hide(
     `frame` is the callee's own, and `limited` are the pending calls that have a recursion limit.
     """
     executor, settings, key = frame.executor, frame.executor.settings, function.key
-    effects, lemmas = executor.effects.of_function(key), settings.lemmas.get(key, ())
+    # A lemma rests on induction over a run's calls, from a state with every global declared.
+    lemmas = () if executor.is_aside else settings.lemmas.get(key, ())
+    effects = executor.effects.of_function(key)
     # Pending calls bring a recursion limit nearer, so the call may fail where it else would not.
     is_deep = not effects.calls.isdisjoint(limited)
     if (
@@ -169,7 +171,7 @@ def hide(
         if lemma.ensures is not None:
             log, value = aside(frame, result, lemma.ensures, lemma.result)
             frame.assume(implies(applies[lemma], or_(log.stops(is_gap), truth(log, value))))
-    if key in settings.lemmas:
+    if key in settings.lemmas and not executor.is_aside:
         frame.assume(guessed(frame, None, result, is_checked=False))
     return result
 
