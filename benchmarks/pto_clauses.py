@@ -37,7 +37,7 @@ def _cost(usage: Usage) -> str:
 
 
 def from_cold(checkout: Checkout, jobs: int) -> bool:
-    usage, results = _prove(checkout.scratch, "cold", f"--jobs={jobs}")
+    usage, results = _prove(checkout.scratch, "cold", f"--jobs={jobs}", "--only=pto/*")
     stated = {result["clause"] for result in results if "clause" in result}
     decided = stated - {each.get("clause") for each in results if each["verdict"] not in _DECIDED}
     counts = Counter(result["verdict"] for result in results)

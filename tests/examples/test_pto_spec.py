@@ -37,7 +37,7 @@ def run(workspace, pto_spec, result, *options):
 
 def test_it_states_25_clauses_and_says_which_part_of_each():
     stated = [each for each in load_suite(SUITE).properties if each.clause]
-    assert len({each.clause.text for each in stated}) == 25
+    assert len({each.clause.text for each in stated if each.name.startswith("pto/")}) == 25
     assert all(each.says for each in stated)
     assert all(each.finding for each in stated if each.expected.value == "refuted")
 
