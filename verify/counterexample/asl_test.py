@@ -119,7 +119,9 @@ class TestWriter:
     def _comparison(self) -> list[str]:
         scene = self._scene
         first, second = scene.calls
-        changed = scene.changed_globals(first.before, first.after)
+        # Once it is mended, the first may write what only the second does now.
+        written = (scene.changed_globals(run.before, run.after) for run in (first, second))
+        changed = dict.fromkeys(name for names in written for name in names)
         places = []
         if first.error is None and second.error is None:
             places = [at_one_index(d.path) for d in compared_differences(scene)[:_MOST_COMPARED]]

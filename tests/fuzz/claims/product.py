@@ -5,7 +5,7 @@ showing a counterexample.
 """
 
 from collections import defaultdict
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -23,10 +23,13 @@ from verify.driver.obligation import Shown, Topic
 from verify.driver.options import Options
 from verify.driver.plan import read_inputs
 from verify.equivalence.revisions import Revisions
+from verify.kernel.certificate import Proof
+from verify.kernel.theory import Rejected
 from verify.results import Basis
 from verify.search import bmc
 from verify.search.strategy import Search
 from verify.smt import solvers
+from verify.smt.budget import OutOfWork
 from verify.suite.loading import load_suite
 from verify.sweeping import evidence
 from verify.sweeping.examination import SweepTopic
@@ -130,6 +133,19 @@ def _shallow(decide):
     return shallow
 
 
+def _exhausting(decide):
+    """The solver would else settle nearly every claim first."""
+
+    def exhausting(search, *limits, **engines):
+        if engines:
+            with suppress(Rejected, OutOfWork), search.portfolio.budget.at_most(0.02):
+                if search.conditions.exhaust()[0] is None:
+                    return Proof(is_exhaustive=True)
+        return decide(search, *limits, **engines)
+
+    return exhausting
+
+
 def _unshrunk(replayer, claim, found, *_, **__):
     return found.trace
 
@@ -171,9 +187,10 @@ def arranged(case):
             put(topic, "show", lambda *_: Shown())
         if not case.searches:
             wrap(Replayer, "replay", _unconvinced)
-            put(
-                tuning, "EXHAUSTION_STEPS", ()
-            )  # It rests on the replay that has just been blinded.
+            # It rests on the replay that has just been blinded.
+            put(tuning, "EXHAUSTION_STEPS", ())
+        elif len(case.text) % 3 == 0:
+            wrap(Search, "decide", _exhausting)
         wrap(Topic, "discharge", lambda discharge: _recording(methods, discharge))
         for method, owner, name, applies in (
             ("cuts", loop_cut.Cut, "run", lambda _: True),
