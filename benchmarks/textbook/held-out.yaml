@@ -94,7 +94,7 @@
     var invalid: integer = 1; var valid: integer; var dirty: integer;
     func Join() begin invalid = invalid + 1; end;
     func ReadMiss() begin
-        if invalid > 0 then invalid = invalid + dirty - 1; valid = valid + 1; dirty = 0; end;
+        if invalid > 0 then invalid = (invalid + dirty) - 1; valid = valid + 1; dirty = 0; end;
     end;
     func Write() begin
         if invalid > 0 || valid > 0 then
