@@ -19,7 +19,7 @@ from verify.kernel.theory import Conjecture
 from verify.results import Kind
 from verify.search.outcomes import Witness
 from verify.search.strategy import Search
-from verify.search.tasks import Effort, Racer, Task
+from verify.search.tasks import Effort, Racer, Task, advance, first_decisive
 from verify.suite.guesses import guess_source
 from verify.suite.system import Action, Claim
 
@@ -53,7 +53,7 @@ class Restarts:
         return Claim(Kind.REACHABLE_CALL, False, (action.function,), (), action.requires, changes)
 
     def run(self) -> Racer[Witness]:
-        replayer, lead_in = self._replayer, Trace()
+        replayer, lead_in, waiting = self._replayer, Trace(), list[Task[Witness | None]]()
         yield tuning.RESTART_DELAY
         if not self._claim.has_steps or (state := replayer.initial) is None:
             return None
@@ -67,8 +67,18 @@ class Restarts:
                 after(lead_in, Trace(None, (move,), pins=step.trace.pins)),
             )
             for depth in (0, 1):
-                if found := (yield from self._solved(self._claim, state, depth)):
-                    whole = replayer.replay(self._claim, after(lead_in, found.trace))
-                    return Witness(whole) if whole.met & Goal.DECISIVE else None
+                # To show that there is no violation here is often harder than to find a later one.
+                task = self._violation(lead_in, state, depth)
+                if (finished := advance(task)) is None:
+                    waiting.insert(0, task)
+                elif finished.value:
+                    return finished.value
             yield tuning.RESTART_DELAY
-        return None
+        ends = yield from first_decisive(iter(waiting), bool, tuning.REFINEMENT_PATIENCE)
+        return ends[-1] if ends else None
+
+    def _violation(self, lead_in: Trace, state: Snapshot, depth: int) -> Task[Witness | None]:
+        if not (found := (yield from self._solved(self._claim, state, depth))):
+            return None
+        whole = self._replayer.replay(self._claim, after(lead_in, found.trace))
+        return Witness(whole) if whole.met & Goal.DECISIVE else None

@@ -92,12 +92,15 @@ def in_fair_shares(racers: Sequence[Racer[T]], effort: Effort) -> Task[T | None]
     prices = {racer: 1 + place * tuning.HANDICAP for place, racer in enumerate(racers)}
     spent = {racer: place * tuning.HEAD_START for place, racer in enumerate(racers)}
     expected, stuck_at = dict.fromkeys(racers, 0.0), dict.fromkeys(racers, 0.0)
-    round_ends = budget.spent + effort.level * tuning.TURN_FACTOR
+    round_ends = budget.spent + max(effort.level * tuning.TURN_FACTOR, budget.spent)
     while spent:
         ready = [racer for racer in spent if stuck_at[racer] < effort.level]
         if not ready or budget.spent > round_ends:
+            paused_at = budget.spent
             yield
-            round_ends = budget.spent + effort.level * tuning.TURN_FACTOR
+            # A question that is split into many queries takes far more than one effort a round.
+            others = budget.spent - paused_at
+            round_ends = budget.spent + max(effort.level * tuning.TURN_FACTOR, others)
             continue
         racer, before = min(ready, key=lambda each: spent[each] + expected[each]), budget.spent
         try:
