@@ -144,6 +144,14 @@ def test_an_encoding_loses_no_model_and_only_an_equivalence_gains_none(tactic):
     assert any(gains) != tactic.is_equivalence
 
 
+@pytest.mark.parametrize("tactic", Tactic)
+def test_a_model_speaks_only_of_the_formula(tactic):
+    formula, _, _ = observed(SmallPool(0))
+    query = Query(formula, frozenset({tactic}))
+    answers = query.answers(Reply(Status.SAT, (0,) * len(query.script.wanted)))
+    assert set(answers) <= set(postorder([formula]))
+
+
 @covering(Tactic.INT_BLASTING, Tactic.BIT_INDEXING)
 def test_an_encoding_of_words_loses_no_model(tactic):
     for seed in range(12):

@@ -23,9 +23,11 @@ class Query:
     def __init__(self, formula: Term, encoding: Encoding) -> None:
         self.formula = formula
         renamed: dict[Term, Term] = {}
+        symbols = [term for term in postorder([formula]) if term.op is Op.SYMBOL]
         if Tactic.CONTROL_SKELETON in encoding:
             formula, encoding = skeleton(formula), encoding - {Tactic.CONTROL_SKELETON}
-        symbols = [term for term in postorder([formula]) if term.op is Op.SYMBOL]
+            kept = set(postorder([formula]))
+            symbols = [each for each in symbols if each in kept]
         if Tactic.REAL_RELAXATION in encoding:
             relaxation = Relaxation(formula)
             formula, renamed = relaxation.formula, relaxation.translations
