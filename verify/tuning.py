@@ -41,6 +41,7 @@ MAX_SECONDS_A_UNIT = 2.5  # Of that work. Merging a machine's state is priced fa
 PATIENCE = 400  # In calls, passes and branches. A cheaper callee is encoded, though it is hidden.
 MERGE_STEPS, HEAVY_CALLEE_SHARE = 0.25, 0.25  # Of a step, and of that patience.
 MIN_OPCODE_BITS, OPCODE_WORK = 4, 16  # With so many fixed, few forms are left to split into.
+ONE_FORM_WORK = 4  # For the solver alone. What it leaves is worth finding the decoders for.
 MAX_SLICE_WORK = 0.8  # Beyond this, hiding even the callees that matter costs less.
 MIN_SUMMARISED_WEIGHT = 20_000  # A lighter callee is encoded in each case sooner than proved.
 MAX_SUMMARISED_CALLEES = 32  # The handlers of a dispatcher, with what they share.

@@ -6,6 +6,7 @@ import pytest
 
 from tests.engines.suites import check_test, decide_all, write_suite
 from verify.results import Verdict
+from verify.search.outcomes import Open
 
 HANDLERS = """
 var r: array [[4]] of bits(8); var pc: integer; var mem: bits(8); var unused: integer;
@@ -223,3 +224,21 @@ def test_the_gate_sees_a_wider_pattern(workspace):
     assert workspace.prove("s", "--baseline=base.json").code == 1
     workspace.edit("s/properties/small.yaml", "C *", "C*")
     assert workspace.prove("s", "--baseline=base.json").code == 1
+
+
+def test_a_claim_about_one_opcode_needs_no_search_for_decoders(tmp_path, monkeypatch):
+    monkeypatch.setattr("verify.suite.decoders.Decoders._find", lambda *_: pytest.fail("sought"))
+    claim = NEXT | {"requires": "word[3:0] == '0001'"}
+    result = decide_all(write_suite(tmp_path, STYLES["labels"], {"p": claim}))["p"]
+    assert result.verdict is Verdict.PROVED
+
+
+def test_a_fault_in_an_early_try_is_reported_if_no_later_one_decides(workspace, monkeypatch):
+    def crash(search):
+        raise ZeroDivisionError
+
+    monkeypatch.setattr("verify.commands.suite_topic.decide_briefly", crash)
+    monkeypatch.setattr("verify.commands.suite_topic.decide_fully", lambda _: Open("too hard"))
+    write_suite(Path("s"), STYLES["labels"], {"p": NEXT})
+    ran = workspace.prove("s")
+    assert ran.verdicts == {"p": "error"} and "ZeroDivisionError" in ran.out

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from verify import tuning
+from verify.core.types import BitsType
 from verify.counterexample.trace import Goal
 from verify.driver.obligation import Aim, Decision, Obligation, Splits
 from verify.driver.pipeline import Pipeline
@@ -40,9 +41,7 @@ class ByCases:
         self, obligation: Obligation, suits: _Suits = lambda _: True, *, expects_trace: bool = False
     ) -> Decision:
         """With no decoder it is one obligation. A stored certificate is tried if it `suits`."""
-        if not self.is_sliced(obligation.name):
-            return await self._pipeline.discharge(obligation, suits)
-        obligation, steps = replace(obligation, is_sliced=True), list[Decision]()
+        steps = list[Decision]()
 
         async def step(own: Obligation) -> Decision:
             def fits(stored: Certificate) -> bool:
@@ -51,6 +50,14 @@ class ByCases:
             steps.append(await self._pipeline.discharge(own, fits))
             return steps[-1]
 
+        # Finding the decoders reads every function, which a claim about one form need not.
+        if self.may_fix_opcode(obligation.name) and not expects_trace:
+            narrow = await step(replace(obligation, is_brief=True))
+            if narrow.is_settled and narrow.theorems:
+                return narrow
+        if not self.is_sliced(obligation.name):
+            return await self._pipeline.discharge(obligation, suits)
+        obligation = replace(obligation, is_sliced=True)
         # A case takes no steps from `init`, so only the whole can give such a trace.
         is_sought = expects_trace and self._theory.claim(obligation.name).has_steps
         if (whole := await step(obligation) if is_sought else None) and whole.is_settled:
@@ -67,10 +74,18 @@ class ByCases:
             is_open = not any(case.is_hopeless for _, case in decision.cases)
             obligation = await with_lemmas(obligation, False) if is_open else obligation
             decision = await self._fully(obligation, step, whole)
+        if not decision.is_settled:  # A fault of ours in any try may be why.
+            decision = next((each for each in steps if each.verdict is Verdict.ERROR), decision)
         decision = await self._with_causes(obligation, decision)
         decision = await self._with_excepted(obligation, decision)
         timings = sum((Counter(each.timings) for each in steps), Counter[str]())
         return replace(decision, timings=dict(timings), cached=all(each.cached for each in steps))
+
+    def may_fix_opcode(self, name: Name) -> bool:
+        claim = self._theory.claim(name)
+        is_plain = not (claim.has_steps or claim.excepted or self._system.split)
+        has_word = any(isinstance(each.type, BitsType) for each in claim.parameters)
+        return is_plain and has_word and claim.requires is not None
 
     def _can_split(self, claim: Claim) -> bool:
         system = self._system

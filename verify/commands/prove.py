@@ -55,7 +55,8 @@ class Prover:
 
     async def decision(self, stated: Property) -> Decision:
         name = Name(Role.PROPERTY, stated.id)
-        self._by_cases.is_sliced(name)  # Before the first job starts the workers.
+        if not self._by_cases.may_fix_opcode(name):
+            self._by_cases.is_sliced(name)  # Before the first job starts the workers.
         if (flaw := await self._flaw(name)) is not None:
             return flaw
         own = await self._own(stated)

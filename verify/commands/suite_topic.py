@@ -58,6 +58,8 @@ def _work_for(obligation: Obligation, is_narrow: bool) -> float:
         return inf
     if obligation.name.fact or obligation.name.cases:
         return tuning.LEMMA_WORK if obligation.name.fact else tuning.CASE_WORK
+    if not obligation.is_sliced:
+        return tuning.ONE_FORM_WORK
     return tuning.OPCODE_WORK if is_narrow else tuning.WHOLE_WORK
 
 
@@ -96,7 +98,9 @@ class SuiteTopic(Topic):
             return self._with_witness(obligation, self._for_witness(obligation, conditions), split)
         if obligation.splits is not Splits.NEVER and not obligation.name.cases:
             return Found(open=Open("no decoder splits it"))
-        is_narrow = obligation.is_sliced and fixes_opcode(conditions)
+        is_narrow = (obligation.is_sliced or obligation.is_brief) and fixes_opcode(conditions)
+        if obligation.is_brief and not (obligation.is_sliced or is_narrow):
+            return Found(open=Open("its `requires` fixes no opcode"))
         first = sliced(conditions.conjecture) if obligation.is_sliced and not is_narrow else None
         search, budget = Search(conditions, first=first), conditions.portfolio.budget
         end: Proof | Witness | Open = Open("it takes more than a brief search")
@@ -119,6 +123,8 @@ class SuiteTopic(Topic):
     ) -> Proof | Witness | Open:
         if obligation.aim is Aim.LEMMA:
             return one_step_proof(search)
+        if obligation.is_brief and not obligation.is_sliced:  # Other engines read every callee.
+            return search.decide(Goal.DECISIVE)
         stated = self._stated.get(obligation.name.whole)
         expects_trace = stated is not None and stated.expected is stated.kind.with_trace
         decide = decide_briefly if obligation.is_brief and not is_narrow else decide_fully

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 
 from verify import tuning
@@ -28,16 +29,18 @@ class Sampler:
         direct = {key for each in entries for key in system.effects.direct(each.key).calls}
         near = (each for each in map(program.function, sorted(direct)) if not each.is_library)
         self._values = Values(self._random, constants_in([*claim.expressions, *entries, *near]))
-        reads = system.effects.of_nodes([*claim.functions, *claim.expressions]).reads
-        self._state = [
-            name for name, each in program.globals.items() if each.mutable and name in reads
-        ]
         self._longest = tuning.FIRST_WALK_STEPS
         self._work = 0.0
         self._ends: list[tuple[Snapshot | None, Trace]] = []  # of walks, from which others go on
         self.completion: Trace | None = None  # the shortest run so far in which the call completes
         self.on_state: Callable[[Snapshot], object] = lambda state: None
         self.on_run: Callable[[Replay], object] = lambda replay: None
+
+    @cached_property
+    def _state(self) -> list[str]:
+        system, claim = self._replayer.system, self._claim
+        reads = system.effects.of_nodes([*claim.functions, *claim.expressions]).reads
+        return [name for name, x in system.program.globals.items() if x.mutable and name in reads]
 
     @property
     def has_moved(self) -> bool:
