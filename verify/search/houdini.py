@@ -33,6 +33,16 @@ async def houdini(
     return alive
 
 
+def _short_run(search: Search) -> Witness | None:
+    """A run from the start is often far easier to find than a state that breaks the induction."""
+    for depth in range(1, tuning.GLANCE_DEPTH + 1):
+        effort = Effort(search.portfolio)
+        end = effort.finish(search.bounded(effort, Goal.DECISIVE, depth), tuning.GLANCE_EFFORT)
+        if not isinstance(end, Query):
+            return end if isinstance(end, Witness) else None
+    return None
+
+
 def one_step_proof(search: Search) -> Proof | Witness | Open:
     """With a fixed effort, so that the set does not depend on the machine."""
     gives_up = Open("it is not shown to be inductive")
@@ -43,5 +53,5 @@ def one_step_proof(search: Search) -> Proof | Witness | Open:
     effort = Effort(search.portfolio)
     induction = search.induction(effort, Goal.DECISIVE, 1)
     step = effort.finish(induction, tuning.FIRST_EFFORT) or search.sample()
-    step = step or effort.finish(induction, tuning.LEMMA_EFFORT)
+    step = step or _short_run(search) or effort.finish(induction, tuning.LEMMA_EFFORT)
     return Proof(1, (base,), step) if isinstance(step, Query) else step or gives_up
