@@ -1,7 +1,7 @@
 import pytest
 
 from tests.engines.suites import check_test, decide_all, write_suite
-from verify.driver.options import Options
+from verify.driver.options import DEFAULT_TIMEOUT, Options
 
 
 @pytest.fixture
@@ -11,9 +11,9 @@ def expect(tmp_path_factory):
     Gives the results. Every counterexample's ASL test is run too.
     """
 
-    def expect(asl, encoding="", without=(), **properties):
+    def expect(asl, encoding="", without=(), timeout=DEFAULT_TIMEOUT, **properties):
         folder = write_suite(tmp_path_factory.mktemp("suite"), asl, properties, encoding)
-        results = decide_all(folder, Options(without=without))
+        results = decide_all(folder, Options(timeout, without=without))
         for name, result in results.items():
             verdict = result.verdict.value.replace("-", "_")
             assert name.startswith(verdict), f"{name} is {verdict}: {result.reason}"

@@ -38,7 +38,7 @@ def test_a_cut_loop_needs_an_invariant(expect):
 def test_a_wrong_invariant_proves_nothing(expect, invariant):
     claim = on_sum("result < 5000 || n < 999", invariant)
     try:
-        expect(SUM, refuted=claim)
+        expect(SUM, timeout=4, refuted=claim)
     except AssertionError as error:
         assert str(error).startswith("refuted is unknown")
 

@@ -76,7 +76,13 @@ def planted(workspace, file, old, new):
     workspace.edit(f"rv32im/asl/{file}.asl", old, new)
 
 
-@pytest.mark.parametrize("bug", BUGS)
+def each_bug():
+    """Each bug in one instruction tries all 56 forms, so the first stands for the others."""
+    _, *others = (bug for bug in BUGS if BUGS[bug][-2] == STATED)
+    return [pytest.param(bug, marks=[pytest.mark.slow] * (bug in others)) for bug in BUGS]
+
+
+@pytest.mark.parametrize("bug", each_bug())
 def test_a_planted_bug_is_refuted(workspace, bug):
     *edit, claim, forms = BUGS[bug]
     planted(workspace, *edit)

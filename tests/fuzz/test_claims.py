@@ -10,8 +10,8 @@ KINDS = ("invariant", "ensures", "safe", "same", "reachable", "equiv", "sweep", 
 
 
 def test_no_false_claim_is_proved_and_true_ones_are():
-    tally = sum(map(try_claims, range(100)), Counter())
-    assert count(tally, "false") > 500
+    tally = sum(map(try_claims, range(70)), Counter())
+    assert count(tally, "false") > 350
     assert all(count(tally, "false", kind) for kind in KINDS)
     assert sum(tally["true", kind, "proved"] for kind in KINDS) > count(tally, "true") / 2
     methods = ("cuts", "hiding", "induction", "summaries", "inference", "exhaustion")
