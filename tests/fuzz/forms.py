@@ -68,7 +68,7 @@ def _block(rng, callees):
             ),
             *("if at != 0 then r[[at]] = value; end;", "r[[0]] = r[[0]] AND value;"),
             *("assert value != pc;", "if fault then return FALSE; end;"),
-            "if TRUE then let kept = r[[0]]; r[[0]] = value; pc[1] = r[[0]][1]; r[[0]] = kept; end;",
+            "if TRUE then let was = r[[0]]; r[[0]] = value; pc[1] = r[[0]][1]; r[[0]] = was; end;",
         )
         arguments = rng.choice(("at, value", "1, value", "at, r[[0]]", "1, '01'"))
         calls = [
