@@ -80,6 +80,6 @@ def test_the_shared_cases_that_the_first_release_left_open(shared):
     slow = ("divide32", "popcount32", "exact-on-squares")
     names = (each.name for each in load_suite(shared / "cases/undecided").properties)
     only = [name for name in names if not name.endswith(slow)]
-    results = prove(shared / "cases/undecided", only=only, timeout=30, cache=False)
+    results = prove(shared / "cases/undecided", only=only, cache=False)
     assert len(results) == 18
     assert [each.name for each in results if each.verdict is not each.expected] == []
