@@ -92,11 +92,11 @@ def resweep(scratch: Path, count: str = "9") -> None:
 
 
 def against(scratch: Path, checkout: str, *parts: str) -> None:
-    """Both run at once, with a worker each, so that the machine's noise is the same for both."""
+    """Both run that checkout's suites at once, a worker each, so that they share the noise."""
     for part in parts or ("bundled", "clauses", "sweep"):
-        words: Sequence[str | Path] = ["prove", "--no-cache", ROOT]
+        words: Sequence[str | Path] = ["prove", "--no-cache", checkout]
         if part == "clauses":
-            words = ["prove", "--no-cache", ROOT / "examples/pto-spec"]
+            words = ["prove", "--no-cache", Path(checkout, "examples/pto-spec")]
         elif part == "sweep":
             words = ["sweep", *_pto(Path(required("PTO_SPEC"))), ENTRY]
         commands: list[list[str | Path]] = [
