@@ -132,6 +132,10 @@ class Step:
     changes: tuple[Change, ...] = ()
     branches: tuple[Branch, ...] = ()
     calls: tuple[InnerCall, ...] = ()
+    form: str | None = None  # that its word decoded to
+    word: str | None = None  # the call as a listing has it, with that form
+    relevant: tuple[Change, ...] | None = None  # the changes that the outcome needs, in a program
+    is_inner: bool = False  # the step before it made this call
 
 
 @dataclass(frozen=True)
@@ -163,6 +167,24 @@ class Counterexample:
     paths: dict[str, str] = field(default_factory=dict)  # where those were written
     places: dict[str, str] = field(default_factory=dict)  # for files that have a rule of their own
     cases: tuple[str, ...] = ()  # that fail in this way; the first is its own
+    init: str | None = None  # the function after which it starts, if it is told as a program
+
+
+class Reachability(Enum):
+    REACHED = "reached"
+    RULED_OUT = "ruled-out"
+    NOT_KNOWN = "not-known"
+
+
+@dataclass(frozen=True)
+class FromInit:
+    """Whether a program can break a property that a state which is set directly breaks."""
+
+    status: Reachability
+    reason: str | None = None
+    program: Counterexample | None = None
+    invariants: tuple[str, ...] = ()  # that rule it out: ids, or ASL for those that were inferred
+    assumptions: tuple[Assumption, ...] = ()
 
 
 class Cause(Enum):
@@ -215,6 +237,37 @@ class FailingCall:
     test: str  # its suffix among the counterexample's files
     from_entry: bool = False
     is_known: bool = False  # to the baseline
+    from_init: bool = False
+    program: tuple[str, ...] = ()  # then each of its steps, `call` being the last
+
+
+@dataclass(frozen=True)
+class FunctionCoverage:
+    function: str
+    blocks: int  # its body, and those of its branches and loops
+    blocks_run: int
+
+
+@dataclass(frozen=True)
+class FormCoverage:
+    """The program that ran most code for one form, of those whose last step gave one result."""
+
+    decoder: str
+    form: str
+    result: str | None
+    program: tuple[tuple[str, dict[str, Json]], ...]  # each call's function and arguments
+
+
+@dataclass(frozen=True)
+class ProgramCoverage:
+    """What a sweep's programs reached, of all that their steps can call."""
+
+    init: str
+    steps: int
+    functions: tuple[FunctionCoverage, ...]
+    forms: tuple[FormCoverage, ...]
+    form_counts: dict[str, int]  # by decoder
+    cut_short: str | None = None  # why it ended while it was still finding things
 
 
 @dataclass(frozen=True)
@@ -299,6 +352,8 @@ class Result:
     inferred_yaml: str | None = None  # the same, as a suite states them
     other_counterexamples: tuple[Counterexample, ...] = ()  # one for each further cause
     warnings: tuple[str, ...] = ()
+    from_init: FromInit | None = None
+    coverage: ProgramCoverage | None = None  # of a sweep's first entry point
 
     @property
     def name(self) -> str:

@@ -61,6 +61,43 @@ HEAD_START, HANDICAP = 0.01, 0.15  # In work and in its price, of each engine ov
 TURN_FACTOR = 5  # Easy queries are priced above what they take.
 MAX_SHORTENED_STEPS = 8  # Showing that a longer trace is the shortest costs more than finding it.
 
+# Programs from reset.
+STEP_FUEL = 60_000  # A step that runs longer has a huge operand, and a small one would do as well.
+MAX_PROGRAM_LENGTH = 40  # Twice what sets up three operands and uses them.
+MAX_SHADOW_DEPTH = 120  # A value of more operations has been through a multiplier or a divider.
+MAX_SHADOW_WIDTH, UNBOUNDED_SHADOW_WIDTH = 256, 72  # A wider one is a payload; a word and a carry.
+MAX_TAPED_COMPARISONS = 6000  # A large decoder makes a thousand. More come from a loop.
+MAX_PATH_COMPARISONS, FLIP_EFFORT = 100, 0.05  # A flip is one of thousands, so it must be cheap.
+MAX_FLIPS, MAX_GOAL_FLIPS = 2, 60  # Of one test in one context. A claim's own are worth more.
+MAX_CHECK_FLIPS = 8  # Of one dynamic check or one case, in all contexts together.
+MIN_WORD_BITS = 16  # A decoder of fewer bits reads a field, and not an instruction.
+POOL_SHARES = (0.3, 0.5, 0.3, 0.1)  # For the claim, frontiers, new programs, and all programs.
+TURN_WORK = 0.02  # Some twenty variants, before another program has its turn.
+LEAST_WORTH = 0.05  # Of a program that is new only for its form, against one that is new for all.
+MAX_EXPLORED_RANK = 16  # What more forms have covered has been handed to the others already.
+FRONTIER_GREED = 0.75  # The power of the code behind a frontier, to which its share is due.
+FRONTIER_PATIENCE = 0.05  # After so much work with nothing new, a frontier's share has halved.
+MIN_IDLE_WORK = 0.3  # A small system shows all that it has in less.
+AIMED_SHARE = 0.8  # Of variants. The others find what the static guess at a test's inputs misses.
+RECENCY = 0.6  # What a test counts for as the cause of a rejection, against the one after it.
+SINGLE_SHARE = 0.6  # Of variants at a frontier: one aimed change, which is cheap and often enough.
+MAX_NARROW_EFFECT, MAX_CHANGED_LEAVES = 6, 32  # A step that changes more is a trap or a commit.
+FRESH_WORD_SHARE = 0.05  # A random word is nearly always illegal.
+TIED_SHARE = 0.3  # Of changes to a field, in which other steps follow, as a data type must.
+PERSISTENCE = 0.1  # Of variants that go on after a step that used to be accepted is rejected.
+LOADER_DRAWS = 12  # Among so many forms, one has a wide immediate.
+MAX_TRIED_BOUNDS, DRAWN_BOUNDS = 32, 6  # Every register, or else a few values at each step.
+MAX_WATCHED_CALLS = 4  # Of one step. More come from a loop over elements.
+MAX_UNDONE_CHANGES = 150  # Of one step, each a replay. Those that are left are shown.
+MAX_STORED_PROGRAMS = 4000  # Running them again takes a few seconds.
+FIRST_PROGRAM_WORK = 4  # Before a long search for a proof. Short programs are found by then.
+PROGRAM_CHECK_WORK = 1  # To see whether a claim that a program has settled is also ill-defined.
+SWEEP_PROGRAM_WORK = 400  # About as much as the rest of a sweep of a large specification.
+SWEEP_PROGRAM_TIMEOUTS = 8  # That work fits in so many default time-outs on a slow machine.
+PROGRAM_SHARE_OF_TIME = 0.9  # Of what --max-time leaves. The rest is to shrink what it has found.
+REMEMBERED_WORDS, UNPAID_WORK = 512, 0.004  # Variants share most words, and steps are many.
+PROGRAM_STEP_PRICE, MARK_PRICE, COMPARISON_PRICE = 8e-5, 1e-7, 5e-6  # Measured on PTO.
+
 # Inference.
 MAX_FEATURES, MAX_TRIED_FEATURES = 40, 400  # Of each origin. Each is encoded at every hole.
 MAX_NUMBERS = 16  # Their pairs grow as the square.

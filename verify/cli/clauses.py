@@ -81,7 +81,7 @@ def execute(arguments: argparse.Namespace) -> int:
     inputs = read_inputs(suite, selected, patches)
     options, terminal = reporting.solving_options(arguments, started), Terminal()
     with announcing("proving", len(selected), terminal.arrived) as arrived:
-        run = decide_suite(suite, selected, inputs, options, arrived)
+        run = decide_suite(suite, selected, inputs, options, arrived, seeks_programs=False)
     if len(selected) > 1:
         terminal.results(())
     covered = coverage(clauses, run.results)

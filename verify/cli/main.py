@@ -31,7 +31,15 @@ COMMANDS = {
 }
 _WRITE_REPORTS = ("prove", "equiv", "sweep", "test", "merge", "clauses", "mutate")
 # An abbreviation that meant a flag of the first release still does, though one of these fits too.
-_LATER_FLAGS = ("--explain", "--max-time", "--no-search", "--proofs", "--without")
+_LATER_FLAGS = (
+    "--depth",
+    "--explain",
+    "--init",
+    "--max-time",
+    "--no-search",
+    "--proofs",
+    "--without",
+)
 
 # Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
 RECURSION_LIMIT = 200_000

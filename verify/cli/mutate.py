@@ -87,7 +87,9 @@ def execute(arguments: argparse.Namespace) -> int:
     if not selected:
         raise InputError("no selected property depends on the selected functions")
     with progress("proving", len(selected)) as done:
-        run = decide_suite(suite, selected, inputs, options, lambda each: done(each.name))
+        run = decide_suite(
+            suite, selected, inputs, options, lambda each: done(each.name), seeks_programs=False
+        )
     if (code := reporting.exit_code(run.results)) is not Exit.OK:
         terminal.summary(run.results, time.monotonic() - started)
         terminal.line("no mutant was tried: mend those first, or leave them out with --only")

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from verify.asl import read_sources
-from verify.cli import reporting
+from verify.cli import reporting, values
 from verify.cli.exits import Exit
 from verify.cli.outputs import named_files, writes_reports
 from verify.cli.progress import announcing
@@ -39,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     proofs = "try the certificates and traces here first, and write back those that search finds"
     add("--proofs", type=Path, metavar="DIR", help=proofs)
     add("--no-search", action="store_true", help="with --proofs: only check what is there")
+    depth = "the most steps of a run that is searched for; proofs still cover every run"
+    add("--depth", type=values.natural, metavar="N", help=depth)
     add("--watch", action="store_true", help="run again whenever an input is saved")
     reporting.add_solving_arguments(parser)
     reporting.add_output_arguments(parser)
@@ -93,7 +95,7 @@ def _prove(arguments: argparse.Namespace) -> int:
     arguments.outputs.protect(read, [(stated.encoding, stated.id) for stated in selected])
     baseline = reporting.read_baseline(arguments)
     options = _with_proofs(arguments, reporting.solving_options(arguments, started))
-    terminal = Terminal()
+    options, terminal = replace(options, depth=arguments.depth), Terminal()
     with announcing("proving", len(selected), terminal.arrived) as arrived:
         run = decide_suite(suite, selected, inputs, options, arrived)
     run = reporting.with_cross_check(arguments, run, options)

@@ -28,6 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("sources", nargs="+", metavar="SOURCE", help="an .asl file, or a folder searched for them")
     entry = "a function that may really be called in any state; may be a glob, and may repeat"
     add("--entry", action="append", default=[], metavar="F", help=entry)
+    init = "also look for errors in programs: calls of the entry points after a call of this"
+    add("--init", metavar="F", help=init)
     effort = "multiplies the work that each function may take; default 1"
     add("--effort", type=values.count, default=1, metavar="N", help=effort)
     reporting.add_selection_arguments(parser, "the name")
@@ -48,12 +50,16 @@ def _baseline(arguments: argparse.Namespace) -> Baseline:
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
     options, terminal = reporting.solving_options(arguments, started), Terminal()
+    if arguments.init is not None and not arguments.entry:
+        raise InputError("--init needs --entry", hint="a program is a sequence of calls of those")
+    if arguments.init is not None and not options.runs_programs:
+        raise InputError("--init needs the search for programs, which --without switches off")
     with collector_paused():
         sources, patches = read_sources(arguments.sources), read_sources(arguments.patch)
         program = load_program(sources, patches=patches)
         program.check_all(options.cache)
         try:
-            topic = SweepTopic(program, arguments.entry, arguments.effort, options)
+            topic = SweepTopic(program, arguments.entry, arguments.effort, options, arguments.init)
         except DynamicError as error:
             message = f"a global's initial value fails: {error.message}"
             raise InputError(message, error.span) from None

@@ -25,6 +25,12 @@ def count(text: str) -> int:
     return int(text)
 
 
+def natural(text: str) -> int:
+    if not re.fullmatch(r"[0-9]+", text):
+        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number")
+    return int(text)
+
+
 def shard(text: str) -> slice:
     parts = re.fullmatch(r"([0-9]+)/([0-9]+)", text)
     if not parts or not 1 <= int(parts[1]) <= int(parts[2]):

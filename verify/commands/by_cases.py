@@ -10,7 +10,7 @@ from functools import partial
 from verify import tuning
 from verify.core.types import BitsType
 from verify.counterexample.trace import Goal
-from verify.driver.obligation import Aim, Decision, Obligation, Splits
+from verify.driver.obligation import Aim, Decision, Obligation, Splits, summed
 from verify.driver.pipeline import Pipeline
 from verify.driver.plan import Unit
 from verify.kernel.certificate import Certificate
@@ -52,14 +52,21 @@ class ByCases:
 
         # Finding the decoders reads every function, which a claim about one form need not.
         if self.may_fix_opcode(obligation.name) and not expects_trace:
-            narrow = await step(replace(obligation, is_brief=True))
+            narrow = await step(replace(obligation, aim=Aim.ONE_FORM))
             if narrow.is_settled and narrow.theorems:
                 return narrow
-        if not self.is_sliced(obligation.name):
-            return await self._pipeline.discharge(obligation, suits)
-        obligation = replace(obligation, is_sliced=True)
-        # A case takes no steps from `init`, so only the whole can give such a trace.
         is_sought = expects_trace and self._theory.claim(obligation.name).has_steps
+        program = self._program_search(obligation)
+        if not self.is_sliced(obligation.name):
+            return await self._or_program(
+                await self._pipeline.discharge(obligation, suits), program
+            )
+        obligation = replace(obligation, is_sliced=True)
+        # The solver gets through two steps of a machine at most, and a case takes none.
+        if is_sought and program and self.has_words:
+            if (found := await step(program)).is_settled:
+                return found
+            program = None
         if (whole := await step(obligation) if is_sought else None) and whole.is_settled:
             return whole
 
@@ -70,16 +77,49 @@ class ByCases:
 
         obligation = await with_lemmas(obligation, True)
         decision = await self._briefly(obligation, step)
+        if program and self.has_words and not decision.is_settled:
+            found = await step(replace(program, is_brief=True))
+            decision = found if found.is_settled else decision
         if not decision.is_settled:
             is_open = not any(case.is_hopeless for _, case in decision.cases)
             obligation = await with_lemmas(obligation, False) if is_open else obligation
             decision = await self._fully(obligation, step, whole)
+        if program and not decision.is_settled and (found := await step(program)).is_settled:
+            decision = found
         if not decision.is_settled:  # A fault of ours in any try may be why.
             decision = next((each for each in steps if each.verdict is Verdict.ERROR), decision)
         decision = await self._with_causes(obligation, decision)
         decision = await self._with_excepted(obligation, decision)
-        timings = sum((Counter(each.timings) for each in steps), Counter[str]())
-        return replace(decision, timings=dict(timings), cached=all(each.cached for each in steps))
+        timings = summed(*(each.timings for each in steps))
+        return replace(decision, timings=timings, cached=all(each.cached for each in steps))
+
+    async def briefly(self, obligation: Obligation, *, may_split: bool) -> Decision:
+        """With a fixed amount of work, for the whole and then for each case."""
+        claim = self._theory.claim(obligation.name)
+        brief = replace(obligation, is_brief=True, is_sliced=self.has_words)
+        whole = await self._pipeline.discharge(brief, lambda stored: stored.split is None)
+        if whole.is_settled or not (may_split and self._can_split(claim)):
+            return whole
+        own = self._by_forms(replace(brief, is_sliced=True))
+        split = await self._pipeline.discharge(own, lambda stored: stored.split is not None)
+        return split if split.theorems else whole
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self._system.decoders.of(each.function for each in self._system.actions))
+
+    def _program_search(self, obligation: Obligation) -> Obligation | None:
+        options, claim = self._pipeline.options, self._theory.claim(obligation.name)
+        is_wanted = claim.has_steps and obligation.aim is Aim.DECIDE and options.searches
+        return replace(obligation, aim=Aim.PROGRAM) if is_wanted and options.runs_programs else None
+
+    async def _or_program(self, decision: Decision, program: Obligation | None) -> Decision:
+        if decision.is_settled or decision.verdict is Verdict.ERROR or program is None:
+            return decision
+        found = await self._pipeline.discharge(program)
+        is_news = found.is_settled or found.verdict is Verdict.ERROR
+        timings = summed(decision.timings, found.timings)
+        return replace(found if is_news else decision, timings=timings)
 
     def may_fix_opcode(self, name: Name) -> bool:
         claim = self._theory.claim(name)

@@ -7,19 +7,28 @@ from dataclasses import replace
 
 from verify.commands.by_cases import ByCases
 from verify.commands.case_report import with_cases
+from verify.commands.from_init import Reaching
 from verify.commands.inferred_text import with_inferred
 from verify.commands.suite_topic import SuiteTopic
 from verify.counterexample.trace import Goal
 from verify.driver.cache import Cache
 from verify.driver.keys import text_key
-from verify.driver.obligation import Aim, Decision, Obligation
+from verify.driver.obligation import Aim, Decision, Obligation, summed
 from verify.driver.options import Options
 from verify.driver.pipeline import Pipeline
 from verify.driver.plan import Inputs, Unit, bind_plan
 from verify.driver.scheduler import Pending
 from verify.kernel.certificate import Certificate
 from verify.kernel.theorem import Name, Relation, Role
-from verify.results import Result, Run, Standing, Verdict, without_lifted_assumptions
+from verify.results import (
+    FromInit,
+    Reachability,
+    Result,
+    Run,
+    Standing,
+    Verdict,
+    without_lifted_assumptions,
+)
 from verify.search.houdini import houdini
 from verify.suite.declarations import Property, Suite
 
@@ -74,6 +83,25 @@ class Prover:
             assumed = self._theory.assumptions(name, decision.pinned)
             result = replace(result, assumptions=tuple(assumed))
         return result
+
+    async def with_program(self, result: Result, decision: Decision) -> Result:
+        """Says of a counterexample from any state whether a program can do the same."""
+        system, options = self._unit.system, self.pipeline.options
+        is_set_directly = self._theory.claim(Name(Role.PROPERTY, result.id)).from_any
+        has_programs = (system.init or system.actions) and options.runs_programs
+        if not (result.verdict is Verdict.REFUTED and is_set_directly and has_programs):
+            return result
+        if flaw := await self._first_flaw([Name(Role.INIT)]):
+            reason = flaw.reason or flaw.theorems[0].remark
+            return replace(result, from_init=FromInit(Reachability.NOT_KNOWN, reason))
+        reaching = Reaching(self._unit, self.pipeline, self._by_cases, result.id)
+        answer = await reaching.answer(decision, self._proved_invariants)
+        if reaching.fault:
+            return replace(result, verdict=Verdict.ERROR, reason=reaching.fault.reason)
+        timings = summed(result.timings, reaching.timings) if options.explains else {}
+        seconds = result.seconds + sum(reaching.timings.values())
+        cached = result.cached and not reaching.timings
+        return replace(result, from_init=answer, timings=timings, seconds=seconds, cached=cached)
 
     async def _own(self, stated: Property) -> Decision:
         name, claim = Name(Role.PROPERTY, stated.id), self._unit.claims[stated]
@@ -171,10 +199,19 @@ def decide_suite(
     inputs: Mapping[str, Inputs],
     options: Options,
     on_result: Callable[[Result], object] = lambda result: None,
+    *,
+    seeks_programs: bool = True,
 ) -> Run:
-    """A whole result is also cached under the text of its files, and then no ASL is loaded."""
+    """A whole result is also cached under the text of its files, and then no ASL is loaded.
+
+    Without `seeks_programs`, a counterexample from any state is not tried from `init`.
+    """
     cache = Cache(options.cache, options) if options.cache and not options.proofs else None
-    texts = {name: text_key(suite, suite.encodings[name], inputs[name]) for name in inputs if cache}
+    texts = {
+        name: (text_key(suite, suite.encodings[name], inputs[name]), seeks_programs)
+        for name in inputs
+        if cache
+    }
     found = {
         s.name: r for s in selected if cache and (r := cache.get((texts[s.encoding], s.id), Result))
     }
@@ -186,7 +223,10 @@ def decide_suite(
     async def decide(stated: Property) -> Result:
         if stated.name not in found:
             prover = provers[stated.encoding]
-            result = found[stated.name] = prover.result(stated, await prover.decision(stated))
+            decision = await prover.decision(stated)
+            result = found[stated.name] = prover.result(stated, decision)
+            if seeks_programs:  # If the run is cut short meanwhile, the verdict stands.
+                result = found[stated.name] = await prover.with_program(result, decision)
             if cache and result.standing not in (Standing.UNDECIDED, Standing.FAULT):
                 cases = tuple(replace(case, cached=True) for case in result.cases)
                 kept = replace(result, cached=True, timings={}, cases=cases)

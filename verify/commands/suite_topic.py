@@ -21,6 +21,7 @@ from verify.counterexample.replay import Replay, Replayer
 from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Trace
 from verify.driver.keys import fields_of
+from verify.driver.libraries import LibraryStore
 from verify.driver.meanings import Meanings
 from verify.driver.obligation import (
     Aim,
@@ -44,22 +45,26 @@ from verify.search.certifying import Found, as_found, ill_defined_first, seek_co
 from verify.search.engines import decide_briefly, decide_fully
 from verify.search.houdini import one_step_proof
 from verify.search.outcomes import Open, Witness
+from verify.search.programs.refuting import Refuter
 from verify.search.slicing import fixes_opcode, heavy_callees, sliced
 from verify.search.splitting import case_label, choose_split, empty_case, is_named
 from verify.search.strategy import Search
-from verify.smt.budget import OutOfWork
+from verify.smt.budget import OutOfTime, OutOfWork
 from verify.suite.declarations import LoopEntry
 from verify.suite.names import find_function
 from verify.suite.system import LoopInvariants
+from verify.symbolic.values import Unsupported
 
 
 def _work_for(obligation: Obligation, is_narrow: bool) -> float:
+    if obligation.aim is Aim.ONE_FORM:
+        return tuning.ONE_FORM_WORK
     if not obligation.is_brief:
         return inf
+    if obligation.aim is Aim.PROGRAM:
+        return tuning.FIRST_PROGRAM_WORK
     if obligation.name.fact or obligation.name.cases:
         return tuning.LEMMA_WORK if obligation.name.fact else tuning.CASE_WORK
-    if not obligation.is_sliced:
-        return tuning.ONE_FORM_WORK
     return tuning.OPCODE_WORK if is_narrow else tuning.WHOLE_WORK
 
 
@@ -72,6 +77,7 @@ class SuiteTopic(Topic):
         config = (scalar.text for pair in unit.encoding.config for scalar in pair)
         self.meanings = Meanings(unit.system.program, options, unit.encoding.name, *config)
         self._claim = cache(self._claim_digest)
+        self._libraries = LibraryStore(unit.system, options)
 
     def discharge(self, obligation: Obligation, options: Options) -> Decision:
         if obligation.goals:
@@ -84,6 +90,8 @@ class SuiteTopic(Topic):
         return Decision(theorems=(theorem,), is_settled=True, is_lasting=is_fine)
 
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
+        if obligation.aim is Aim.PROGRAM:
+            return self._program(obligation, conditions)
         if obligation.hints and (found := self._from_stored(obligation, conditions)):
             return found
         if obligation.aim is Aim.GLANCE:
@@ -98,8 +106,9 @@ class SuiteTopic(Topic):
             return self._with_witness(obligation, self._for_witness(obligation, conditions), split)
         if obligation.splits is not Splits.NEVER and not obligation.name.cases:
             return Found(open=Open("no decoder splits it"))
-        is_narrow = (obligation.is_sliced or obligation.is_brief) and fixes_opcode(conditions)
-        if obligation.is_brief and not (obligation.is_sliced or is_narrow):
+        is_one_form = obligation.aim is Aim.ONE_FORM
+        is_narrow = (obligation.is_sliced or is_one_form) and fixes_opcode(conditions)
+        if is_one_form and not is_narrow:
             return Found(open=Open("its `requires` fixes no opcode"))
         first = sliced(conditions.conjecture) if obligation.is_sliced and not is_narrow else None
         search, budget = Search(conditions, first=first), conditions.portfolio.budget
@@ -123,12 +132,29 @@ class SuiteTopic(Topic):
     ) -> Proof | Witness | Open:
         if obligation.aim is Aim.LEMMA:
             return one_step_proof(search)
-        if obligation.is_brief and not obligation.is_sliced:  # Other engines read every callee.
+        if obligation.aim is Aim.ONE_FORM:  # Other engines read every callee.
             return search.decide(Goal.DECISIVE)
         stated = self._stated.get(obligation.name.whole)
         expects_trace = stated is not None and stated.expected is stated.kind.with_trace
-        decide = decide_briefly if obligation.is_brief and not is_narrow else decide_fully
+        is_large = obligation.is_brief and obligation.is_sliced and not is_narrow
+        decide = decide_briefly if is_large else decide_fully
         return (expects_trace and search.sample()) or decide(search)
+
+    def _program(self, obligation: Obligation, conditions: Conditions) -> Found:
+        """Its hints are traces to start from. One that still does stands as it is."""
+        conjecture, budget = conditions.conjecture, conditions.portfolio.budget
+        hints = obligation.hints or EMPTY
+        end: Witness | Open | None = next(map(Witness, decisive_replays(conjecture, hints)), None)
+        if end is None:
+            refuter = Refuter(conjecture, conditions.portfolio)
+            with budget.at_most(_work_for(obligation, False)):
+                seeds = list(filter(None, map(Trace.from_json, hints.traces)))
+                end = refuter.search(self._libraries.read(), seeds)
+            self._libraries.add(refuter.campaign.library())
+        if isinstance(end, Witness) and obligation.name.role is Role.PROPERTY:
+            with suppress(OutOfTime, Unsupported), budget.briefly(tuning.PROGRAM_CHECK_WORK):
+                end = Witness(ill_defined_first(Search(conditions), end.replay))
+        return as_found(end)
 
     def _for_witness(self, obligation: Obligation, conditions: Conditions) -> Search:
         """Any real run will do, so in a large system the solver need hardly see any of it."""
@@ -193,13 +219,15 @@ class SuiteTopic(Topic):
         return Replayer(replace(self._system, summaries={}))
 
     def is_lasting(self, obligation: Obligation, end: Open) -> bool:
-        if obligation.aim is not Aim.DECIDE:
+        if obligation.aim not in (Aim.DECIDE, Aim.ONE_FORM):
             return not end.is_late
-        is_preliminary = obligation.is_brief or obligation.splits is not Splits.NEVER
+        is_brief = obligation.is_brief or obligation.aim is Aim.ONE_FORM
+        is_preliminary = is_brief or obligation.splits is not Splits.NEVER
         return is_preliminary and not (end.is_late or end.has_place)
 
     def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
-        unit, stated, claim = self._unit, self._stated[name.whole], conjecture.claim
+        unit, claim = self._unit, conjecture.claim
+        stated = self._stated[Name(Role.PROPERTY, name.subject)]
         if found.open and (trace := found.open.breaks_induction):
             return Shown(breaks_induction=broken_induction(conjecture.replayer, claim, trace))
         if not found.replays:
@@ -218,6 +246,7 @@ class SuiteTopic(Topic):
         about = [function.span.source for function in claim.functions]
         clause = stated.clause and unit.clauses[stated.clause.text]
         label = case_label(self._system.decoders, name.cases)
+        label = label if name.role is Role.PROPERTY else "from reset"
         subject = Subject(
             f"{stated.name}-{label}" if label else stated.name,
             [clause.span.source, *about] if clause else about,
@@ -251,6 +280,9 @@ class SuiteTopic(Topic):
 
     def _claim_digest(self, name: Name) -> str:
         claim, stated = self.theory.claim(name), self._stated.get(name)
+        if name.role in (Role.REACHABLE, Role.INSIDE):
+            inside = claim.inside and (claim.inside.callee.key, claim.inside.positions)
+            return digest(self._claim(Name(Role.PROPERTY, name.subject)), inside)
         keys = [function.key for function in claim.functions]
         loops = self._loops(stated.loops if stated else (), claim.loops)
         excepted = sorted((key, sorted(forms)) for key, forms in claim.excepted.items())

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from verify.driver.obligation import Decision, Obligation
+from verify import tuning
+from verify.driver.obligation import Aim, Decision, Obligation, summed
 from verify.driver.options import Options
 from verify.driver.pipeline import Pipeline
 from verify.driver.scheduler import Pending
@@ -13,6 +14,7 @@ from verify.driver.widths import CallerWidths, at_each_width
 from verify.kernel.theorem import Name, Role
 from verify.results import Kind, Result, Run, Verdict
 from verify.sweeping.examination import SweepTopic
+from verify.sweeping.findings import with_programs
 
 _HINT = "state `safe` for it in a suite, where `requires` can rule that case out"
 
@@ -63,6 +65,24 @@ class _Sweep:
         return decision.result(blank, ruling, self._options)
 
 
+async def _programs(sweep: _Sweep, entry: str, options: Options) -> Decision:
+    seconds = options.timeout * tuning.SWEEP_PROGRAM_TIMEOUTS
+    obligation = Obligation("", Name(Role.SAFE, entry), aim=Aim.PROGRAM, seconds=seconds, hints={})
+    return await sweep.pipeline.discharge(obligation)
+
+
+def _with_programs(result: Result, programs: Decision, options: Options) -> Result:
+    if (own := dict(programs.cases).get(Name(Role.SAFE, result.id))) is None:
+        reason = f"no programs were tried: {programs.reason}"
+        if programs.verdict is Verdict.ERROR:
+            return replace(result, verdict=Verdict.ERROR, reason=reason)
+        return replace(result, warnings=(*result.warnings, reason))
+    spent = programs.timings if own.shown.coverage else {}
+    timings = summed(result.timings, spent) if options.explains else {}
+    result = replace(result, seconds=result.seconds + sum(spent.values()), timings=timings)
+    return with_programs(replace(result, cached=False), own.shown)
+
+
 def run_sweep(
     topic: SweepTopic,
     selected: Sequence[str],
@@ -72,11 +92,20 @@ def run_sweep(
     """Their callees are examined too."""
     sweep, results = _Sweep(topic, selected, options), {}
 
+    entries = sorted(topic.entries.intersection(selected)) if topic.machine else []
+    programs = list[Decision]()
+
+    async def search(entry: str) -> None:
+        programs.append(await _programs(sweep, entry, options))
+
     async def decide(key: str) -> None:
         results[key] = sweep.result(key, await sweep.decision(key))
         on_result(results[key])
 
-    sweep.pipeline.scheduler.run(map(decide, selected))
+    # The search for programs is by far the longest job, so it starts first.
+    sweep.pipeline.scheduler.run([*map(search, entries[:1]), *map(decide, selected)])
     topic.meanings.keep()
     whole = [results.get(key) or sweep.result(key, sweep.pipeline.unfinished) for key in selected]
+    found = programs[0] if programs else sweep.pipeline.unfinished
+    whole = [_with_programs(each, found, options) if each.id in entries else each for each in whole]
     return Run(whole, sweep.pipeline.scheduler.was_interrupted)

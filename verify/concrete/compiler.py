@@ -44,6 +44,10 @@ class Compiler(ABC):
     def code(self, node: Expr) -> str:
         """The Python for any expression."""
 
+    def variable(self, node: Expr) -> str:
+        """As `code`, for a local or a global that is assigned to."""
+        return self.code(node)
+
     def site(self, span: Span) -> Known:
         return self.space.known(self.out.site(span))
 

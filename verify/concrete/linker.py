@@ -69,12 +69,12 @@ class Linker:
         def first_call(*arguments: Any) -> Any:
             # A caller looks its callee up before it evaluates the arguments, which may call it too.
             if names[name] is first_call:
-                names[name] = self._link(key, metered)
+                names[name] = self.link(key, metered)
             return names[name](*arguments)
 
         names[name] = first_call
 
-    def _link(self, key: str, metered: bool) -> Compiled:
+    def link(self, key: str, metered: bool) -> Compiled:
         self._linked.append((key, metered))
         if native := self.native(key):
             return native.run
@@ -87,14 +87,17 @@ class Linker:
     def _compile(self, function: Function, metered: bool) -> Compiled:
         out = Writer(function.span)
         arguments = [out.local(argument) for argument in function.arguments]
-        Statements(Expressions(self, out, metered=metered)).function(function)
+        self._compiler(out, function, metered).function(function)
         return self._define(*out.finish(function.key, arguments))
+
+    def _compiler(self, out: Writer, function: Function | None, metered: bool) -> Statements:
+        return Statements(Expressions(self, out, metered=metered))
 
     def compile_expression(self, expr: Expr, scope: Sequence[Local], *, metered: bool) -> Compiled:
         """A function of the values of `scope`."""
         out = Writer(expr.span)
         arguments = [out.local(local) for local in scope]
-        out.line(f"return {Expressions(self, out, metered=metered).code(expr)}")
+        out.line(f"return {self._compiler(out, None, metered).code(expr)}")
         return self._define(*out.finish(None, arguments))
 
     def _define(self, text: str, origin: Origin) -> Compiled:

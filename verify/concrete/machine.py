@@ -38,6 +38,8 @@ def _discard(text: str) -> None:
 class Machine:
     """Runs one program. After an error the globals stay as the failed run left them."""
 
+    _linker_class = Linker
+
     def __init__(
         self,
         program: Program,
@@ -46,7 +48,7 @@ class Machine:
         output: Callable[[str], object] = _discard,
         natives: Mapping[str, Native] = EVERY_NATIVE,
     ) -> None:
-        self._linker = Linker(program, natives, has_hooks=hooks is not None)
+        self._linker = self._linker_class(program, natives, has_hooks=hooks is not None)
         self._names = self._linker.space.names
         self._convert = Converter()
         self._expressions: dict[tuple[Expr, tuple[Local, ...], bool], Compiled] = {}

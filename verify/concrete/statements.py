@@ -136,6 +136,9 @@ class Statements:
                 if value_of(test) is not False:
                     self.block(arm.body)
 
+    def _finder(self, numbers: dict[object, int]) -> Callable[[object], int | None]:
+        return numbers.get
+
     def _switch(self, switch: Switch, flag: str | None) -> None:
         out, cases = self.out, list(switch.cases.values())
         chosen = out.temporary()
@@ -151,7 +154,9 @@ class Statements:
             with out.suite("else:"):
                 search(middle, high)
 
-        find = self.known({value: number for number, value in enumerate(switch.cases)}.get)
+        find = self.known(
+            self._finder({value: number for number, value in enumerate(switch.cases)})
+        )
         with out.suite(f"if ({chosen} := {find}({self.code(switch.subject)})) is not None:"):
             search(0, len(cases))
 

@@ -34,7 +34,7 @@ def assignment(compiler: Compiler, node: nodes.Assign) -> str:
     while isinstance(root, nodes.Field | nodes.Item | nodes.Index | nodes.Slice):
         path.append(root)
         root = root.subject
-    variable = compiler.code(root)
+    variable = compiler.variable(root)
     if isinstance(root, nodes.GlobalRef):
         compiler.out.assigned_globals.add(variable)
     if not path:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import getitem
 from typing import Any, NamedTuple
 
 from verify.core import nodes
@@ -31,6 +33,9 @@ class Place(NamedTuple):
             assert isinstance(type_, RecordType)
             type_ = type_.fields[name]
         return type_
+
+    def value_in(self, whole: Any) -> Any:
+        return reduce(getitem, self.fields, whole)
 
     def replaced(self, whole: Any, part: Any) -> Any:
         """The global's value, in either engine's form, with `part` in this place."""

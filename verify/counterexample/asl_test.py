@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from verify.core.nodes import Function
+from verify.core.nodes import Function, LocalRef
+from verify.core.walk import walk
 from verify.counterexample.asl_statements import Statements, call_statement
 from verify.counterexample.contract_text import ContractText, at_one_index
 from verify.counterexample.findings import compared_differences
+from verify.counterexample.listing import form_of
 from verify.counterexample.notation import typed_literal
+from verify.counterexample.replay import Run
 from verify.counterexample.scene import Scene
 from verify.counterexample.slots import Slot, named_slots, start_slots
 from verify.results import Kind
@@ -17,6 +21,11 @@ from verify.results import Kind
 _WIDTH = 92
 _INDENT = "    "
 _MOST_COMPARED = 4
+_INNER_NOTE = "The values that it declares are those of the call of {} inside the last step."
+_UNSEEN_NOTE = (
+    "The call of {} inside the last step breaks the contract. A test cannot see that from outside"
+    " the step, so this one passes all the same."
+)
 
 
 def comment(text: str) -> list[str]:
@@ -58,38 +67,70 @@ class TestWriter:
         self._contract = ContractText(scene)
 
     def text(self, heading: Sequence[str]) -> str:
-        body = [*self.setup(), *self._check()]
+        inside = self._scene.claim.inside
+        body = self._around_last_step() if inside else [*self.setup(), *self._check()]
         return program_text([*heading, *self._contract.notes], body)
 
     def setup(self) -> list[str]:
         """Everything up to the claim's own call, with its inputs under their own names."""
-        scene = self._scene
-        replayer, trace = scene.replayer, scene.replay.trace
+        return [*self._start(), *(x for move in self._moves() for x in move), *self._inputs()]
+
+    def _start(self) -> list[str]:
+        replayer, trace = self._scene.replayer, self._scene.replay.trace
         starting = start_slots(replayer, trace)
         lines = _packed(
             s for slot in starting for s in self._statements.assignments(slot.name, slot)
         )
         if trace.start is None and replayer.system.init is not None:
             lines.append(call_statement(replayer.system.init, ()))
-        for number, move in enumerate(trace.moves, 1):
-            function = replayer.system.program.function(move.action)
-            lines += self._move(
-                function, named_slots(replayer, function.arguments, move.arguments), number
-            )
-        inputs = named_slots(replayer, scene.claim.parameters, trace.arguments)
-        for slot in (*inputs, *named_slots(replayer, scene.claim.bound, trace.bound)):
-            lines += _packed(self._statements.declaration(slot.name, slot))
         return lines
 
-    def _move(self, function: Function, slots: Sequence[Slot], number: int) -> list[str]:
+    def _moves(self) -> list[list[str]]:
+        return [self._move(run, number) for number, run in enumerate(self._scene.moves, 1)]
+
+    def _inputs(self) -> list[str]:
+        replayer, claim, trace = self._scene.replayer, self._scene.claim, self._scene.replay.trace
+        slots = named_slots(replayer, claim.parameters, trace.arguments)
+        return self._declarations([*slots, *named_slots(replayer, claim.bound, trace.bound)])
+
+    def _declarations(self, slots: Iterable[Slot]) -> list[str]:
+        return [x for slot in slots for x in _packed(self._statements.declaration(slot.name, slot))]
+
+    def _move(self, run: Run, number: int) -> list[str]:
         lines, arguments = [], []
-        for slot in slots:
+        for slot in named_slots(self._scene.replayer, run.function.arguments, run.arguments):
             if slot.shape.parts:
                 arguments.append(f"{slot.name}_{number}")
                 lines += _packed(self._statements.declaration(arguments[-1], slot))
             else:
                 arguments.append(typed_literal(slot.value, slot.shape))
-        return [*lines, call_statement(function, arguments), ""]
+        call, form = call_statement(run.function, arguments), self._form(run)
+        return [*lines, call + form] if form else [*lines, call, ""]
+
+    def _form(self, run: Run) -> str:
+        form = form_of(self._scene.replayer.system, run)
+        return f"  {' '.join(comment(form))}" if form else ""
+
+    def _around_last_step(self) -> list[str]:
+        """A test sees no call inside a step, so it asks the same of the step as a whole."""
+        scene, (*lead_in, last) = self._scene, self._moves()
+        claim, step, inner = scene.claim, scene.moves[-1], scene.calls[0]
+        lines = [*self._start(), *(line for move in lead_in for line in move)]
+        whole = replace(inner, before=step.before, after=step.after)
+        outer = replace(scene, replay=replace(scene.replay, runs=[*scene.moves, whole]))
+        if step.error is not None:
+            return [*lines, *last]
+        if claim.condition is None or outer.value(claim.condition) is not False:
+            self._contract.notes[_UNSEEN_NOTE.format(inner.function.name)] = None
+            return [*lines, *last]
+        contract = self._contract = ContractText(outer)
+        asserted = _asserted(contract.text(claim.condition), "holds")
+        used = {node.local for node in walk([claim.condition]) if isinstance(node, LocalRef)}
+        known = scene.replay.bindings
+        slots = zip(known, named_slots(scene.replayer, [*known], [*known.values()]), strict=True)
+        if inputs := self._declarations(slot for local, slot in slots if local in used):
+            contract.notes[_INNER_NOTE.format(inner.function.name)] = None
+        return [*lines, *inputs, *contract.saved, *last, *asserted]
 
     def call(self, function: Function, result: str) -> str:
         claim, values = self._scene.claim, self._scene.replay.trace.arguments
@@ -108,7 +149,7 @@ class TestWriter:
             asserted = _asserted(contract.text(claim.condition), "holds") if claim.condition else []
             # With no condition, `result` may be a parameter's name.
             target = "let result =" if asserted else "- ="
-            calls = [self.call(function, target) for function in claim.functions]
+            calls = [self.call(run.function, target) + self._form(run) for run in self._scene.calls]
             lines = [*contract.saved, *calls, *asserted]
         if guard is None:
             return lines

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -38,6 +39,9 @@ def tell(
         _step(scene, run, formatter, partial(matters, number))
         for number, run in enumerate(scene.replay.runs)
     )
+    if scene.claim.inside:
+        moves = len(scene.moves)
+        steps = (*steps[:moves], *(replace(step, is_inner=True) for step in steps[moves:]))
     return Counterexample(
         start=tuple(Change(c.place, c.after) for c in as_changes(start, formatter)),
         bound=tuple(Change(s.name, value_text(s.value, s.shape, formatter)) for s in bound),
@@ -64,7 +68,7 @@ def value_text(value: Value, shape: Shape[int], formatter: Formatter | None) -> 
     return f"{shape.type.name or ''}{{{leaves}}}"
 
 
-def _json(slot: Slot) -> Json:
+def as_json(slot: Slot) -> Json:
     def scalar(value: Value, shape: Shape[int]) -> Json:
         if isinstance(shape.type, BoolType | IntType) and isinstance(value, int):
             return value
@@ -93,7 +97,7 @@ def _step(
     branches = ((span, taken) for span, taken in run.path.branches if span.source in own_files)
     return Step(
         call=run.function.name,
-        arguments={slot.name: _json(slot) for slot in slots},
+        arguments={slot.name: as_json(slot) for slot in slots},
         text=f"{run.function.name}({', '.join(texts)})",
         position=run.function.span.position,
         result=result,

@@ -39,6 +39,7 @@ class Path:
     branches: dict[tuple[Span, bool], None] = field(default_factory=dict)  # in order of first use
     answers: list[Answer] = field(default_factory=list)
     forms: list[tuple[str, int]] = field(default_factory=list)  # that the watched decoders gave
+    caught: list[tuple[tuple[Value, ...], Snapshot]] = field(default_factory=list)  # at each entry
 
 
 class Pinning(Hooks):
@@ -60,11 +61,13 @@ class Pinning(Hooks):
         watched: frozenset[str] = frozenset(),
         choose: Callable[[Shape[int]], Value] | None = None,
         decoders: Iterable[str] = (),
+        caught: str | None = None,
     ) -> None:
         """`choose` gives a value where the pins have run out."""
-        self._choose = choose
+        self._choose, self._caught, self._decoders = choose, caught, frozenset(decoders)
+        self.asks_bodies = False  # for the answer of a summary that has no pin
         self._intercepted.clear()
-        self._intercepted.update(summaries, decoders)
+        self._intercepted.update(summaries, self._decoders, filter(None, [caught]))
         self.path = Path()
         self.used: dict[Hashable, None] = {}  # the sites at which a choice was made
         self.taken: list[Pin] = []
@@ -99,8 +102,11 @@ class Pinning(Hooks):
         return (self._outcome(node, (), [shape], is_pure=False) or (default,))[0]
 
     def replaces(self, key: str, arguments: Sequence[Value]) -> bool:
+        if key == self._caught and len(self.path.caught) < tuning.MAX_WATCHED_CALLS:
+            self.path.caught.append((tuple(arguments), self.machine.snapshot()))
         if key not in self._summaries:
-            self._decode(key, arguments)
+            if key in self._decoders:
+                self._decode(key, arguments)
             return False
         pins, summary = self._pins[key], self._summaries[key]
         bindings = dict(zip(summary.function.arguments, arguments, strict=True))
@@ -162,6 +168,8 @@ class Pinning(Hooks):
             types = [summary.function.result or TupleType(())]
             types += [place.type_in(machine.program) for place in summary.modifies]
             shapes = [self._shape(each, bindings) for each in (*types, *[IntType()] * len(hidden))]
+        if self.asks_bodies and not self._pins[key]:
+            self._pins[key].append(Pin(key, self._real_answer(summary, arguments, hidden)))
         if not (values := self._outcome(key, inputs, shapes, is_pure=summary.is_pure)):
             raise Diverged(f"the trace has no answer for a call of {key}")
         result, *rest = values
@@ -177,6 +185,23 @@ class Pinning(Hooks):
             raise Diverged(f"an answer of {summary.function.name} does not meet its summary")
         self.path.answers.append(Answer(position, arguments, result, before, machine.snapshot()))
         return None if summary.result is None else result
+
+    def _real_answer(
+        self, summary: Summary, arguments: Sequence[Value], hidden: Sequence[str]
+    ) -> tuple[Value, ...]:
+        machine, before, intercepted = self.machine, self.machine.snapshot(), {*self._intercepted}
+        self._intercepted.clear()
+        try:
+            with self._aside():
+                result = machine.call(summary.function.key, arguments)
+                counts = map(self.path.calls.count, hidden)
+            written = [place.value_in(machine.read(place.name)) for place in summary.modifies]
+            return (() if result is None else result), *written, *counts
+        except DynamicError:
+            raise Diverged(f"the body of {summary.function.name} fails") from None
+        finally:
+            self._intercepted.update(intercepted)
+            machine.restore(before)
 
     @contextmanager
     def _aside(self) -> Iterator[None]:

@@ -12,6 +12,7 @@ from verify.core.values import Value
 from verify.counterexample import reference
 from verify.counterexample.asl_test import TestWriter, comment
 from verify.counterexample.explain import tell
+from verify.counterexample.listing import as_program, decoders_for
 from verify.counterexample.notation import literal, type_text
 from verify.counterexample.reference_replay import Commentary, replay_on_reference
 from verify.counterexample.replay import Replay, Replayer
@@ -56,6 +57,7 @@ class Presenter:
     def __init__(self, replayer: Replayer, claim: Claim, found: Replay) -> None:
         self._replayer, self._claim, self._found = replayer, claim, found
         self._goal, self.trace = found.met & Goal.DECISIVE, found.trace
+        self._decoders = decoders_for(replayer.system, claim)
 
     def _shows(self, values: Sequence[Value]) -> bool:
         trace = with_values(self._replayer, self.trace, values)
@@ -63,7 +65,9 @@ class Presenter:
         return replay.met & Goal.DECISIVE == self._goal
 
     def scene(self, *, pinned: bool = True) -> Scene:
-        replay = self._replayer.replay(self._claim, self.trace, pinned=pinned)
+        replay = self._replayer.replay(
+            self._claim, self.trace, pinned=pinned, decoders=self._decoders
+        )
         return Scene(self._replayer, self._claim, replay)
 
     def runs_unpinned(self) -> bool:
@@ -87,14 +91,16 @@ class Presenter:
 
     def counterexample(self, setting: Setting, runnable: Presenter | None = None) -> Counterexample:
         """`runnable` has a trace for the test, if this one needs pins. May raise Disagreement."""
-        idle, last = self._idle_arguments(), len(self.trace.moves)
+        idle, last = set() if self._decoders else self._idle_arguments(), len(self.trace.moves)
         files = {".asl": (runnable or self)._test(setting)}
         if setting.config:
             files[".config.asl"] = self._config_patch(setting)
         scene = self.scene()
-        commentary = None if setting.model is None else _commentary(scene, setting, setting.model)
+        model = None if self._claim.inside else setting.model  # It takes whole steps only.
+        commentary = None if model is None else _commentary(scene, setting, model)
         formatter = None if commentary is None else commentary.format_value
         told = tell(scene, formatter, lambda call, at: (min(call, last), at) not in idle, True)
+        told = as_program(told, scene, formatter) if self._decoders else told
         if commentary is None:
             return replace(told, files=files)
         return replace(

@@ -21,6 +21,8 @@ from verify.results import Kind
 from verify.suite.system import Action, Claim, System
 from verify.symbolic.ghosts import Watch
 
+_Call = tuple[Function, tuple[Value, ...]]
+
 NO_CLAIM = Claim(Kind.INVARIANT, from_any=False)  # for a trace of which only the steps matter
 
 
@@ -138,6 +140,8 @@ class Replayer:
     def admits(self, claim: Claim, trace: Trace) -> bool:
         """Whether it starts where the claim's runs do. Replay checks all that comes after."""
         declared = self.system.program.globals
+        if claim.inside and trace.pins:  # Its call is run twice, and must go the same way.
+            return False
         if trace.start is None or trace.moves or not claim.from_any:
             return trace.start is None and (
                 claim.has_steps or (claim.from_init and not trace.moves)
@@ -161,28 +165,33 @@ class Replayer:
         origin: Snapshot | None = None,
         choose: Callable[[Shape[int]], Value] | None = None,
         decoders: Iterable[str] = (),
+        asks_bodies: bool = False,
     ) -> Replay:
         """Unless `pinned`, every body runs and each ARBITRARY takes ASLRef's value.
 
         `origin` takes the place of the first state, and `choose` that of pins that the trace lacks.
+        With `asks_bodies`, a summary that lacks a pin answers as its function's body does.
         Each run's path has the forms that the `decoders` gave.
         """
         fuel = fuel or tuning.REPLAY_FUEL
         pins, summaries = (trace.pins, self.system.summaries_for(claim)) if pinned else ((), {})
         initial = origin or (self.initial if trace.start is None else None)
         replay = Replay(trace, self._watched(claim))
-        self._hooks.begin(pins, summaries, replay.watched, choose, (*decoders, *claim.excepted))
+        caught = claim.inside.callee.key if claim.inside else None
+        decoders = *decoders, *claim.excepted
+        self._hooks.begin(pins, summaries, replay.watched, choose, decoders, caught)
+        self._hooks.asks_bodies = asks_bodies
         try:
             self._start(trace, initial, fuel)
             replay.start = self.machine.snapshot()
             self._take_moves(claim, replay, fuel)
-            self._probe(claim, replay, fuel)
+            (self._probe if claim.inside is None else self._probe_inside)(claim, replay, fuel)
         except (Diverged, OutOfFuel, DynamicError) as obstacle:
             is_error = isinstance(obstacle, DynamicError)
             replay.met &= Goal.COMPLETION
             replay.obstacle = "a step fails" if is_error else str(obstacle) or "it runs too long"
             replay.is_too_long = isinstance(obstacle, OutOfFuel)
-        replay.trace = replace(trace, pins=tuple(self._hooks.taken))
+        replay.trace = replace(replay.trace, pins=tuple(self._hooks.taken))
         replay.pinned, replay.pin_shapes = tuple(self._hooks.used), tuple(self._hooks.shapes)
         return replay
 
@@ -249,10 +258,11 @@ class Replayer:
         raise Diverged("a step does not meet its action's `requires`")
 
     def _take_moves(self, claim: Claim, replay: Replay, fuel: int) -> None:
-        for move in replay.trace.moves:
+        for number, move in enumerate(replay.trace.moves, 1):
             function = self._enabled(move, fuel).function
             replay.runs.append(self._run(function, move.arguments, fuel))
-            if replay.runs[-1].error is not None:
+            may_fail = claim.inside and number == len(replay.trace.moves)
+            if replay.runs[-1].error is not None and not may_fail:
                 raise Diverged("a step fails")
             if claim.kind.is_about_states and replay.runs[-1].is_excepted_by(claim):
                 raise Diverged("a step has an excepted form")
@@ -271,7 +281,26 @@ class Replayer:
             replay.error = error
             return None
 
-    def _probe(self, claim: Claim, replay: Replay, fuel: int) -> None:
+    def _probe_inside(self, claim: Claim, replay: Replay, fuel: int) -> None:
+        """A call that the last step made is made again. A wrapper must break the claim too."""
+        inside = claim.inside
+        assert inside is not None
+        is_wrapped = inside.callee is not claim.functions[0]
+        for arguments, state in replay.runs[-1].path.caught if replay.runs else ():
+            trace = replace(replay.trace, arguments=inside.own(arguments))
+            for real in (None, (inside.callee, arguments))[: 1 + is_wrapped]:
+                own = replace(replay, trace=trace, met=Goal(0), runs=[*replay.runs])
+                self.machine.restore(state)
+                with suppress(Diverged):
+                    self._probe(claim, own, fuel, real)
+                if Goal.TARGET not in own.met:
+                    break
+            else:
+                vars(replay).update(vars(own))
+                return
+
+    def _probe(self, claim: Claim, replay: Replay, fuel: int, real: _Call | None = None) -> None:
+        """`real` is made in place of the claim's own call."""
         trace = replay.trace
         if trace.arguments[: len(claim.widths)] != claim.widths:
             raise Diverged("the trace is for other widths")
@@ -280,9 +309,11 @@ class Replayer:
         if claim.requires is not None and not self._holds(claim.requires, replay, None, fuel):
             return
         before, runs = self.machine.snapshot(), []
-        for function in claim.functions:
+        for function, arguments in (
+            [real] if real else [(f, trace.arguments) for f in claim.functions]
+        ):
             self.machine.restore(before)
-            runs.append(self._run(function, trace.arguments, fuel, claim.kind is Kind.SAME))
+            runs.append(self._run(function, arguments, fuel, claim.kind is Kind.SAME))
         replay.runs += runs
         if any(run.is_excepted_by(claim) for run in runs):
             return

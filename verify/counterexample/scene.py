@@ -37,6 +37,8 @@ class Scene:
     @property
     def before_call(self) -> Snapshot:
         assert self.replay.start is not None
+        if self.calls:
+            return self.calls[0].before
         return self.moves[-1].after if self.moves else self.replay.start
 
     def value(self, expression: Expr, *, earlier: bool = False) -> Value | None:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from verify import tuning
 from verify.core.shapes import Shape
@@ -15,8 +15,10 @@ from verify.core.types import BitsType, EnumType, IntType, RealType
 from verify.core.values import SparseArray, Value
 from verify.counterexample.replay import NO_CLAIM, Replay, Replayer
 from verify.counterexample.slots import Slot, all_slots, start_slots, with_values
-from verify.counterexample.trace import Goal, Trace
+from verify.counterexample.trace import Goal, Move, Trace
 from verify.suite.system import Claim
+
+T = TypeVar("T")
 
 _DEFAULT = None  # the key of a sparse array's default element
 
@@ -123,26 +125,39 @@ def _earliest(replayer: Replayer, claim: Claim, trace: Trace, goal: Goal) -> Rep
     return None
 
 
+def without_stretches(
+    items: tuple[T, ...], keeps: Callable[[tuple[T, ...]], bool]
+) -> tuple[T, ...]:
+    """Delta debugging: ever shorter stretches are left out, for as long as `keeps` allows."""
+    length = len(items)
+    while length:
+        start = 0
+        while start < len(items):
+            if keeps(shorter := items[:start] + items[start + length :]):
+                items = shorter
+            else:
+                start += length
+        length = (length + 1) // 2 if length > 1 else 0
+    return items
+
+
 def with_fewer_moves(replayer: Replayer, claim: Claim, found: Replay) -> Replay:
-    """Delta debugging: whole actions are left out, and then ever shorter stretches of steps."""
+    """Whole actions are left out first."""
     goal, trials = found.met & Goal.DECISIVE, tuning.MAX_REPLAYED_STEPS
     for action in dict.fromkeys(move.action for move in found.trace.moves):
         others = tuple(move for move in found.trace.moves if move.action != action)
         found = _earliest(replayer, claim, replace(found.trace, moves=others), goal) or found
-    length = len(found.trace.moves)
-    while length and trials > 0:
-        start = 0
-        while start < len(moves := found.trace.moves) and trials > 0:
-            shorter = replace(found.trace, moves=moves[:start] + moves[start + length :])
-            replay, trials = (
-                replayer.replay(claim, shorter, tuning.SHRINK_FUEL),
-                trials - len(moves),
-            )
-            if replay.met & Goal.DECISIVE == goal:
-                found = replay
-            else:
-                start += length
-        length = (length + 1) // 2 if length > 1 else 0
+
+    def keeps(moves: tuple[Move, ...]) -> bool:
+        nonlocal found, trials
+        if trials <= 0:
+            return False
+        trials -= len(found.trace.moves)
+        replay = replayer.replay(claim, replace(found.trace, moves=moves), tuning.SHRINK_FUEL)
+        found = replay if replay.met & Goal.DECISIVE == goal else found
+        return found is replay
+
+    without_stretches(found.trace.moves, keeps)
     return found
 
 
@@ -157,11 +172,16 @@ class Shrinker:
         self._failed: set[object] = set()  # since the values last changed
         self._deadline = time.process_time() + tuning.MAX_SHRINK_SECONDS
 
+    def cleared(self) -> tuple[Value, ...]:
+        """Each leaf is either as it was or plain."""
+        for root in self._roots:
+            self._clear(root)
+        return self.values
+
     def shrink(self) -> tuple[Value, ...]:
         for _ in range(tuning.MAX_SHRINK_ROUNDS):
             before = self.values
-            for root in self._roots:
-                self._clear(root)
+            self.cleared()
             leaves = [leaf for root in self._roots for leaf in self._leaves(root)]
             for group in (*self._tied(leaves), *([leaf] for leaf in leaves)):
                 self._lower(group)

@@ -21,7 +21,7 @@ from verify.kernel.check import Checker
 from verify.kernel.conditions import Conditions
 from verify.kernel.theorem import Name, Relation, Ruling, Theorem
 from verify.kernel.theory import Conjecture, Rejected, Theory
-from verify.results import Counterexample, FailingCall, Result, Verdict
+from verify.results import Counterexample, FailingCall, ProgramCoverage, Result, Verdict
 from verify.search.certifying import Found, for_keeping
 from verify.search.outcomes import Open
 from verify.smt.budget import Budget, OutOfTime
@@ -37,6 +37,8 @@ class Aim(Enum):
     DECIDE = auto()
     LEMMA = auto()  # induction over one step
     GLANCE = auto()  # short runs and easy proofs
+    ONE_FORM = auto()  # the solver alone, if its `requires` fixes an opcode
+    PROGRAM = auto()  # a program from reset, and no proof
 
 
 class Splits(Enum):
@@ -68,6 +70,7 @@ class Shown:
     counterexample: Counterexample | None = None
     breaks_induction: Counterexample | None = None
     errors: tuple[FailingCall, ...] = ()
+    coverage: ProgramCoverage | None = None
 
 
 @dataclass(frozen=True)
@@ -104,13 +107,10 @@ class Decision:
         whole = replace(self, certificate=structs.replace(self.certificate, split=split))
         failing = [case for case in cases.values() if not case.theorems]
         worst = max(failing, key=_gravity, default=whole)
-        timings: dict[str, float] = defaultdict(float)
-        for each in (self, *cases.values()):
-            for activity, seconds in each.timings.items():
-                timings[activity] += seconds
+        timings = summed(self.timings, *(case.timings for case in cases.values()))
         leaves = (leaf for name, case in cases.items() for leaf in case.cases or [(name, case)])
         is_cached = self.cached and all(case.cached for case in cases.values())
-        return replace(worst, cases=tuple(leaves), timings=dict(timings), cached=is_cached)
+        return replace(worst, cases=tuple(leaves), timings=timings, cached=is_cached)
 
     def result(self, blank: Result, ruling: Ruling | None, options: Options) -> Result:
         """`blank` has the hint for an undecided result that has no better one."""
@@ -124,6 +124,14 @@ class Decision:
             return replace(blank, hint=None, **vars(ruling))
         said = replace(blank, verdict=self.verdict, reason=self.reason, hint=hint)
         return replace(said, depth=self.depth, **vars(self.shown))
+
+
+def summed(*timings: Mapping[str, float]) -> dict[str, float]:
+    whole: dict[str, float] = defaultdict(float)
+    for each in timings:
+        for activity, seconds in each.items():
+            whole[activity] += seconds
+    return dict(whole)
 
 
 def _gravity(case: Decision) -> tuple[bool, ...]:
@@ -159,7 +167,7 @@ class Topic(ABC):
     def discharge(self, obligation: Obligation, options: Options) -> Decision:
         """It starts afresh, so that no job depends on those that its worker ran before."""
         forget_all()
-        budget = Budget(obligation.seconds or options.timeout)
+        budget = Budget(obligation.seconds or options.timeout, depth=options.depth)
         portfolio = Portfolio(solver_named(options.solver_name), budget, frozenset(options.without))
         with budget.timing("other"):
             try:

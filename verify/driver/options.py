@@ -24,4 +24,9 @@ class Options:
     cache: Path | None = None
     proofs: Path | None = None
     searches: bool = True
+    depth: int | None = None  # the most steps of a run that search looks for
     explains: bool = False
+
+    @property
+    def runs_programs(self) -> bool:
+        return not {Tactic.PROGRAMS, Tactic.CONCRETE_RUNS}.intersection(self.without)

@@ -198,7 +198,7 @@ class _Decider:
         asked = {bound[text]: case for text, case in claims.items() if text in bound}
         suite = Suite(self._suite.folder, {name: encoding}, tuple(bound.values()))
         if asked:
-            run = decide_suite(suite, [*asked], {name: inputs}, self._options)
+            run = decide_suite(suite, [*asked], {name: inputs}, self._options, seeks_programs=False)
             if run.was_interrupted:
                 raise KeyboardInterrupt
             for case, result in zip(asked.values(), run.results, strict=True):

@@ -60,6 +60,8 @@ class Checker:
 
     def check(self, certificate: Certificate) -> Iterator[Theorem]:
         """Raises Rejected, Unsupported or OutOfTime at the first part that does not check."""
+        if self._claim.inside is not None:
+            raise Rejected("no rule speaks of the calls inside a step")
         if certificate.proof is not None and certificate.proof.is_exhaustive:
             yield self._exhaustion()
         elif certificate.proof is not None:

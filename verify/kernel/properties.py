@@ -18,6 +18,7 @@ from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem, rule
 from verify.kernel.theory import Conjecture, Rejected, Theory
 from verify.results import Assumption, Basis, Kind, Verdict
 from verify.suite.declarations import Encoding, Property
+from verify.suite.inner_calls import inner_call, sees_only_whole_steps
 from verify.suite.system import Action, Claim, System
 
 _Kept = tuple[dict[str, list[CallLemma]], dict[str, list[Name]]]
@@ -49,6 +50,11 @@ class SuiteTheory(Theory):
     def _derived(self, name: Name) -> Claim:
         if name.role is Role.UNEXCEPTED:
             return replace(self.claim(Name(Role.PROPERTY, name.subject)), excepted={})
+        if name.role is Role.REACHABLE:
+            return replace(self.claim(Name(Role.PROPERTY, name.subject)), from_any=False)
+        if name.role is Role.INSIDE:
+            outer = self.claim(Name(Role.REACHABLE, name.subject))
+            return replace(outer, inside=inner_call(self._system, outer), uses_summaries=False)
         if name.fact is not None:
             (id_, position), function = name.fact, self._system.program.function(name.subject)
             return self.facts(id_)[position].about(function, self.claim(Name(Role.PROPERTY, id_)))
@@ -162,6 +168,14 @@ class SuiteTheory(Theory):
         """Only the whole claim has side conditions, and a list of assumptions."""
         proof = self.ledger.support(name) if name.cases else None
         return rule(self.claim(name.whole).kind.without_trace, proof) if proof else None
+
+    def unreachability(self, id_: str) -> Ruling | None:
+        """That no program breaks a property about any state."""
+        proof = self.ledger.support(name := Name(Role.REACHABLE, id_))
+        if not (proof and sees_only_whole_steps(self._system, self.claim(name))):
+            return None
+        used = (support_of(key, self.ledger) for key in self.summaries(name))
+        return rule(Verdict.UNREACHABLE, proof, used)
 
     def assumptions(self, name: Name, pinned: Iterable[str] = ()) -> Iterator[Assumption]:
         """What any verdict on the property rests on, besides the ASL."""

@@ -31,6 +31,8 @@ class Role(Enum):
     SUMMARY = "summary"  # every call of the body that completes meets its summary
     SAFE = "safe"  # a function's body cannot fail, from any state
     UNEXCEPTED = "unexcepted"  # a property without its `except`
+    REACHABLE = "reachable"  # a property about any state, in the reachable ones alone
+    INSIDE = "inside"  # the same, at the calls that steps make; it has traces, and no proof
     LEMMA = "lemma"  # a function keeps a fact that a property suggests
     SAME = "same"  # a function's two revisions behave alike
 

@@ -14,6 +14,7 @@ from verify.results import FailingCall, Result
 class Reach(Enum):
     """From where a place was shown to fail. The order is the rank."""
 
+    INIT = "init"
     ENTRY = "entry"
     CALLER = "caller"
     ALONE = "alone"
@@ -25,6 +26,8 @@ class Sighting(NamedTuple):
 
     @property
     def reach(self) -> Reach:
+        if self.error.from_init:
+            return Reach.INIT
         if self.error.from_entry:
             return Reach.ENTRY
         return Reach.ALONE if self.result.id == self.error.function else Reach.CALLER

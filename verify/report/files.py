@@ -50,6 +50,9 @@ def write_counterexample(result: Result, folder: Path, write: Write = write_text
     others = (
         written(x, Path(f"{stem}.{n}")) for n, x in enumerate(result.other_counterexamples, 2)
     )
+    if (answer := result.from_init) and answer.program:
+        program = written(answer.program, Path(f"{stem}.from-init"))
+        result = replace(result, from_init=replace(answer, program=program))
     return replace(result, counterexample=first, other_counterexamples=tuple(others))
 
 

@@ -18,7 +18,7 @@ from verify.source import Source, Span
 
 _HINT = "a report is what --json writes"
 _LARGEST_BYTES = 1 << 30
-_KEYED_BY_USER = ("arguments", "statement")
+_KEYED_BY_USER = ("arguments", "statement", "coverage")
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,8 @@ def _result(entry: Any) -> Any:
             fields[key] = _counterexample(shown)
     if others := fields.get("other_counterexamples"):
         fields["other_counterexamples"] = list(map(_counterexample, others))
+    if (answer := fields.get("from_init")) and (program := {**answer}.get("program")):
+        fields["from_init"] = answer | {"program": _counterexample(program)}
     if failure := fields.get("failure"):
         failure = {"location": None, "stack": [], **failure}
         stack = [(call["function"], _position(call)) for call in failure["stack"]]

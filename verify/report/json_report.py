@@ -11,7 +11,16 @@ from typing import Any
 from msgspec import to_builtins
 
 from verify.report.error_groups import ErrorGroup, error_groups
-from verify.results import Change, Counterexample, FailingCall, Failure, Kind, Result, Step
+from verify.results import (
+    Change,
+    Counterexample,
+    FailingCall,
+    Failure,
+    FromInit,
+    Kind,
+    Result,
+    Step,
+)
 from verify.source import Position
 
 FORMAT = 1
@@ -39,17 +48,24 @@ def _changes(changes: Iterable[Change]) -> list[dict[str, Any]]:
 
 
 def _step(step: Step) -> dict[str, Any]:
-    return {"call": step.call, "arguments": step.arguments} | _given(
-        text=step.text,
-        position=_position(step.position),
-        result=step.result,
-        error=step.error,
-        changes=_changes(step.changes),
-        branches=[{"position": _position(b.position), "taken": b.taken} for b in step.branches],
-        calls=[
-            _given(function=call.function, answer=call.answer, changes=_changes(call.changes))
-            for call in step.calls
-        ],
+    return (
+        {"call": step.call, "arguments": step.arguments}
+        | _given(
+            text=step.text,
+            position=_position(step.position),
+            result=step.result,
+            error=step.error,
+            changes=_changes(step.changes),
+            branches=[{"position": _position(b.position), "taken": b.taken} for b in step.branches],
+            calls=[
+                _given(function=call.function, answer=call.answer, changes=_changes(call.changes))
+                for call in step.calls
+            ],
+            form=step.form,
+            word=step.word,
+            is_inner=step.is_inner or None,
+        )
+        | ({} if step.relevant is None else {"relevant": _changes(step.relevant)})
     )
 
 
@@ -70,6 +86,16 @@ def _counterexample(shown: Counterexample) -> dict[str, Any]:
         pinned=list(shown.pinned),
         description=shown.description,
         cases=list(shown.cases),
+        init=shown.init,
+    )
+
+
+def _from_init(answer: FromInit) -> dict[str, Any]:
+    return {"status": answer.status.value} | _given(
+        reason=answer.reason,
+        program=answer.program and _counterexample(answer.program),
+        invariants=list(answer.invariants),
+        assumptions=list(to_builtins(answer.assumptions)),
     )
 
 
@@ -144,6 +170,8 @@ def result_as_json(result: Result) -> dict[str, Any]:
             for each in result.cases
         ],
         other_counterexamples=[_counterexample(each) for each in result.other_counterexamples],
+        from_init=result.from_init and _from_init(result.from_init),
+        coverage=to_builtins(result.coverage),
         warnings=list(result.warnings),
         timings={name: round(seconds, 3) for name, seconds in result.timings.items()},
         baseline=to_builtins(result.baseline),

@@ -6,23 +6,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from verify.report.coverage_text import coverage_lines
 from verify.report.error_groups import ErrorGroup, Reach, error_groups
 from verify.report.terminal import Terminal
 from verify.report.trace_text import change_text, place
+from verify.report.wording import counted
 from verify.results import Basis, Result, Verdict
 
 _MOST_NAMED = 6
 _MOST_CHANGES = 12
 _LONGEST_TEXT = 160
 _HEADINGS = {
+    Reach.INIT: "Errors that a program reaches from init",
     Reach.ENTRY: "Errors reached from an entry point",
     Reach.CALLER: "Errors that a caller passes on",
     Reach.ALONE: "Errors shown only in a direct call, as when a precondition is unstated",
 }
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _details(group: ErrorGroup) -> Iterator[str]:
@@ -32,7 +31,8 @@ def _details(group: ErrorGroup) -> Iterator[str]:
     yield from (f"from {change_text(change)}" for change in error.start[:_MOST_CHANGES])
     if len(error.start) > _MOST_CHANGES:
         yield "from more, which the test sets"
-    yield f"call {error.call}"
+    listing = [f"{number}. {step}" for number, step in enumerate(error.program, 1)]
+    yield from listing or [f"call {error.call}"]
     if len(error.via) > 1:
         yield f"via {' > '.join(error.via)}"
     if first.test_path:
@@ -74,6 +74,16 @@ def _show_widths(terminal: Terminal, results: Sequence[Result]) -> None:
         terminal.line()
 
 
+def _show_programs(terminal: Terminal, results: Sequence[Result]) -> None:
+    for coverage in filter(None, (result.coverage for result in results)):
+        terminal.line((f"Programs from {coverage.init}", "bold"))
+        for line in coverage_lines(coverage):
+            terminal.line(f"  {line}")
+        terminal.line()
+    for warning in dict.fromkeys(each for result in results for each in result.warnings):
+        terminal.line((warning, "bold yellow"))
+
+
 def _is_decided(result: Result) -> bool:
     return result.verdict in (Verdict.PROVED, Verdict.REFUTED)
 
@@ -91,15 +101,16 @@ def show_sweep(terminal: Terminal, results: Sequence[Result], seconds: float) ->
     _show_groups(terminal, sorted(new, key=lambda group: list(Reach).index(group.reach)))
     _show_undecided(terminal, [result for result in results if not _is_decided(result)])
     _show_widths(terminal, results)
+    _show_programs(terminal, results)
     verdicts = Counter(result.verdict for result in results)
     counts = ", ".join(f"{verdicts[v]} {v.value}" for v in Verdict if verdicts[v])
-    terminal.line(f"{_counted(len(results), 'function')}: {counts}, in {seconds:.1f} s")
+    terminal.line(f"{counted(len(results), 'function')}: {counts}, in {seconds:.1f} s")
     with_checks = [result for result in results if result.has_checks]
     among = f"; of those with something to check, {_share(with_checks)}" if with_checks else ""
     terminal.line(f"decided {_share(results)}{among}")
     if groups:
         known = len(groups) - len(new)
         remark = f", {known} in the baseline and {len(new)} new" if known else ""
-        terminal.line((f"errors at {_counted(len(groups), 'place')}{remark}", "red" if new else ""))
+        terminal.line((f"errors at {counted(len(groups), 'place')}{remark}", "red" if new else ""))
     if unfinished := sum(bool(result.errors and result.reason) for result in results):
-        terminal.line(f"{_counted(unfinished, 'refuted function')} may have more errors")
+        terminal.line(f"{counted(unfinished, 'refuted function')} may have more errors")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -80,7 +81,8 @@ def _call(number: int, step: Step, first_seen: dict[str, int]) -> list[str]:
         else argument
         for argument in shown_arguments(step)
     ]
-    opening = f"{number}. {step.text.partition('(')[0]}("
+    label = "   which calls" if step.is_inner else f"{number}."
+    opening = f"{label} {step.text.partition('(')[0]}("
     whole = f"{opening}{', '.join(arguments)}){_ending(step)}"
     if len(whole) <= WIDTH or not arguments:
         return [whole]
@@ -139,6 +141,33 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield from _indented(value_lines(finding))
 
 
+def usual_result(shown: Counterexample) -> str | None:
+    """What most steps of a program return, which then goes without saying."""
+    results = Counter(step.result for step in shown.steps).most_common(1)
+    return results[0][0] if results and results[0][1] > 1 else None
+
+
+def _program(shown: Counterexample) -> Iterator[str]:
+    """A path through a decoder would drown the words, so only the HTML report has it."""
+    usual = usual_result(shown)
+    yield f"after {shown.init}" + (f"; a step returns {usual} unless it says so" if usual else "")
+    for number, step in enumerate(shown.steps, 1):
+        ending = "" if step.result == usual and not step.error else _ending(step)
+        if step.is_inner or not step.word:
+            yield from _call(number, step, {})
+        else:
+            yield f"{number}. {step.word}{ending and ','}{ending}"
+        yield from _indented(map(change_text, step.relevant or ()), "   ")
+
+
+def _steps(shown: Counterexample) -> Iterator[str]:
+    first_seen: dict[str, int] = {}
+    for number, step in enumerate(shown.steps, 1):
+        yield from _call(number, step, first_seen)
+        details = *_branches(step.branches), *_calls(step.calls), *map(change_text, step.changes)
+        yield from _indented(details, "   ")
+
+
 def trace_lines(shown: Counterexample) -> Iterator[str]:
     if shown.start:
         yield "from a state with"
@@ -147,11 +176,7 @@ def trace_lines(shown: Counterexample) -> Iterator[str]:
         yield "for " + ", ".join(map(change_text, shown.bound))
     if not (shown.steps or shown.start):
         yield "in the initial state"
-    first_seen: dict[str, int] = {}
-    for number, step in enumerate(shown.steps, 1):
-        yield from _call(number, step, first_seen)
-        details = *_branches(step.branches), *_calls(step.calls), *map(change_text, step.changes)
-        yield from _indented(details, "   ")
+    yield from _program(shown) if shown.init and shown.steps else _steps(shown)
     for finding in shown.findings:
         yield from _finding(finding)
     if shown.description:

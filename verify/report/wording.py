@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from verify.report.trace_text import WIDTH, trace_lines
-from verify.results import Basis, Result, Standing, Verdict
+from verify.results import Basis, FromInit, Reachability, Result, Standing, Verdict
 from verify.source import Position
 
 # Notes of these sorts share one text, so their subjects are listed after it.
@@ -63,6 +63,10 @@ def remark(result: Result) -> str:
     if is_known_defect(result):
         return "known"
     return "restated" if result.baseline else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def outcome(result: Result) -> str:
@@ -124,8 +128,23 @@ def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
                 f"in {first}" + (f", and likewise in {'; '.join(alike)}:" if alike else ":"), "  "
             )
         yield from trace_lines(shown)
+    if result.from_init is not None:
+        yield from wrapped(from_init_text(result.from_init), "  ")
+        yield from trace_lines(result.from_init.program) if result.from_init.program else ()
     if result.hint:
         yield from wrapped(f"hint: {result.hint}", "  ")
+
+
+def from_init_text(answer: FromInit) -> str:
+    if answer.status is Reachability.REACHED:
+        return "from init, it is reached by this program:"
+    if answer.status is Reachability.NOT_KNOWN:
+        return f"from init, it is not known whether a program reaches it: {answer.reason}"
+    noun = "invariant" if len(answer.invariants) == 1 else "invariants"
+    listed = ", ".join(f"`{each}`" for each in answer.invariants)
+    by = f"the proved {noun} {listed}" if listed else "a proof about every reachable state"
+    notes = (f"; {each.subject}: {each.text}" for each in answer.assumptions if each.subject)
+    return f"from init, it is ruled out by {by}{''.join(notes)}"
 
 
 def baseline_lines(result: Result) -> Iterator[str]:

@@ -64,6 +64,8 @@ def _exhaustion(search: Search) -> Racer[Proof | Witness]:
                 trace, _ = conditions.exhaust()
                 if trace is None:
                     return Proof(is_exhaustive=True)
+                if not budget.allows(len(trace.moves)):
+                    return None
                 replay = conditions.conjecture.replayer.replay(search.claim, trace)
                 return Witness(replay) if replay.met & Goal.DECISIVE else None
         except Rejected:

@@ -33,7 +33,7 @@ def sampled_run(
 ) -> Witness | None:
     """`bounded` looks for a run of the depth that it is given."""
     with suppress(OutOfTime, Unsupported):
-        for depth in range(tuning.MAX_SAMPLED_DEPTH + 1):
+        for depth in filter(portfolio.budget.allows, range(tuning.MAX_SAMPLED_DEPTH + 1)):
             finished = advance(bounded(_SamplingOnly(portfolio), depth))
             if finished and isinstance(finished.value, Witness):
                 return finished.value

@@ -66,7 +66,8 @@ class Restarts:
                 step.runs[0].after,
                 after(lead_in, Trace(None, (move,), pins=step.trace.pins)),
             )
-            for depth in (0, 1):
+            budget = self._effort.portfolio.budget
+            for depth in (n for n in (0, 1) if budget.allows(len(lead_in.moves) + n)):
                 # To show that there is no violation here is often harder than to find a later one.
                 task = self._violation(lead_in, state, depth)
                 if (finished := advance(task)) is None:

@@ -69,6 +69,8 @@ class Sampler:
             some = self._random.sample(self._ends, min(len(self._ends), tuning.MAX_FOLLOWED_STATES))
             for state, lead_in in ((first.start, first.trace), *self._ends[-2:], *some):
                 step = self._run(NO_CLAIM, Trace(moves=trace.moves, pins=trace.pins), state)
+                if not self._budget.allows(len(lead_in.moves) + len(trace.moves)):
+                    continue
                 if state and step.runs and step.obstacle is None and step.runs[0].after != state:
                     self.on_state(step.runs[0].after)
                     pins, moves = (*lead_in.pins, *step.trace.pins), (*lead_in.moves, *trace.moves)
@@ -160,6 +162,8 @@ class Sampler:
                 whole = replace(replay.trace, moves=tuple(moves), pins=(*pins, *replay.trace.pins))
                 if self._noted(whole, replay.met, goal):
                     return whole
+            if not self._budget.allows(len(moves) + 1):
+                break
             step = self._step(action, state)
             if step is not None:
                 state, move, chosen = step

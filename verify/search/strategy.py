@@ -181,6 +181,11 @@ class Search:
         except Unsupported as construct:
             return Open(f"unsupported: {construct}, at {self.claim.span}", has_place=True)
 
+    def _deepest(self, goal: Goal, own: int | None) -> int:
+        """That a call can complete at all is no part of what the user's depth limits."""
+        given = None if goal is Goal.COMPLETION else self.portfolio.budget.depth
+        return min((each for each in (own, given) if each is not None), default=tuning.MAX_DEPTH)
+
     def decide(
         self,
         goal: Goal,
@@ -192,9 +197,8 @@ class Search:
         progress, effort = _Progress(not self.claim.has_steps), Effort(self.portfolio)
         budget = self.portfolio.budget
         running = [engines(effort)] if engines else []
-        questions = self._questions(
-            goal, tuning.MAX_DEPTH if most_depth is None else most_depth, bool(running)
-        )
+        most_depth = self._deepest(goal, most_depth)
+        questions = self._questions(goal, most_depth, bool(running))
         waiting: dict[_Question, Task[Outcome]] = {}
         try:
             while effort.level <= most_effort or (

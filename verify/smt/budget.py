@@ -21,9 +21,10 @@ class OutOfWork(OutOfTime):
 
 
 class Budget:
-    def __init__(self, seconds: float, work: float = inf) -> None:
+    def __init__(self, seconds: float, work: float = inf, depth: int | None = None) -> None:
         """`seconds` are of this process's CPU time. A unit of `work` takes about one."""
         self.work, self.spent = work, 0.0  # what is left, and what has been done
+        self.depth = depth  # the most steps of a run that is sought, if the user has said
         self.timings: dict[str, float] = {}
         self.seconds, self._started = seconds, time.process_time()
         self._deadline, self._terms = seconds, term_count()
@@ -33,6 +34,9 @@ class Budget:
     @property
     def used(self) -> float:
         return time.process_time() - self._started
+
+    def allows(self, steps: int) -> bool:
+        return self.depth is None or steps <= self.depth
 
     def seconds_left(self) -> float:
         left = self._deadline - self.used

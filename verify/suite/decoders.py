@@ -47,11 +47,18 @@ class Decoders:
         self._hinted, self._summarised = hinted, summarised
         self._steering = Steering(program, effects)
         self._under, self.names = cache(self._find), cache(self._names)
+        self.mnemonics = cache(self._mnemonics)
         self._may_decode = cache(self._is_candidate)
 
     def of(self, functions: Iterable[Function]) -> dict[str, float]:
         """Those that they reach, the outermost first, each with its number of handlers."""
         return {key: count for each in functions for key, count in self._under(each.key).items()}
+
+    def main(self, functions: Iterable[Function]) -> list[str]:
+        """The outermost of them, and those that steer much code."""
+        found = enumerate(self.of(functions).items())
+        keys = (key for at, (key, count) in found if not at or count >= tuning.MIN_INNER_HANDLERS)
+        return [key for key in keys if self.can_watch(key)]
 
     def can_watch(self, key: str) -> bool:
         """Running it once more changes nothing."""
@@ -160,6 +167,12 @@ class Decoders:
             return f"{function.name} = other"
         text = str(bool(form)).upper() if isinstance(function.result, BoolType) else form
         return self.names(key).get(form) or f"{function.name} = {text}"
+
+    def _mnemonics(self, key: str) -> dict[int, str]:
+        """Its names without what they all begin with, and without a generator's hash."""
+        names = self.names(key)
+        short = _without_prefix(names.values())
+        return {form: re.sub(r"_[0-9a-fA-F]{8,}$", "", short[x]) for form, x in names.items()}
 
     def forms_named(
         self, patterns: Sequence[str], functions: Sequence[Function]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from verify.core.annotations import LoopInvariant, Summary
 from verify.core.effects import EffectAnalysis
@@ -17,6 +18,7 @@ from verify.results import Kind
 from verify.source import Span
 from verify.suite.decoders import Decoders
 
+T = TypeVar("T")
 LoopInvariants = Mapping[Stmt, tuple[LoopInvariant, ...]]
 
 
@@ -88,6 +90,17 @@ class System:
 
 
 @dataclass(frozen=True, eq=False)
+class InnerCall:
+    """What a step calls: a claim's subject, or the function of which that is a wrapper."""
+
+    callee: Function
+    positions: tuple[int, ...]  # of the subject's arguments among the callee's
+
+    def own(self, arguments: Sequence[T]) -> tuple[T, ...]:
+        return tuple(arguments[at] for at in self.positions)
+
+
+@dataclass(frozen=True, eq=False)
 class Claim:
     kind: Kind
     from_any: bool
@@ -102,6 +115,7 @@ class Claim:
     from_init: bool = False  # it is about the first state alone
     # By decoder. It is about no call of its subjects in which one gives such a form.
     excepted: Mapping[str, frozenset[int]] = field(default_factory=dict)
+    inside: InnerCall | None = None  # it is about the calls that the last step makes of this
 
     @property
     def has_steps(self) -> bool:

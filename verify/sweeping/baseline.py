@@ -20,6 +20,7 @@ class Baseline:
         self._places = _places(earlier)
         self._verdicts = {result.id: result.verdict for result in earlier}
         self._keys = {result.id: {error.key for error in result.errors} for result in earlier}
+        self._from_init = {(r.id, e.key) for r in earlier for e in r.errors if e.from_init}
 
     def was_undecided(self, function: str) -> bool:
         return self._verdicts.get(function) is Verdict.UNKNOWN
@@ -34,6 +35,8 @@ class Baseline:
         def is_known(function: str, error: FailingCall) -> bool:
             if places[error.key] > self._places[error.key]:
                 return False
+            if error.from_init:
+                return (function, error.key) in self._from_init
             if error.from_entry:
                 return error.key in self._keys.get(function, ())
             # Which of its callees' errors a function is shown to reach can change with any edit.

@@ -18,7 +18,7 @@ Site = tuple[Span, ErrorKind]
 
 
 def error_of(replay: Replay) -> DynamicError | None:
-    return replay.runs[0].error if replay.runs else None
+    return replay.runs[-1].error if replay.runs else None
 
 
 def blamed(program: Program, error: DynamicError) -> tuple[str, Span]:
@@ -29,6 +29,10 @@ def blamed(program: Program, error: DynamicError) -> tuple[str, Span]:
             is_here = depth == 0 and error.span.source is function.span.source
             return function.key, error.span if is_here else frame.span
     return "", error.span
+
+
+def site_of(program: Program, error: DynamicError) -> Site:
+    return blamed(program, error)[1], error.kind
 
 
 class Evidence:
@@ -43,7 +47,7 @@ class Evidence:
         return self._is_entry or not self.found
 
     def site(self, error: DynamicError) -> Site:
-        return blamed(self.replayer.system.program, error)[1], error.kind
+        return site_of(self.replayer.system.program, error)
 
     def run(self, trace: Trace, fuel: int) -> Replay:
         replay = self.replayer.replay(self.claim, trace, fuel)

@@ -10,9 +10,11 @@ from math import ceil
 from verify import tuning
 from verify.core.effects import Footprint
 from verify.core.program import Program
+from verify.counterexample.replay import Replayer
+from verify.counterexample.scene import Scene
 from verify.counterexample.trace import Trace
 from verify.driver.meanings import Meanings
-from verify.driver.obligation import Obligation, Shown, Topic
+from verify.driver.obligation import Aim, Decision, Obligation, Shown, Topic
 from verify.driver.options import Options
 from verify.kernel.certificate import Proof
 from verify.kernel.conditions import Conditions
@@ -22,25 +24,53 @@ from verify.kernel.theory import Conjecture
 from verify.search.certifying import Found, as_found
 from verify.search.outcomes import Open
 from verify.smt.budget import Budget
+from verify.smt.terms import forget_all
 from verify.sweeping.call_graph import CallGraph
 from verify.sweeping.error_search import ErrorSearch
 from verify.sweeping.evidence import Evidence
 from verify.sweeping.exploration import Explorer
 from verify.sweeping.findings import shown_errors
-from verify.sweeping.selection import entry_points
+from verify.sweeping.from_init import ProgramSweep, machine_of
+from verify.sweeping.selection import entry_points, init_function
 from verify.sweeping.trials import trials
+from verify.symbolic.values import Unsupported
 
 
 class SweepTopic(Topic):
     theory: SafetyTheory
 
     def __init__(
-        self, program: Program, entries: Sequence[str], effort: float, options: Options
+        self,
+        program: Program,
+        entries: Sequence[str],
+        effort: float,
+        options: Options,
+        init: str | None = None,
     ) -> None:
         """`entries` are patterns. Raises DynamicError if a global's initial value fails."""
         self.theory, self.meanings = SafetyTheory(program), Meanings(program, options)
         self.graph = CallGraph(program, self.theory.replayer.system.effects)
         self.entries, self._effort = entry_points(self.graph, entries), effort
+        self.machine: Replayer | None = None  # that runs programs
+        if init is not None:
+            self.machine = machine_of(program, init_function(self.graph, init), self.entries)
+
+    def discharge(self, obligation: Obligation, options: Options) -> Decision:
+        """A search for programs proves nothing, and has a part for each entry point."""
+        if obligation.aim is not Aim.PROGRAM:
+            return super().discharge(obligation, options)
+        assert self.machine is not None
+        assert obligation.seconds is not None
+        forget_all()
+        budget = Budget(obligation.seconds, tuning.SWEEP_PROGRAM_WORK * self._effort)
+        try:
+            with budget.timing("other"):
+                shown = ProgramSweep(self.machine, budget, options).run()
+        except Unsupported as obstacle:
+            return Decision(reason=str(obstacle))
+        names = (Name(Role.SAFE, key) for key in sorted(self.entries))
+        parts = tuple(zip(names, (Decision(shown=each) for each in shown), strict=True))
+        return Decision(cases=parts, timings=budget.timings, is_settled=True)
 
     def meaning(self, obligation: Obligation) -> object:
         key = obligation.name.subject
@@ -93,7 +123,8 @@ class SweepTopic(Topic):
         return found._replace(open=end if isinstance(end, Open) else None)
 
     def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
-        return shown_errors(conjecture, found.replays, is_entry=name.subject in self.entries)
+        scenes = [Scene(conjecture.replayer, conjecture.claim, each) for each in found.replays]
+        return shown_errors(scenes, is_entry=name.subject in self.entries)
 
 
 def _explore(explorer: Explorer, runs: float, budget: Budget, share: float) -> None:

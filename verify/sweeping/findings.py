@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from verify.counterexample.asl_test import TestWriter
 from verify.counterexample.explain import tell
-from verify.counterexample.replay import Replay
+from verify.counterexample.listing import as_program
 from verify.counterexample.scene import Scene
 from verify.driver.obligation import Shown
-from verify.kernel.theory import Conjecture
 from verify.pto.convention import Subject, in_pto_form
-from verify.results import Counterexample, FailingCall
+from verify.results import Counterexample, FailingCall, Result, Verdict
 from verify.source import Span
 from verify.sweeping.evidence import blamed, error_of, rank, running
 
@@ -29,25 +28,34 @@ def _text_of(span: Span) -> str:
     return head[0] if (head := _HEAD.match(text)) else text
 
 
-def _told(
-    conjecture: Conjecture, replay: Replay, number: int, is_entry: bool
-) -> tuple[FailingCall, Counterexample]:
+def _suffix(number: int) -> str:
+    return f".{number}.asl" if number > 1 else ".asl"
+
+
+def _told(scene: Scene, number: int, is_entry: bool) -> tuple[FailingCall, Counterexample]:
     """An error inside the library is blamed on its caller."""
-    program, function = conjecture.replayer.system.program, conjecture.claim.functions[0]
+    program, function, replay = (
+        scene.replayer.system.program,
+        scene.claim.functions[0],
+        scene.replay,
+    )
+    is_program = scene.claim.has_steps
     error = error_of(replay)
     assert error is not None
     owner, span = blamed(program, error)
     owner, text = owner or function.key, _text_of(span)
+    what = "A program" if is_program else f"A call of {function.name}"
     heading = [
-        f"A call of {function.name} that ends in a dynamic error, in {owner}:"
+        f"{what} that ends in a dynamic error, in {owner}:"
         f" {error.message}. It fails while the defect exists.",
         *([_ARBITRARY_NOTE] if replay.pinned else []),
     ]
-    scene = Scene(conjecture.replayer, conjecture.claim, replay)
     told = tell(scene, None, lambda call, position: True, judged=True)
     told = replace(told, files={".asl": TestWriter(scene).text(heading)})
     files = [each.span.source for each in (function, program.function(owner))]
-    told = in_pto_form(told, Subject(f"{function.key} error {number}", files), program.sources)
+    name = f"{function.key} {'program' if is_program else 'error'} {number}"
+    told = in_pto_form(told, Subject(name, files), program.sources)
+    told = as_program(told, scene, None) if is_program else told
     # The key is the same wherever the function moves, and however it is laid out.
     bare = _STRING_OR_SPACE.sub(lambda match: match[1] or "", text)
     return FailingCall(
@@ -57,19 +65,37 @@ def _told(
         text=text,
         position=span.position,
         start=told.start,
-        call=told.steps[0].text,
-        message=told.steps[0].error or error.kind.value,
+        call=told.steps[-1].text,
+        message=told.steps[-1].error or error.kind.value,
         via=running(program, error),
-        test=f".{number}.asl" if number > 1 else ".asl",
+        test=_suffix(number),
         from_entry=is_entry,
+        from_init=is_program,
+        program=tuple(step.word or step.text for step in told.steps) if is_program else (),
     ), told
 
 
-def shown_errors(conjecture: Conjecture, replays: Sequence[Replay], *, is_entry: bool) -> Shown:
+def shown_errors(scenes: Sequence[Scene], *, is_entry: bool) -> Shown:
     """The counterexample is the first error's, with the tests of them all."""
-    in_order = sorted(replays, key=lambda each: rank(conjecture.replayer.system.program, each))
-    told = [_told(conjecture, each, number, is_entry) for number, each in enumerate(in_order, 1)]
+    in_order = sorted(scenes, key=lambda each: rank(each.replayer.system.program, each.replay))
+    told = [_told(each, number, is_entry) for number, each in enumerate(in_order, 1)]
     tests = {error.test: shown.files[".asl"] for error, shown in told}
     places = {error.test: shown.places[".asl"] for error, shown in told if shown.places}
     first = replace(told[0][1], files=tests, places=places) if told else None
     return Shown(first, errors=tuple(error for error, _ in told))
+
+
+def with_programs(result: Result, programs: Shown) -> Result:
+    """An entry point's result, with the errors that programs reach before its others."""
+    result = replace(result, coverage=programs.coverage)
+    if (first := programs.counterexample) is None:
+        return result
+    later = enumerate(result.errors, len(programs.errors) + 1)
+    renamed = {error.test: _suffix(number) for number, error in later}
+    errors = (*programs.errors, *(replace(each, test=renamed[each.test]) for each in result.errors))
+    if own := result.counterexample:
+        files = first.files | {renamed[end]: text for end, text in own.files.items()}
+        places = first.places | {renamed[end]: path for end, path in own.places.items()}
+        first = replace(first, files=files, places=places)
+    refuted = replace(result, verdict=Verdict.REFUTED, hint=None, queries=(), assumptions=())
+    return replace(refuted, counterexample=first, errors=errors)

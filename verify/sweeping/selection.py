@@ -28,6 +28,13 @@ def entry_points(graph: CallGraph, patterns: Sequence[str]) -> set[str]:
     return _matching(graph, "--entry", patterns)
 
 
+def init_function(graph: CallGraph, name: str) -> str:
+    key, *others = sorted(_matching(graph, "--init", [name]))
+    if others:
+        raise InputError(f"--init `{name}` names more than one function: {key} and {others[0]}")
+    return key
+
+
 def select(graph: CallGraph, patterns: Sequence[str], entries: set[str]) -> list[str]:
     """In the order of the sources. An entry point is always among them."""
     if not graph.functions:

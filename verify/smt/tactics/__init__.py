@@ -35,6 +35,7 @@ class Tactic(Enum):
     CONCRETE_RUNS = "concrete-runs"
     EXHAUSTION = "exhaustion"
     INFERENCE = "inference"
+    PROGRAMS = "programs"
 
     @property
     def is_equivalence(self) -> bool:

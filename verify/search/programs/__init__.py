@@ -1,0 +1,1 @@
+"""Programs from reset, found by coverage-guided fuzzing with concolic execution."""

@@ -1,0 +1,259 @@
+"""The programs whose last steps covered something new, and which of them to vary next.
+
+Work is shared between four pools: the programs that get furthest into the claim, those that stop
+short of each frontier, those whose tests have not been flipped yet, and all of them by effect.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from itertools import count, islice
+from math import inf, pow
+from typing import Any, Generic, TypeVar
+
+from verify import tuning
+from verify.core.types import ArrayType
+from verify.core.values import Value
+from verify.search.programs.frontiers import Frontiers
+from verify.search.programs.runner import GOAL, GOAL_INPUTS, Context, Coverage, Form, Node, Runner
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    node: Node
+    new: Coverage  # what it was the first to cover
+    rank: float  # 1 if no other context had seen some of that, in code that has state; and so on
+    goal_depth: int  # how many marks the claim's expressions left
+    untaken: list[tuple[Context, int]]  # branches that it did not take, and that led somewhere new
+    is_explored: bool = False  # it has been trimmed, and its tests have been flipped
+
+    @property
+    def worth(self) -> float:
+        return max(tuning.LEAST_WORTH, 1 / self.rank)
+
+    @property
+    def is_first(self) -> bool:
+        return self.rank == 1
+
+
+@dataclass
+class _Queue(Generic[T]):
+    """Stride scheduling: the member that has had the least work for its worth comes next."""
+
+    heap: list[tuple[float, int, T]] = field(default_factory=list)
+    order: Iterator[int] = field(default_factory=count)
+    now: float = 0.0
+
+    def push(self, member: T, stride: float) -> None:
+        heapq.heappush(self.heap, (self.now + stride, next(self.order), member))
+
+    def pop(self) -> T:
+        self.now, _, member = heapq.heappop(self.heap)
+        return member
+
+
+@dataclass(eq=False)
+class _Group:
+    frontier: int | None = None
+    entries: _Queue[Entry] = field(default_factory=_Queue)
+    idle: float = 0.0  # the work since its last find
+
+
+@dataclass
+class _Pool:
+    share: float
+    groups: dict[Hashable, _Group] = field(default_factory=dict)
+    turns: _Queue[Hashable] = field(default_factory=_Queue)
+    spent: float = 0.0
+
+    def add(self, key: Hashable, entry: Entry, worth: float, frontier: int | None = None) -> None:
+        if key not in self.groups:
+            self.groups[key] = _Group(frontier)
+            self.turns.push(key, 0)
+        self.groups[key].entries.push(entry, tuning.TURN_WORK * (1 / worth - 1))
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Hundreds of forms that only write a register have one effect."""
+
+    action: int
+    changed: frozenset[str]
+    is_last: bool
+    status: Value | None
+
+
+def _changed_leaves(old: Any, new: Any, path: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    """Of two of the engine's values. All the elements of an array have one path."""
+    if isinstance(new, dict):
+        for name in (name for name in new if old[name] is not new[name]):
+            yield from _changed_leaves(old[name], new[name], (*path, name))
+    elif isinstance(new, list | tuple):
+        for pair in (pair for pair in zip(old, new, strict=False) if pair[0] is not pair[1]):
+            yield from _changed_leaves(*pair, path)
+    elif old != new:
+        yield path
+
+
+class Corpus:
+    def __init__(self, runner: Runner) -> None:
+        self._runner, self._machine = runner, runner.machine
+        self.frontiers = Frontiers(runner.system, runner.machine, runner.decoders)
+        self.entries: list[Entry] = []
+        self.seen: Coverage = defaultdict(set)
+        self.anywhere: set[int] = set()
+        self._contexts = Counter[int]()  # in how many each mark has been seen
+        self._openers: dict[int, Entry] = {}  # the first to pass each check
+        self._waiting: dict[int, dict[Context, Entry]] = defaultdict(dict)  # the last to stop at it
+        self.commit: Node | None = None  # the plainest step that commits
+        self.finds = 0  # of entries that were new in every context
+        # Programs to borrow from: by effect, and then by their last step's forms and leaves.
+        self.donors: dict[Effect, dict[Hashable, list[Entry]]] = {}
+        self.writers: dict[str, list[Effect]] = defaultdict(list)
+        self.single_steps: list[Entry] = []  # of those that write an array, one for each form
+        declared = runner.system.program.globals
+        self._arrays = {name for name in declared if isinstance(declared[name].type, ArrayType)}
+        self._pools = tuple(map(_Pool, tuning.POOL_SHARES))
+        self._by_goal, self._by_frontier, self._unexplored, self._by_effect = self._pools
+
+    def add(self, node: Node, coverage: Coverage) -> Entry | None:
+        seen = self.seen
+        new = {key: marks - seen[key] for key, marks in coverage.items() if not marks <= seen[key]}
+        if not new:
+            return None
+        for context, marks in new.items():
+            seen[context] |= marks
+        own = [context for context in new if context not in (GOAL, GOAL_INPUTS)]
+        self._contexts.update(mark for context in own for mark in new[context])
+        fresh = {mark for context in own for mark in new[context]} - self.anywhere
+        self.anywhere |= fresh
+        self.frontiers.enter(set(self._machine.calls_in(fresh)))
+        untaken = [
+            (context, mark ^ 1)
+            for context in own
+            for mark in coverage[context]
+            if mark ^ 1 not in seen[context] and self._is_wanted(mark ^ 1)
+        ]
+        sites, has_state = self._machine.sites, self.frontiers.has_state
+        telling = (x for context in own for x in new[context] if has_state(sites[x >> 1].function))
+        is_for_goal = len(own) < len(new)
+        rank = 1 if is_for_goal else min(map(self._contexts.__getitem__, telling), default=inf)
+        entry = Entry(node, new, rank, len(coverage.get(GOAL, ())), untaken)
+        self.entries.append(entry)
+        self.finds += is_for_goal or bool(fresh)
+        self._openers.update((mark, entry) for mark in fresh if self.frontiers.leads_on(mark))
+        for context, mark in untaken:
+            self._waiting[mark][context] = entry
+        effect = Effect(node.word.action, self._runner.changes_of(node), node.is_last, node.status)
+        self._add_donor(entry, effect)
+        if node.commits:
+            self.commit = min(self.commit or node, node, key=lambda each: each.word.bit_count)
+        self._add_at_frontier(entry)
+        self._by_effect.add(effect, entry, entry.worth)
+        if fresh or node.length == 1 or (node.commits and rank <= tuning.MAX_EXPLORED_RANK):
+            keys = self._machine.calls_in(mark for context in own for mark in coverage[context])
+            self._unexplored.add(frozenset(filter(self.frontiers.has_state, keys)), entry, 1)
+        if is_for_goal:
+            self._by_goal.add(entry.goal_depth, entry, 1)
+        return entry
+
+    def _is_wanted(self, mark: int) -> bool:
+        return self.frontiers.leads_on(mark) or self.frontiers.potential(mark) > 0
+
+    def pairings(self, entry: Entry) -> Iterator[tuple[Node, Node]]:
+        """A step that passed a check, and one of another form that stopped at it."""
+        for context, mark in entry.untaken:
+            if mark in self._openers and mark not in self.seen[context]:
+                yield self._openers[mark].node, entry.node
+        for mark in sorted(mark for marks in entry.new.values() for mark in marks):
+            if self._openers.get(mark) is entry:
+                for context, other in list(self._waiting[mark].items()):
+                    if mark not in self.seen[context]:
+                        yield entry.node, other.node
+
+    def siblings(self, entry: Entry, form: Form) -> Iterator[Form]:
+        """Other forms of its decoder that might get further in its place."""
+        new, waiting = entry.new.get(form, set()), self._waiting
+        telling = {x for x in new if self.frontiers.has_state(self._machine.sites[x >> 1].function)}
+        marks = [*new, *(mark for context, mark in entry.untaken if context == form)]
+        stopped = {x for mark in marks for x in waiting.get(mark, ()) if mark not in self.seen[x]}
+        for other in list(self._runner.operands[form[0]]):
+            if (entry.is_first or other in stopped) and not telling <= self.seen[other]:
+                yield other
+
+    def _add_donor(self, entry: Entry, effect: Effect) -> None:
+        node = entry.node
+        if not node.is_last:
+            for name in sorted(effect.changed) if effect not in self.donors else ():
+                self.writers[name].append(effect)
+            is_narrow = len(effect.changed) <= tuning.MAX_NARROW_EFFECT
+            rows = self._runner.assigned(node) if is_narrow else ()
+            changes = (x for name, old, new in rows for x in _changed_leaves(old, new, (name,)))
+            leaves = frozenset(islice(changes, tuning.MAX_CHANGED_LEAVES))
+            alike = self.donors.setdefault(effect, {}).setdefault((node.forms, leaves), [])
+            assigned = (name for name, _, _ in self._runner.assigned(node))
+            if not alike and node.length == 1 and len(self._arrays.intersection(assigned)) == 1:
+                self.single_steps.append(entry)
+            alike.append(entry)
+
+    def frontier_of(self, entry: Entry) -> int | None:
+        """The branch, of those that it might still open, with the most behind it."""
+        entry.untaken = [pair for pair in entry.untaken if pair[1] not in self.seen[pair[0]]]
+        best = max((mark for _, mark in entry.untaken), key=self.frontiers.potential, default=None)
+        return best if best is not None and self.frontiers.potential(best) else None
+
+    def _add_at_frontier(self, entry: Entry) -> None:
+        if (frontier := self.frontier_of(entry)) is not None:
+            self._by_frontier.add(frontier, entry, entry.worth, frontier)
+
+    def _weight(self, pool: _Pool, group: _Group) -> float:
+        weight = 1 / (1 + group.idle / tuning.FRONTIER_PATIENCE)
+        if group.frontier is not None:
+            return weight * pow(1 + self.frontiers.potential(group.frontier), tuning.FRONTIER_GREED)
+        if pool is self._by_goal:
+            depth = group.entries.heap[0][-1].goal_depth
+            deeper = sum(isinstance(other, int) and other > depth for other in pool.groups)
+            return weight / (1 + deeper) ** 2
+        return weight
+
+    def next_turn(self) -> Turn | None:
+        while pools := [pool for pool in self._pools if pool.groups]:
+            pool = min(pools, key=lambda each: each.spent)
+            for idle in self._pools:  # An empty pool saves up no claim on later work.
+                idle.spent = max(idle.spent, pool.spent)
+            group = pool.groups[key := pool.turns.pop()]
+            while group.entries.heap:
+                entry = group.entries.pop()
+                if pool is self._unexplored and entry.is_explored:
+                    continue
+                if group.frontier is None or self.frontier_of(entry) == group.frontier:
+                    return Turn(entry, pool is self._by_goal, group.frontier, pool, key, self.finds)
+                self._add_at_frontier(entry)
+            del pool.groups[key]
+        return None
+
+    def end_turn(self, turn: Turn, work: float) -> None:
+        pool, group = turn.pool, turn.pool.groups[turn.key]
+        group.idle = 0 if self.finds > turn.finds else group.idle + work
+        group.entries.push(turn.entry, work / turn.entry.worth)
+        pool.turns.push(turn.key, work / self._weight(pool, group))
+        pool.spent += work / pool.share
+
+
+@dataclass(frozen=True)
+class Turn:
+    entry: Entry
+    is_for_goal: bool
+    frontier: int | None
+    pool: _Pool
+    key: Hashable  # of its group
+    finds: int  # of the corpus, before it
+
+    @property
+    def is_aimed(self) -> bool:
+        return self.is_for_goal or self.frontier is not None

@@ -1,0 +1,86 @@
+"""Looking for a program that breaks a claim, or that reaches what it asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from verify import tuning
+from verify.counterexample.replay import Replay
+from verify.counterexample.trace import Goal, Trace
+from verify.kernel.theory import Conjecture
+from verify.search.outcomes import Open, Witness
+from verify.search.programs.campaign import Campaign
+from verify.search.programs.library import Library
+from verify.search.programs.runner import Node
+from verify.search.programs.targets import Target
+from verify.search.values import Values, constants_in
+from verify.smt.budget import OutOfTime
+from verify.smt.portfolio import Portfolio
+from verify.suite.system import Action
+
+_NONE_FOUND = "a search for programs found none"
+
+
+class _Hit(Exception):
+    def __init__(self, node: Node, replay: Replay) -> None:
+        self.node, self.replay = node, replay
+
+
+class Refuter:
+    def __init__(self, conjecture: Conjecture, portfolio: Portfolio) -> None:
+        """May raise Unsupported."""
+        self._conjecture, self._budget = conjecture, portfolio.budget
+        replayer, claim = self._replayer, self._claim = conjecture.replayer, conjecture.claim
+        steps = [each.function for each in replayer.system.actions if each.requires is None]
+        own = () if claim.inside else claim.functions[:1]
+        extra = [Action(function, None) for function in own if function not in steps]
+        self.campaign = Campaign(replayer, portfolio, extra)
+        shapes = [replayer.shape(each.type, {}) for each in claim.bound]
+        pick = Values(Random(0), constants_in(claim.expressions)).any
+        self._target = Target(self.campaign.runner, claim, shapes, pick)
+        self.campaign.fuzzer.on_step = lambda node, _: self._look_at(node)
+
+    def _confirmed(self, node: Node) -> Replay | None:
+        claim, moves = self._claim, self.campaign.runner.moves_of(node)
+        trace = Trace(moves=moves, bound=node.breaks or ())
+        if claim.functions and claim.inside is None:
+            trace = replace(trace, moves=moves[:-1], arguments=moves[-1].arguments)
+        if not self._budget.allows(len(trace.moves)):
+            return None
+        replay = self._replayer.replay(claim, trace, asks_bodies=True)
+        return replay if replay.met & Goal.DECISIVE else None
+
+    def _look_at(self, node: Node) -> None:
+        if node.breaks is not None:
+            if replay := self._confirmed(node):
+                raise _Hit(node, replay)
+            self._budget.spend(tuning.RUN_PRICE * node.length)
+
+    def _shrunk(self, hit: _Hit) -> Replay:
+        assert hit.node.breaks is not None
+        self._budget.renew()
+        self._target.bounds = [hit.node.breaks]
+        try:
+            node = self.campaign.shrunk(hit.node, lambda each: each.breaks is not None)
+        except OutOfTime:
+            return hit.replay
+        return self._confirmed(node) or hit.replay
+
+    def search(self, library: Library, hints: Sequence[Trace] = ()) -> Witness | Open:
+        """It starts from the stored programs and the hints."""
+        runner = self.campaign.runner
+        try:
+            self._target.judge_start()
+            self._look_at(runner.root)
+            self.campaign.run(library, hints)
+        except _Hit as hit:
+            return Witness(self._shrunk(hit))
+        except OutOfTime as limit:
+            return Open(_NONE_FOUND, is_late=Open.behind(limit).is_late)
+        finally:
+            self._conjecture.footprint.bodies.update(
+                filter(None, (x.function for x in runner.machine.sites))
+            )
+        return Open(_NONE_FOUND)
