@@ -71,7 +71,15 @@ MAX_PATH_COMPARISONS, FLIP_EFFORT = 100, 0.05  # A flip is one of thousands, so 
 MAX_FLIPS, MAX_GOAL_FLIPS = 2, 60  # Of one test in one context. A claim's own are worth more.
 MAX_CHECK_FLIPS = 8  # Of one dynamic check or one case, in all contexts together.
 MIN_WORD_BITS = 16  # A decoder of fewer bits reads a field, and not an instruction.
-POOL_SHARES = (0.3, 0.5, 0.3, 0.1)  # For the claim, frontiers, new programs, and all programs.
+POOL_SHARES = (0.2, 0.2, 0.2, 0.5, 0.4, 0.1)  # As `corpus.py` lists them. Tuned on PTO.
+MAX_SETTER_FORMS = 8  # A variable that more forms write is a register file, which is primed.
+NEAR_BITS = 4  # A value is near a landmark's if one in so many of its set bits is wrong, at most.
+LANDMARK_SLACK = 4  # Two leaves. A program that meets fewer may be the one that can meet the last.
+MAX_SPLICED = 3  # Of the best programs for the claim, and of those for the landmarks.
+MAX_CROSSED = (
+    12  # Of the best for the landmarks. One may meet a leaf that all the better ones miss.
+)
+MAX_REGISTER_BITS = 6  # A wider field is an immediate.
 TURN_WORK = 0.02  # Some twenty variants, before another program has its turn.
 LEAST_WORTH = 0.05  # Of a program that is new only for its form, against one that is new for all.
 MAX_EXPLORED_RANK = 16  # What more forms have covered has been handed to the others already.

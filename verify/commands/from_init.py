@@ -6,14 +6,13 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from verify.commands.by_cases import ByCases
-from verify.counterexample.trace import Move, Trace
+from verify.counterexample.trace import Trace
 from verify.driver.obligation import Aim, Decision, Obligation, summed
 from verify.driver.pipeline import Pipeline
 from verify.driver.plan import Unit
 from verify.kernel.certificate import Certificate
 from verify.kernel.theorem import Name, Role
 from verify.results import FromInit, Reachability, Verdict
-from verify.search.certifying import Found
 
 
 class Reaching:
@@ -36,17 +35,11 @@ class Reaching:
             self._pipeline.keep(self._topic, name, decision)
         return decision
 
-    async def _program(self, *, is_brief: bool, hints: Certificate | None = None) -> Decision:
-        own = Obligation(self._topic, self._sought, aim=Aim.PROGRAM, is_shown=True, hints=hints)
+    async def _program(self, *others: Decision, is_brief: bool) -> Decision:
+        leads = tuple(trace for each in others for trace in each.certificate.traces[:1])
+        own = Obligation(self._topic, self._sought, aim=Aim.PROGRAM, is_shown=True, leads=leads)
         found = await self._pipeline.discharge(replace(own, is_brief=is_brief), _has_traces)
         return self._noted(self._sought, found)
-
-    def _with_its_call(self, decision: Decision) -> Certificate:
-        """If the subject is an action, the call may well meet that action's `requires`."""
-        key = self._claim.functions[0].key
-        traces = filter(None, map(Trace.from_json, decision.certificate.traces))
-        programs = (Trace(moves=(*each.moves, Move(key, each.arguments))) for each in traces)
-        return Found.of(programs).certificate
 
     def _may_exclude(self, lemmas: frozenset[Name], refutation: Decision) -> bool:
         """Some invariant speaks of a variable that the counterexample sets."""
@@ -67,15 +60,17 @@ class Reaching:
         self, refutation: Decision, invariants: Callable[[], Awaitable[frozenset[Name]]]
     ) -> FromInit:
         is_inside = self._sought is not self._direct
-        if self._by_cases.has_words and (found := _reached(await self._program(is_brief=True))):
+        has_words = self._by_cases.has_words
+        if has_words and (found := _reached(await self._program(refutation, is_brief=True))):
             return found
         lemmas = await invariants()
         own = Obligation(self._topic, self._direct, lemmas, is_shown=not is_inside)
-        direct = await self._by_cases.briefly(own, may_split=self._may_exclude(lemmas, refutation))
+        direct, may_exclude = Decision(), self._may_exclude(lemmas, refutation)
+        if may_exclude or not has_words:  # The solver finds no program of words.
+            direct = await self._by_cases.briefly(own, may_split=may_exclude)
         if found := self._ruled_out(self._noted(self._direct, direct)) or _reached(direct):
             return found
-        hints = self._with_its_call(direct) if is_inside else None
-        searched = await self._program(is_brief=False, hints=hints)
+        searched = await self._program(refutation, direct, is_brief=False)
         if found := _reached(searched):
             return found
         reasons = [searched.reason]

@@ -141,15 +141,16 @@ class SuiteTopic(Topic):
         return (expects_trace and search.sample()) or decide(search)
 
     def _program(self, obligation: Obligation, conditions: Conditions) -> Found:
-        """Its hints are traces to start from. One that still does stands as it is."""
+        """Its hint is a stored certificate, whose trace stands if it still replays."""
         conjecture, budget = conditions.conjecture, conditions.portfolio.budget
         hints = obligation.hints or EMPTY
         end: Witness | Open | None = next(map(Witness, decisive_replays(conjecture, hints)), None)
         if end is None:
-            refuter = Refuter(conjecture, conditions.portfolio)
+            stale = (each for each in map(Trace.from_json, hints.traces) if each and not each.start)
+            leads = [*filter(None, map(Trace.from_json, obligation.leads)), *stale]
+            refuter = Refuter(conjecture, conditions.portfolio, leads)
             with budget.at_most(_work_for(obligation, False)):
-                seeds = list(filter(None, map(Trace.from_json, hints.traces)))
-                end = refuter.search(self._libraries.read(), seeds)
+                end = refuter.search(self._libraries.read())
             self._libraries.add(refuter.campaign.library())
         if isinstance(end, Witness) and obligation.name.role is Role.PROPERTY:
             with suppress(OutOfTime, Unsupported), budget.briefly(tuning.PROGRAM_CHECK_WORK):

@@ -20,6 +20,8 @@ from verify.counterexample.trace import Goal
 from verify.results import Counterexample
 from verify.suite.system import Claim, System
 
+_MOST_FORMS = 6  # A step that decodes more runs a loop over words.
+
 
 def decoders_for(system: System, claim: Claim) -> list[str]:
     """Those by which its traces read as programs, if they do."""
@@ -28,10 +30,9 @@ def decoders_for(system: System, claim: Claim) -> list[str]:
 
 def form_of(system: System, run: Run) -> str | None:
     """A decoder that has no name for the word only passes it on."""
-    decoders, earliest = system.decoders, dict(reversed(run.path.forms))
-    first = {key: earliest[key] for key, _ in run.path.forms}.items()
-    named = filter(None, (decoders.mnemonics(key).get(form) for key, form in first))
-    return ", ".join([*named] or [decoders.name(*each) for each in first][-1:]) or None
+    decoders, forms = system.decoders, list(dict.fromkeys(run.path.forms))[:_MOST_FORMS]
+    named = filter(None, (decoders.mnemonics(key).get(form) for key, form in forms))
+    return ", ".join([*named] or [decoders.name(*each) for each in forms[-1:]]) or None
 
 
 def _listed(scene: Scene, run: Run) -> str:

@@ -63,6 +63,7 @@ class Obligation:
     is_brief: bool = False  # its search stops after a fixed amount of work
     certificate: Certificate | None = None  # to check, in place of a search
     hints: Any = None  # for its search
+    leads: tuple[dict[str, Any], ...] = ()  # traces that a search for programs works towards
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ properties:
   - id: zero-mask-runs-no-handler
     says: On the generic path, a zero mask succeeds and changes nothing.
     call: ExecuteBundleTileOperationWithAcceptedApplicabilityRules
+    from: any
     requires: >-
       IsAtDispatch() && !SelectsItsOwnHandler() && !BundleSharedBindingsUnconsumed() &&
       OperationIsKnown() && SelectedBundleTileMaskIsZero()
@@ -12,6 +13,7 @@ properties:
   - id: at-most-one-handler
     says: At most one handler runs, once, and the generic one only if no other is selected.
     call: ExecuteBundleTileOperationWithAcceptedApplicabilityRules
+    from: any
     ensures: >-
       calls(ExecuteBundleTMATMULOperation) + calls(ExecuteBundleCubeTransportOperation) +
       calls(ExecuteBundleGMOVOperation) + calls(ExecuteBundleMGATHERCASOperation) +
@@ -25,6 +27,7 @@ properties:
   - id: checks-precede-allocation
     says: On the generic path, the bindings and the masks are checked before anything is allocated.
     call: ExecuteBundleTileOperationWithAcceptedApplicabilityRules
+    from: any
     requires: IsAtDispatch() && !SelectsItsOwnHandler()
     ensures: >-
       before(BundleOperationBindingsComplete, ResolveBundleTileDestinationsForOperation) &&
@@ -37,6 +40,7 @@ properties:
       If no handler is selected, a Shared binding that is not consumed gives a TileLegality fault.
       Only then does an unknown operation give an IllegalInstruction fault.
     call: ExecuteBundleTileOperationWithAcceptedApplicabilityRules
+    from: any
     requires: >-
       IsAtDispatch() && !SelectsItsOwnHandler() && !NoPETakesPart() &&
       (BundleSharedBindingsUnconsumed() || !OperationIsKnown())
@@ -48,12 +52,14 @@ properties:
   - id: success-has-no-fault
     says: A dispatch that succeeds leaves no fault.
     call: ExecuteBundleTileOperationWithAcceptedApplicabilityRules
+    from: any
     requires: IsAtDispatch()
     ensures: result ==> _LastFault == Fault_None
 
   - id: failed-handler-rolls-back
     says: When the generic handler has run and the dispatch fails, the destinations are freed.
     call: ExecuteBundleTileOperationWithAcceptedApplicabilityRules
+    from: any
     ensures: >-
       (called(ExecuteTileInstructionWithoutTimeWithAcceptedApplicabilityRules) && !result) ==>
       called(RollBackBundleTileDestinations)
@@ -63,3 +69,4 @@ properties:
     same:
       - ExecuteFarBundleTileOperationWithAcceptedApplicabilityRules
       - ExecuteBundleTileOperationLocallyWithAcceptedApplicabilityRules
+    from: any

@@ -4,6 +4,7 @@ properties:
     clause: PTO-BLOCK-MSET-FILL-001
     says: A queue operand, or a length above 63 in any of its 64 bits, is illegal with no effect.
     same: [ExecutePTOInstruction, StatedIllegal]
+    from: any
     requires: >-
       length_bits == 32 && (instruction AND 0x06007fff[63:0]) == 0x1031[63:0] &&
       !_SystemBlockTerminalPending &&
@@ -15,6 +16,7 @@ properties:
       MSET completes just when its whole range may be written. It then puts the low byte of
       RegSrc1 in every byte of the range, and in no case changes any other byte.
     call: ExecutePTOInstruction
+    from: any
     forall: {at: ModelAddress}
     requires: >-
       length_bits == 32 && (instruction AND 0x06007fff[63:0]) == 0x1031[63:0] &&
@@ -37,6 +39,7 @@ properties:
     clause: PTO-MCOPY-RESTART-001
     says: A new MCOPY with a queue operand, or ranges that wrap or overlap, is illegal.
     call: ExecutePTOInstruction
+    from: any
     requires: >-
       length_bits == 32 && (instruction AND 0x06007fff[63:0]) == 0x31[63:0] &&
       !_SystemBlockTerminalPending && !_MemoryCopyTemplate.active &&
@@ -47,6 +50,7 @@ properties:
     clause: PTO-MCOPY-RESTART-001
     says: A new MCOPY that is not illegal keeps all 64 bits of its three registers for the steps.
     call: ExecutePTOInstruction
+    from: any
     requires: >-
       length_bits == 32 && (instruction AND 0x06007fff[63:0]) == 0x31[63:0] &&
       !_SystemBlockTerminalPending && !_MemoryCopyTemplate.active
@@ -62,6 +66,7 @@ properties:
       A step either faults and leaves memory and progress alone, or counts the next 8, 4, 2 or 1
       bytes as done. The loop over the steps is not stated.
     call: ExecuteMemoryCopyStep
+    from: any
     requires: _LastFault == Fault_None
     ensures: >-
       if _LastFault != Fault_None then unchanged(_Memory, _MemoryCopyTemplate)
@@ -71,6 +76,7 @@ properties:
     clause: PTO-MCOPY-RESTART-001
     says: Where a copy starts inside memory, a step that does not fault copies what it counts.
     call: ExecuteMemoryCopyStep
+    from: any
     forall: {offset: "integer {0..7}"}
     requires: CopyIsInMemory() && _LastFault == Fault_None && offset < NextStep()
     ensures: >-
@@ -81,6 +87,7 @@ properties:
     clause: PTO-MCOPY-RESTART-001
     says: Where a copy starts inside memory, a step writes no byte but those that it counts.
     call: ExecuteMemoryCopyStep
+    from: any
     forall: {at: ModelAddress}
     requires: CopyIsInMemory()
     ensures: old(IsWithin(at, NextTarget(), NextStep())) || unchanged(_Memory[[at]])
@@ -91,6 +98,7 @@ properties:
       A push to a sound queue with room puts its value at the head or the tail and keeps the order
       of the rest. It gets a new release epoch unless r is set, and notifies just when e is set.
     call: ExecutePTOInstruction
+    from: any
     forall: {slot: GQMQueueSlot, place: GQMQueueEntryIndex}
     requires: >-
       length_bits == 48 && IsPushWord(instruction) && PushesTo(instruction, slot) &&
@@ -112,6 +120,7 @@ properties:
       A full or suspended queue reports status 1, and a missing or corrupt one status 2. Nothing is
       inserted, released or notified.
     call: ExecutePTOInstruction
+    from: any
     forall: {slot: "integer {-1..PTO_MODEL_GQM_QUEUE_SLOTS - 1}"}
     requires: >-
       length_bits == 48 && IsPushWord(instruction) && PushesTo(instruction, slot) &&

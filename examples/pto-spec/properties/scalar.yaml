@@ -3,10 +3,12 @@ properties:
   - id: source-map
     says: A source code names a register or a queue entry, and reading consumes nothing.
     same: [ReadScalarRegisterOperand, StatedSource]
+    from: any
 
   - id: destination-map
     says: A destination code writes a register, pushes on a queue or drops the value.
     same: [WriteScalarDestination, StatedDestination]
+    from: any
 
   - id: addtpc-adds-pages
     clause: PTO-ADDTPC-PAGE-001
@@ -14,12 +16,14 @@ properties:
       The whole clause. ADDTPC delivers TPC plus 4096 times its signed immediate, retires like any
       other instruction and changes nothing else. RegDst 10 is another instruction.
     same: [ExecutePTOInstruction, StatedAddtpc]
+    from: any
     requires: length_bits == 32 && instruction[6:0] == '0000111' && instruction[11:7] != '01010'
 
   - id: hl-lui-fills-upper-half
     clause: PTO-HL-LUI-UPPER-HALF-001
     says: The whole clause. HL.LUI delivers its immediate above 32 zeros and changes nothing else.
     same: [ExecutePTOInstruction, StatedLui]
+    from: any
     requires: length_bits == 48 && instruction[22:16] == '0010111' && instruction[3:0] == '1110'
 
   - id: hl-ccat-delivers-both-halves
@@ -28,18 +32,21 @@ properties:
       HL.CCAT reads both sources, delivers the low result and then the high result, advances six
       bytes and changes nothing else. With the next two, this is the whole clause.
     same: [ExecutePTOInstruction, StatedCcat]
+    from: any
     requires: length_bits == 48 && (instruction AND 0x707f07ff[63:0]) == 0x105d000e[63:0]
 
   - id: hl-ccat-low-half
     clause: PTO-HL-CCAT-CONTRACT-001
     says: For all 128 shifts, the low result is the low half of the shifted pair.
     call: InstructionContractLowResult_HL_CCAT
+    from: any
     ensures: "result == LSR(left :: right, shift_amount)[63:0]"
 
   - id: hl-ccat-high-half
     clause: PTO-HL-CCAT-CONTRACT-001
     says: For all 128 shifts, the high result is the high half of the shifted pair.
     call: InstructionContractHighResult_HL_CCAT
+    from: any
     ensures: "result == LSR(left :: right, shift_amount)[127:64]"
 
   - id: hl-rem-remainder-first
@@ -48,12 +55,14 @@ properties:
       HL.REM reads both sources, delivers what REM computes and then what DIV computes, for every
       pair of destinations, and changes nothing else.
     same: [ExecutePTOInstruction, StatedRem]
+    from: any
     requires: length_bits == 48 && (instruction AND 0xfe00707f07ff[63:0]) == 0x4057000e[63:0]
 
   - id: remainder-by-zero
     clause: PTO-HL-REM-RESULT-ORDER-001
     says: A zero divisor gives the quotient 0 and leaves the dividend as the remainder.
     call: ScalarRemainderSigned
+    from: any
     requires: IsZero(divisor)
     ensures: result == dividend && IsZero(ScalarDivideSigned(dividend, divisor))
 
@@ -61,6 +70,7 @@ properties:
     clause: PTO-HL-REM-RESULT-ORDER-001
     says: The least integer divided by -1 gives itself, and no remainder.
     call: ScalarRemainderSigned
+    from: any
     requires: dividend == 0x8000000000000000[63:0] && IsOnes(divisor)
     ensures: IsZero(result) && ScalarDivideSigned(dividend, divisor) == dividend
 
@@ -68,6 +78,7 @@ properties:
     clause: PTO-HL-REM-RESULT-ORDER-001
     says: Quotient and remainder are those of arithmetic. This is stated only for operands to 255.
     call: ScalarRemainderSigned
+    from: any
     requires: IsZero(dividend[63:8]) && IsZero(divisor[63:8]) && !IsZero(divisor)
     ensures: >-
       UInt(result) == UInt(dividend) MOD UInt(divisor) &&
@@ -79,6 +90,7 @@ properties:
       The whole clause. HL.MADDW multiplies and adds the signed low words modulo 2^64, delivers the
       low word and then the high word, each sign-extended, and changes nothing else.
     same: [ExecutePTOInstruction, StatedMaddw]
+    from: any
     requires: length_bits == 48 && (instruction AND 0x0600707f07ff[63:0]) == 0x7047000e[63:0]
 
   - id: setc-lt-sets-once
@@ -87,6 +99,7 @@ properties:
       SETC.LT runs only in the body of a Conditional block whose marker is clear. It then sets the
       commit argument, TAKEN and the marker together; a rejection only takes the trap.
     same: [ExecutePTOInstruction, StatedSetcLt]
+    from: any
     requires: length_bits == 32 && (instruction AND 0xf8007fff[63:0]) == 0x4065[63:0]
 
   - id: c-setc-tgt-snapshots
@@ -95,6 +108,7 @@ properties:
       The whole clause. C.SETC.TGT copies all of its source to BPCN, once in a Standard or Floating
       block, and a wrong place or a second use is reported ahead of a source that is not ready.
     same: [ExecutePTOInstruction, StatedSetcTgt]
+    from: any
     requires: length_bits == 16 && (instruction AND 0xf83f[63:0]) == 0x001c[63:0]
 
   - id: prf-has-no-effect
@@ -103,12 +117,14 @@ properties:
       With ready sources PRF only retires, whatever its address and RegDst. The address that it
       forms leaves no trace in the state, so that part is not stated.
     same: [ExecutePTOInstruction, StatedPrf]
+    from: any
     requires: length_bits == 32 && (instruction AND 0x707f[63:0]) == 0x7009[63:0]
 
   - id: prf-does-not-translate
     clause: PTO-PRF-NONFAULTING-HINT-001
     says: PRF neither translates its address nor records a memory event.
     call: ExecutePTOInstruction
+    from: any
     requires: length_bits == 32 && (instruction AND 0x707f[63:0]) == 0x7009[63:0]
     ensures: "!called(TranslateDataAddress) && !called(AddMemoryEvent)"
 
@@ -118,4 +134,5 @@ properties:
       The whole clause. In the body of a system block C.EBREAK takes trap 50 with its immediate as
       the cause, and keeps the immediate nowhere else.
     same: [ExecutePTOInstruction, StatedEbreak]
+    from: any
     requires: length_bits == 16 && (instruction AND 0xf83f[63:0]) == 0xc02c[63:0]

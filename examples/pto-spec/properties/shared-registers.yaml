@@ -6,6 +6,7 @@ properties:
       An update of a Shared register that is refused, or has no PE, changes nothing, and no update
       touches another register. The merging of payload quarters is not stated.
     call: AtomicUpdateSharedTileWithPublication
+    from: any
     forall: {other: bits(8)}
     ensures: >-
       (!result || IsZero(pe_mask) || other != shared_id) ==> unchanged(_SharedTiles[[UInt(other)]])
@@ -14,6 +15,7 @@ properties:
     clause: PTO-B-IOS-SHARED-STATE-001
     says: An update that is not asked to publish does not publish.
     call: AtomicUpdateSharedTileWithPublication
+    from: any
     requires: "!publish && !SharedTileRecord(shared_id).published"
     ensures: "!SharedTileRecord(shared_id).published"
 
@@ -21,6 +23,7 @@ properties:
     clause: PTO-B-IOS-SHARED-STATE-001
     says: A register that no PE has written reads as the undefined word, and stays as it is.
     call: ReadSharedTileWord
+    from: any
     requires: >-
       !SharedTileRecord(shared_id).descriptor_valid ||
       IsZero(SharedTileRecord(shared_id).initialized_mask)
@@ -30,6 +33,7 @@ properties:
     clause: PTO-CUBE-CELL-STATE-001
     says: CUBE layouts are Local, so no Shared register accepts one.
     call: AtomicUpdateSharedTileWithPublication
+    from: any
     requires: >-
       !IsZero(pe_mask) &&
       tile.layout IN {TileLayout_CUBE_M16, TileLayout_CUBE_M32, TileLayout_CUBE_N8}
@@ -39,6 +43,7 @@ properties:
     clause: PTO-B-IOS-SHARED-STATE-001
     says: A ZN tile of 4 rows that a free Shared register publishes has a legal descriptor.
     call: AtomicUpdateSharedTileWithPublication
+    from: any
     requires: >-
       tile.layout == TileLayout_ZN && tile.rows == 4 &&
       !SharedTileRecord(shared_id).descriptor_valid

@@ -4,6 +4,7 @@ properties:
     clause: PTO-CUBE-CELL-STATE-001
     says: In every CUBE layout and width, an element has its assigned place in the 128-byte CELL.
     call: TileCubeCellElementIndex
+    from: any
     ensures: >-
       SuitsCube(data_type) && result == PlaceInCell(layout, data_type, inner_row, inner_column) &&
       result * WidthOf(data_type) < 1024
@@ -12,12 +13,14 @@ properties:
     clause: PTO-CUBE-CELL-STATE-001
     says: Configuring a CUBE tile fails for an unsupported type, and a failure changes nothing.
     call: ConfigureCubeTileForMask
+    from: any
     ensures: if result then SuitsCube(data_type) else unchanged()
 
   - id: cube-storage-is-whole-cells
     clause: PTO-CUBE-CELL-STATE-001
     says: A CUBE tile stores its valid shape rounded up to whole CELLs, which fit its capacity.
     call: ConfigureCubeTileForMask
+    from: any
     ensures: >-
       result ==> (
         IsRoundedUp(_Tiles[[index]].rows, valid_rows, CellRows(layout, data_type)) &&
@@ -29,6 +32,7 @@ properties:
     clause: PTO-CUBE-CELL-STATE-001
     says: Every CUBE shape is accepted or rejected, with no dynamic error.
     safe: TileCubeDescriptorShapeLegal
+    from: any
     requires: UInt(_SystemRegisters.tile_capacity) <= PTO_TILE_CAPACITY_BYTES
     expect: refuted
     finding: >-
@@ -37,12 +41,14 @@ properties:
 
   - id: cube-can-be-configured
     call: ConfigureCubeTileForMask
+    from: any
     reachable: result
 
   - id: vec-word-selects-operation
     clause: PTO-TSHR-CONTRACT-001
     says: Outside a block, an S32 BSTART with Mode 0 selects TSHR by Function 10, and TMAX by 11.
     call: ExecutePTOInstruction
+    from: any
     requires: >-
       length_bits == 32 && instruction[19:0] == 0x19181[19:0] && instruction[26:21] == '000101' &&
       instruction[31:27] == '10001' && _PC[0] == '0' && !_BundleActive
@@ -59,6 +65,7 @@ properties:
       For the eight integer types, an element is shifted by the low bits of its count, as its
       signedness says, with zeros above its width. The loop over a whole tile is not stated.
     call: TileProfileBinary
+    from: any
     requires: op == TileBinary_SHR && IsScalarInteger(data_type)
     ensures: result == StatedShift(data_type, left, right)
 
@@ -66,6 +73,7 @@ properties:
     clause: PTO-TSHR-CONTRACT-001
     says: Mode 0 Function 10 on any other type is rejected, and leaves every tile as it was.
     call: ExecuteTileInstruction
+    from: any
     requires: >-
       family == TileDecode_TEPL && code == 10[11:0] &&
       !IsScalarInteger(_Tiles[[operands.source0]].data_type)
@@ -75,6 +83,7 @@ properties:
     clause: PTO-TSHR-CONTRACT-001
     says: Mode 0 Function 10 writes the shifted element to an S32 tile of one, with any aliasing.
     call: ExecuteTileInstruction
+    from: any
     requires: >-
       family == TileDecode_TEPL && code == 10[11:0] && AreOneElement(operands, TileDataType_S32)
     ensures: >-
@@ -84,6 +93,7 @@ properties:
 
   - id: tshr-can-run
     call: ExecuteTileInstruction
+    from: any
     requires: >-
       family == TileDecode_TEPL && code == 10[11:0] && AreOneElement(operands, TileDataType_S32)
     reachable: >-
@@ -93,6 +103,7 @@ properties:
     clause: PTO-TMAX-CONTRACT-001
     says: The maximum of two integer elements follows their signedness.
     call: TileProfileBinary
+    from: any
     requires: op == TileBinary_MAX && IsScalarInteger(data_type)
     ensures: >-
       IntegerOf(data_type, result) == Max(IntegerOf(data_type, left), IntegerOf(data_type, right))
@@ -103,6 +114,7 @@ properties:
       In five IEEE formats, a number beats a NaN, two NaNs give the canonical one, +0 beats -0 and a
       signalling NaN gives NV. TF32, HF32, E4M3, padding and the binding schema are not stated.
     call: TileProfileBinaryWithFlags
+    from: any
     requires: >-
       op == TileBinary_MAX && data_type IN {TileDataType_FP64, TileDataType_FP32,
         TileDataType_FP16, TileDataType_BF16, TileDataType_E5M2}
@@ -112,6 +124,7 @@ properties:
     clause: PTO-TMAX-CONTRACT-001
     says: A TMAX that is rejected leaves every tile and the numeric flags as they were.
     call: ExecuteTileInstruction
+    from: any
     requires: family == TileDecode_TEPL && code == 11[11:0]
     ensures: >-
       result.item0 == TileExecution_Rejected ==>
@@ -121,6 +134,7 @@ properties:
     clause: PTO-TMAX-CONTRACT-001
     says: A TMAX of FP32 tiles that meets a signalling NaN leaves NV set.
     call: ExecuteTileInstruction
+    from: any
     requires: >-
       family == TileDecode_TEPL && code == 11[11:0] && AreOneElement(operands, TileDataType_FP32) &&
       Signals{32}(FirstElement(operands.source0)[31:0], 23)

@@ -12,6 +12,7 @@ from verify.core.walk import walk
 from verify.counterexample.replay import NO_CLAIM, Replayer
 from verify.counterexample.trace import Move, Trace
 from verify.search.programs.fuzzer import Fuzzer
+from verify.search.programs.landmarks import Landmarks
 from verify.search.programs.library import Library
 from verify.search.programs.runner import Node, Runner, Word
 from verify.search.programs.shrinking import ProgramShrinker
@@ -42,15 +43,23 @@ def _argument_shapes(replayer: Replayer, function: Function) -> list[Shape[int]]
 
 class Campaign:
     def __init__(
-        self, replayer: Replayer, portfolio: Portfolio, extra: Sequence[Action] = ()
+        self,
+        replayer: Replayer,
+        portfolio: Portfolio,
+        extra: Sequence[Action] = (),
+        leads: Sequence[Trace] = (),
     ) -> None:
-        """Only the last step of a program may be an `extra` action. May raise Unsupported."""
+        """Only the last step of a program may be an `extra` action. May raise Unsupported.
+
+        The first states of the `leads` have the landmarks.
+        """
         if (start := replayer.replay(NO_CLAIM, Trace(), pinned=False).start) is None:
             raise Unsupported("`init` does not complete unless its choices are made for it")
         self._budget = portfolio.budget
         self.runner = Runner(replayer.system, start, extra, portfolio.budget)
         self._shapes = [_argument_shapes(replayer, each.function) for each in self.runner.actions]
-        self.fuzzer = Fuzzer(self.runner, self._shapes, portfolio)
+        landmarks = Landmarks(self.runner, replayer, leads)
+        self.fuzzer = Fuzzer(self.runner, self._shapes, portfolio, landmarks)
         self._steps: dict[
             tuple[Node, str], Node | None
         ] = {}  # of stored programs, which share many

@@ -1,12 +1,14 @@
 """The programs whose last steps covered something new, and which of them to vary next.
 
-Work is shared between four pools: the programs that get furthest into the claim, those that stop
-short of each frontier, those whose tests have not been flipped yet, and all of them by effect.
+Work is shared between six pools: the programs that get furthest into the claim, those that come
+closest to the landmarks, those of a form that the claim asks for, those that stop short of each
+frontier, those whose tests have not been flipped yet, and all of them by effect.
 """
 
 from __future__ import annotations
 
 import heapq
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
@@ -18,7 +20,17 @@ from verify import tuning
 from verify.core.types import ArrayType
 from verify.core.values import Value
 from verify.search.programs.frontiers import Frontiers
-from verify.search.programs.runner import GOAL, GOAL_INPUTS, Context, Coverage, Form, Node, Runner
+from verify.search.programs.landmarks import closeness
+from verify.search.programs.runner import (
+    GOAL,
+    GOAL_INPUTS,
+    LANDMARKS,
+    Context,
+    Coverage,
+    Form,
+    Node,
+    Runner,
+)
 
 T = TypeVar("T")
 
@@ -30,11 +42,17 @@ class Entry:
     rank: float  # 1 if no other context had seen some of that, in code that has state; and so on
     goal_depth: int  # how many marks the claim's expressions left
     untaken: list[tuple[Context, int]]  # branches that it did not take, and that led somewhere new
+    sizes: dict[Context, int]  # how many marks it left in each context in which some were new
+    passed: int = 0  # checks, if no other step that commits its form had passed as many
     is_explored: bool = False  # it has been trimmed, and its tests have been flipped
 
     @property
     def worth(self) -> float:
         return max(tuning.LEAST_WORTH, 1 / self.rank)
+
+    @property
+    def closeness(self) -> int:
+        return max(map(closeness, self.new.get(LANDMARKS, ())), default=0)
 
     @property
     def is_first(self) -> bool:
@@ -108,6 +126,7 @@ class Corpus:
         self.seen: Coverage = defaultdict(set)
         self.anywhere: set[int] = set()
         self._contexts = Counter[int]()  # in how many each mark has been seen
+        self._alike = Counter[Hashable]()  # by the functions that ran, and the forms
         self._openers: dict[int, Entry] = {}  # the first to pass each check
         self._waiting: dict[int, dict[Context, Entry]] = defaultdict(dict)  # the last to stop at it
         self.commit: Node | None = None  # the plainest step that commits
@@ -119,7 +138,14 @@ class Corpus:
         declared = runner.system.program.globals
         self._arrays = {name for name in declared if isinstance(declared[name].type, ArrayType)}
         self._pools = tuple(map(_Pool, tuning.POOL_SHARES))
-        self._by_goal, self._by_frontier, self._unexplored, self._by_effect = self._pools
+        self._by_goal, self._by_landmarks, self._by_form, *others = self._pools
+        self._by_frontier, self._unexplored, self._by_effect = others
+        self._favoured: set[Context] = set()
+        # Of the steps that commit each: the first, and the one that has passed most checks.
+        self.by_inner_form: dict[Form, tuple[Entry, Entry]] = {}
+        self.touching: list[Entry] = []  # some landmark; for the fuzzer to take out
+        self.deepest: list[Entry] = []  # into the claim; the last is the best
+        self.closest: list[Entry] = []  # to the landmarks, likewise
 
     def add(self, node: Node, coverage: Coverage) -> Entry | None:
         seen = self.seen
@@ -128,7 +154,7 @@ class Corpus:
             return None
         for context, marks in new.items():
             seen[context] |= marks
-        own = [context for context in new if context not in (GOAL, GOAL_INPUTS)]
+        own = [context for context in new if context not in (GOAL, GOAL_INPUTS, LANDMARKS)]
         self._contexts.update(mark for context in own for mark in new[context])
         fresh = {mark for context in own for mark in new[context]} - self.anywhere
         self.anywhere |= fresh
@@ -143,7 +169,14 @@ class Corpus:
         telling = (x for context in own for x in new[context] if has_state(sites[x >> 1].function))
         is_for_goal = len(own) < len(new)
         rank = 1 if is_for_goal else min(map(self._contexts.__getitem__, telling), default=inf)
-        entry = Entry(node, new, rank, len(coverage.get(GOAL, ())), untaken)
+        entry = Entry(
+            node,
+            new,
+            rank,
+            len(coverage.get(GOAL, ())),
+            untaken,
+            {x: len(coverage[x]) for x in own},
+        )
         self.entries.append(entry)
         self.finds += is_for_goal or bool(fresh)
         self._openers.update((mark, entry) for mark in fresh if self.frontiers.leads_on(mark))
@@ -152,15 +185,57 @@ class Corpus:
         effect = Effect(node.word.action, self._runner.changes_of(node), node.is_last, node.status)
         self._add_donor(entry, effect)
         if node.commits:
+            self._add_commit(entry, coverage)
             self.commit = min(self.commit or node, node, key=lambda each: each.word.bit_count)
         self._add_at_frontier(entry)
         self._by_effect.add(effect, entry, entry.worth)
-        if fresh or node.length == 1 or (node.commits and rank <= tuning.MAX_EXPLORED_RANK):
+        for form in (each for each in own if each in self._favoured):
+            self._by_form.add(entry.sizes[form], entry, 1)
+        if LANDMARKS in coverage:
+            self.touching.append(entry)
+        if (
+            fresh
+            or node.length == 1
+            or rank <= tuning.MAX_EXPLORED_RANK // (1 if node.commits else 2)
+        ):
             keys = self._machine.calls_in(mark for context in own for mark in coverage[context])
-            self._unexplored.add(frozenset(filter(self.frontiers.has_state, keys)), entry, 1)
-        if is_for_goal:
+            ran = frozenset(filter(self.frontiers.has_state, keys))
+            # Each legal value of an operand is new, and one of them is enough to go on from.
+            self._alike[ran, node.forms] += 1
+            self._unexplored.add(ran, entry, 1 / self._alike[ran, node.forms])
+        if GOAL in new or GOAL_INPUTS in new:
             self._by_goal.add(entry.goal_depth, entry, 1)
+            insort(self.deepest, entry, key=lambda each: each.goal_depth)
+        if LANDMARKS in new:
+            self._by_landmarks.add(entry.closeness, entry, 1)
+            insort(self.closest, entry, key=lambda each: each.closeness)
         return entry
+
+    def _add_commit(self, entry: Entry, coverage: Coverage) -> None:
+        node = entry.node
+        inner = [form for form in node.forms if form[0] not in self._runner.word_decoders]
+        if len(inner) == 1:
+            passed = 1 + sum(map(self.frontiers.leads_on, coverage.get(inner[0], ())))
+            first, best = self.by_inner_form.setdefault(inner[0], (entry, entry))
+            if passed > best.passed:
+                entry.passed, self.by_inner_form[inner[0]] = passed, (first, entry)
+
+    def favour(self, form: Form) -> None:
+        """The claim asks for it, and a step of that form does not get as far as the claim yet."""
+        if form not in self._favoured:
+            self._favoured.add(form)
+            for entry in (each for each in self.entries if form in each.sizes):
+                self._by_form.add(entry.sizes[form], entry, 1)
+
+    def setters(self, name: str) -> list[Node]:
+        """The plainest step of each form that writes the variable and little else."""
+        found: dict[Hashable, Node] = {}
+        narrow = (
+            x for x in self.writers.get(name, ()) if len(x.changed) <= tuning.MAX_NARROW_EFFECT
+        )
+        for entries in (each for effect in narrow for each in self.donors[effect].values()):
+            found.setdefault(entries[0].node.forms, entries[0].node)
+        return list(found.values())
 
     def _is_wanted(self, mark: int) -> bool:
         return self.frontiers.leads_on(mark) or self.frontiers.potential(mark) > 0
@@ -211,13 +286,13 @@ class Corpus:
         if (frontier := self.frontier_of(entry)) is not None:
             self._by_frontier.add(frontier, entry, entry.worth, frontier)
 
-    def _weight(self, pool: _Pool, group: _Group) -> float:
+    def _weight(self, pool: _Pool, key: Hashable) -> float:
+        group = pool.groups[key]
         weight = 1 / (1 + group.idle / tuning.FRONTIER_PATIENCE)
         if group.frontier is not None:
             return weight * pow(1 + self.frontiers.potential(group.frontier), tuning.FRONTIER_GREED)
-        if pool is self._by_goal:
-            depth = group.entries.heap[0][-1].goal_depth
-            deeper = sum(isinstance(other, int) and other > depth for other in pool.groups)
+        if isinstance(key, int):
+            deeper = sum(isinstance(other, int) and other > key for other in pool.groups)
             return weight / (1 + deeper) ** 2
         return weight
 
@@ -232,16 +307,19 @@ class Corpus:
                 if pool is self._unexplored and entry.is_explored:
                     continue
                 if group.frontier is None or self.frontier_of(entry) == group.frontier:
-                    return Turn(entry, pool is self._by_goal, group.frontier, pool, key, self.finds)
+                    frontier = self.frontier_of(entry) if pool is self._by_form else group.frontier
+                    return Turn(entry, pool is self._by_goal, frontier, pool, key, self.finds)
                 self._add_at_frontier(entry)
             del pool.groups[key]
         return None
 
     def end_turn(self, turn: Turn, work: float) -> None:
         pool, group = turn.pool, turn.pool.groups[turn.key]
-        group.idle = 0 if self.finds > turn.finds else group.idle + work
+        group.idle = 0 if self.finds > turn.finds else group.idle + min(work, 2 * tuning.TURN_WORK)
         group.entries.push(turn.entry, work / turn.entry.worth)
-        pool.turns.push(turn.key, work / self._weight(pool, group))
+        # A first look at a program may take long, and its like should not wait for that.
+        charged = min(work, tuning.TURN_WORK) if pool is self._unexplored else work
+        pool.turns.push(turn.key, charged / self._weight(pool, turn.key))
         pool.spent += work / pool.share
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from itertools import cycle, islice
 from math import inf
 from random import Random
@@ -16,8 +16,19 @@ from verify.counterexample.shrink import without_stretches
 from verify.search.programs import flipping
 from verify.search.programs.concolic import Comparison, Shadowed, support
 from verify.search.programs.corpus import Corpus, Entry, Turn
+from verify.search.programs.landmarks import Landmarks
 from verify.search.programs.mutation import Draft, Mutator, drafts_of
-from verify.search.programs.runner import GOAL, GOAL_INPUTS, Coverage, Node, Runner, Shadow, Word
+from verify.search.programs.runner import (
+    GOAL,
+    GOAL_INPUTS,
+    LANDMARKS,
+    Context,
+    Coverage,
+    Node,
+    Runner,
+    Shadow,
+    Word,
+)
 from verify.search.values import Values, constants_in
 from verify.smt.portfolio import Portfolio
 
@@ -34,7 +45,11 @@ def _shadowed(shape: Shape[int]) -> int:
 
 class Fuzzer:
     def __init__(
-        self, runner: Runner, shapes: Sequence[Sequence[Shape[int]]], portfolio: Portfolio
+        self,
+        runner: Runner,
+        shapes: Sequence[Sequence[Shape[int]]],
+        portfolio: Portfolio,
+        landmarks: Landmarks,
     ) -> None:
         self.runner, self.corpus, self._portfolio = runner, Corpus(runner), portfolio
         self._shapes, self._random = shapes, Random(0)
@@ -46,13 +61,23 @@ class Fuzzer:
         self._mutator = Mutator(runner, self.corpus, self._random, values, shapes)
         effects, decoders = runner.system.effects, runner.decoders
         self._decoding = decoders.union(*(effects.of_function(key).calls for key in decoders))
+        self._landmarks = landmarks
+        self.last_calls: list[Draft] = []  # that break the claim from a state with the landmarks
         self._flipped = Counter[Hashable]()
+        self._set_up: set[Hashable] = set()
         self.on_step: Callable[[Node, Coverage], object] = lambda node, coverage: None
         self.last_find = 0.0  # the work up to it, in this search and in those before it
 
     def _fits(self, word: Word) -> bool:
         shapes = self._shapes[word.action]
         return len(shapes) == len(word.arguments) and all(map(fits, word.arguments, shapes))
+
+    def _step(self, parent: Node, word: Word) -> tuple[Node, Coverage]:
+        node, coverage = self.runner.step(parent, word)
+        self.on_step(node, coverage)
+        if features := self._landmarks.features(node):
+            coverage[LANDMARKS] = features
+        return node, coverage
 
     def _steps(self, program: Sequence[Draft]) -> Iterator[tuple[Node, Coverage]]:
         """Only those that have not been run from the same state."""
@@ -65,8 +90,7 @@ class Fuzzer:
                 continue
             if not self._fits(word):
                 return
-            node, coverage = self.runner.step(node, word)
-            self.on_step(node, coverage)
+            node, coverage = self._step(node, word)
             yield node, coverage
             # A step that used to be accepted and now traps spoils what comes after it.
             if model and node.status != model.status and self._random.random() > tuning.PERSISTENCE:
@@ -76,18 +100,20 @@ class Fuzzer:
         """By a step of a stored program. What it shows of this claim is yet to be explored."""
         if parent.is_last or parent.length >= self.runner.longest or not self._fits(word):
             return None
-        node, coverage = self.runner.step(parent, word)
-        self.on_step(node, coverage)
+        node, coverage = self._step(parent, word)
         if entry := self.corpus.add(node, coverage):
-            entry.is_explored = is_explored and GOAL not in entry.new
+            entry.is_explored = is_explored and entry.new.keys().isdisjoint((GOAL, LANDMARKS))
         return node
 
-    def run(self, program: Sequence[Draft], goal_depth: float = inf) -> None:
+    def run(self, program: Sequence[Draft], goal_depth: float = inf) -> Node | None:
         """If it gets so deep into the claim, it also counts which inputs the claim reads."""
+        node = None
         for node, coverage in self._steps(program):
-            if node.length == len(program) and len(coverage.get(GOAL, ())) >= goal_depth:
+            is_deep = GOAL in coverage and len(coverage[GOAL]) >= goal_depth
+            if node.length == len(program) and is_deep:
                 coverage[GOAL_INPUTS] = self._goal_inputs(self.runner.shadow(node))
             self.corpus.add(node, coverage)
+        return node
 
     def _trim(self, entry: Entry) -> None:
         """Steps and fields are left out while it still covers what was new, to the same effect."""
@@ -158,7 +184,7 @@ class Fuzzer:
     def _is_comparison(self, mark: int) -> bool:
         return isinstance(self.runner.machine.sites[mark >> 1].node, Expr)
 
-    def _flips(self, shadow: Shadow) -> Iterator[flipping.Changes]:
+    def _flips(self, shadow: Shadow) -> Iterator[tuple[Hashable, flipping.Changes]]:
         comparisons: list[Comparison] = shadow.tape.comparisons
         tried: set[Hashable] = set()
         for index, site, context in self._open_tests(shadow):
@@ -182,7 +208,7 @@ class Fuzzer:
                 self._flipped[site] += 1
                 changes = flipping.solved(comparison, comparisons[:index], self._portfolio)
             if changes:
-                yield changes
+                yield context, changes
 
     def _other_forms(self, entry: Entry, shadow: Shadow) -> Iterator[flipping.Changes]:
         """What gets one form through the checks often gets its siblings through."""
@@ -201,21 +227,60 @@ class Fuzzer:
                 else:
                     yield changes
 
+    def _one_sided(self, node: Node, contexts: Container[Context] | None) -> list[int]:
+        """The marks of those of its tests that read the state and have gone one way only."""
+        assert node.parent is not None
+        self.runner.step(node.parent, node.word)
+        seen, inputs = self.corpus.seen, self.corpus.frontiers.inputs
+        return [
+            mark
+            for context, marks in self.runner.stretches()
+            if contexts is None or context in contexts
+            for mark in marks
+            if mark ^ 1 not in seen[context] and inputs(mark >> 1)
+        ]
+
+    def _try_setters(self, entry: Entry) -> None:
+        """Chance is slow to find an optional word, so each is tried for each sort of commit."""
+        node, inputs = entry.node, self.corpus.frontiers.inputs
+        kind = node.forms[1:], self.runner.changes_of(node), entry.passed
+        needs = {name for mark in self._one_sided(node, None) for name in inputs(mark >> 1)}
+        for setter in self._mutator.setters_of(needs):
+            if (kind, setter) not in self._set_up:
+                self._set_up.add((kind, setter))
+                for program in self._mutator.with_setter(node, setter):
+                    self.run(program)
+
+    def _hand_round(self, node: Node) -> None:
+        """A word that has helped one form is given to every other, alone and with what it has."""
+        runner = self.runner
+        for step in node.steps[1:-1]:
+            kind = step.forms, *(x for x in runner.fields_of(step) if step.word.field(*x))
+            if (
+                kind not in self._set_up
+                and len(runner.changes_of(step)) <= tuning.MAX_NARROW_EFFECT
+            ):
+                self._set_up.add(kind)
+                for pair in list(self.corpus.by_inner_form.values()):
+                    for *lead_in, last in (drafts_of(each.node) for each in dict.fromkeys(pair)):
+                        self.run([*lead_in, Draft(step.word, step), last])
+
+    def _pursue(self, flipped: Node, earlier: Node) -> None:
+        """The claim asks for another form, which may well need other operands."""
+        if forms := sorted({*flipped.forms} - {*earlier.forms}):
+            for form in forms:
+                self.corpus.favour(form)
+            for program in self._mutator.with_other_forms(flipped):
+                self.run(program)
+
     def _drawn_needs(self, turn: Turn) -> list[str]:
         """Variables that are read by those tests of its last step which have gone one way only.
 
         At a frontier, the last such tests before it are the likeliest to blame.
         """
-        corpus, node, weights = self.corpus, turn.entry.node, defaultdict[str, float](float)
-        assert node.parent is not None
-        self.runner.step(node.parent, node.word)
-        tests = [
-            mark
-            for context, marks in self.runner.stretches()
-            if (context == GOAL if turn.is_for_goal else context in turn.entry.new)
-            for mark in marks
-            if mark ^ 1 not in corpus.seen[context] and corpus.frontiers.inputs(mark >> 1)
-        ]
+        corpus, new, weights = self.corpus, turn.entry.new, defaultdict[str, float](float)
+        contexts = [GOAL] if turn.is_for_goal else None if LANDMARKS in new else new
+        tests = self._one_sided(turn.entry.node, contexts)
         is_aimed = turn.is_for_goal or (turn.frontier or 0) ^ 1 in tests
         if is_aimed and turn.frontier is not None:
             del tests[tests.index(turn.frontier ^ 1) + 1 :]
@@ -233,11 +298,47 @@ class Fuzzer:
 
     def _may_find_forms(self, entry: Entry) -> bool:
         sites, anywhere = self.runner.machine.sites, self.corpus.anywhere
-        new = (marks for context, marks in entry.new.items() if context != GOAL_INPUTS)
+        new = (
+            marks for context, marks in entry.new.items() if context not in (GOAL_INPUTS, LANDMARKS)
+        )
         marks = (mark for each in new for mark in each if mark ^ 1 not in anywhere)
         return any(
             self._is_comparison(x) and sites[x >> 1].function in self._decoding for x in marks
         )
+
+    def _approach_landmarks(self, node: Node | None) -> None:
+        if node is not None and self._landmarks.are_touched(node):
+            self.runner.shadow(node)
+            for value, wanted in list(self._landmarks.unmet(node)):
+                changes: flipping.Changes = {}
+                flipping.undo(value, wanted, changes, self._random)
+                if changes:
+                    self.run(self._changed(node, changes))
+
+    def _run_primed(self, entry: Entry) -> Node | None:
+        program = self._mutator.primed(drafts_of(entry.node), is_best=True)
+        return self.run(program, entry.goal_depth) if len(program) > entry.node.length else None
+
+    def _follow_landmarks(self) -> None:
+        """A leaf may come from an argument, or from a register that no step has set yet."""
+        touching, self.corpus.touching = self.corpus.touching, []
+        for entry in touching:
+            self._approach_landmarks(self._run_primed(entry) or entry.node)
+
+    def _splice(self, entry: Entry) -> None:
+        """What sets the landmarks up, and then the end of what gets far into the claim."""
+        corpus, most = self.corpus, tuning.MAX_SPLICED
+        starts, ends = corpus.closest[-most:], corpus.deepest[-most:]
+        pairs = [(x, y) for x in starts for y in ends if entry is x or entry is y]
+        for start, end in pairs:
+            for at in range(end.node.length):
+                self.run([*drafts_of(start.node), *drafts_of(end.node)[at:]], end.goal_depth)
+        for other in corpus.closest[-tuning.MAX_CROSSED :] if LANDMARKS in entry.new else ():
+            for one, another in (entry.node, other.node), (other.node, entry.node):
+                for program in self._mutator.with_fields_of(one, another):
+                    self.run(program)
+        for call in self.last_calls if LANDMARKS in entry.new else ():
+            self.run([*drafts_of(entry.node), call], 0)
 
     def _explore(self, entry: Entry) -> None:
         entry.is_explored = True
@@ -245,11 +346,20 @@ class Fuzzer:
         shadow = self.runner.shadow(entry.node, follows_decoders=self._may_find_forms(entry))
         self.corpus.seen[GOAL_INPUTS] |= self._goal_inputs(shadow)
         flips = list(self._flips(shadow))
-        flips += self._other_forms(entry, shadow)
-        for changes in flips:
-            self.run(self._changed(entry.node, changes))
+        flips += ((None, changes) for changes in self._other_forms(entry, shadow))
+        for context, changes in flips:
+            node = self.run(self._changed(entry.node, changes))
+            if context == GOAL and node and node.length == entry.node.length:
+                self._pursue(node, entry.node)
         for opener, stopped in self.corpus.pairings(entry):
             self.run([*drafts_of(opener)[:-1], Draft(stopped.word, stopped)])
+        self._run_primed(entry)
+        self._splice(entry)
+        if entry.node.commits and (entry.is_first or self._landmarks.are_touched(entry.node)):
+            self._try_setters(entry)
+            self._hand_round(entry.node)
+            for program in self._mutator.with_other_forms(entry.node):
+                self.run(program)
 
     def _take(self, turn: Turn) -> None:
         entry, runner = turn.entry, self.runner
@@ -279,5 +389,6 @@ class Fuzzer:
             before = runner.spent
             self._take(turn)
             corpus.end_turn(turn, runner.spent - before)
+            self._follow_landmarks()
             if corpus.finds > turn.finds:
                 self.last_find = runner.spent - began

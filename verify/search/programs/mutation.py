@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -70,6 +70,58 @@ class Mutator:
             way(program, need)
         return program
 
+    def setters_of(self, names: Iterable[str]) -> list[Node]:
+        lists = (self._corpus.setters(name) for name in sorted(names))
+        few = (each for own in lists if len(own) <= tuning.MAX_SETTER_FORMS for each in own)
+        return list(dict.fromkeys(few))
+
+    def with_setter(self, node: Node, setter: Node) -> Iterator[list[Draft]]:
+        """One more word before the last: as it is, and then with each field in turn set to 1."""
+        *lead_in, last = drafts_of(node)
+        varied = (setter.word.with_field(*field, 1) for field in self._runner.fields_of(setter))
+        for word in (setter.word, *(each for each in varied if each != setter.word)):
+            yield [*lead_in, Draft(word, setter), last]
+
+    def with_other_forms(self, node: Node) -> Iterator[list[Draft]]:
+        """Each earlier word in turn gives way to those of like effect, and of like encoding."""
+        program = drafts_of(node)
+        for at, step in enumerate(node.steps[:-1]):
+            changed = self._runner.changes_of(step)
+            for setter in (
+                self.setters_of(changed) if len(changed) <= tuning.MAX_NARROW_EFFECT else ()
+            ):
+                if setter.forms != step.forms:
+                    other = self._like(Draft(setter.word, setter), program[at])
+                    yield [*program[:at], other, *program[at + 1 :]]
+            for word in self._neighbours(step) if len(changed) <= tuning.MAX_NARROW_EFFECT else ():
+                yield [*program[:at], Draft(word, step), *program[at + 1 :]]
+
+    def _neighbours(self, step: Node) -> Iterator[Word]:
+        """One bit of the opcode differs."""
+        fields = self._runner.fields_of(step)
+        for position in dict.fromkeys(position for position, _ in fields):
+            whole = step.word.field(position, -1)
+            for bit in (1 << n for n in range(whole.bit_length())):
+                if not any(at == position and bits & bit for at, bits in fields):
+                    yield step.word.with_argument(position, whole ^ bit)
+
+    def with_fields_of(self, node: Node, other: Node) -> Iterator[list[Draft]]:
+        """One field at a time takes the value that it has in the other program."""
+        program = drafts_of(node)
+        theirs = {(x, y.word.field(*x)) for y in drafts_of(other) for x in self._fields(y)}
+        for at, draft in enumerate(program):
+            for field, value in sorted(theirs):
+                if field in self._fields(draft) and value and value != draft.word.field(*field):
+                    changed = draft._replace(word=draft.word.with_field(*field, value))
+                    yield [*program[:at], changed, *program[at + 1 :]]
+
+    def _like(self, new: Draft, old: Draft) -> Draft:
+        """The new word, with the old one's values in the fields that both have."""
+        word, theirs = new.word, self._fields(old) if new.word.action == old.word.action else ()
+        for field in (each for each in self._fields(new) if each in theirs):
+            word = word.with_field(*field, old.word.field(*field))
+        return new._replace(word=word)
+
     def _supply(self, program: list[Draft], need: str) -> None:
         """Another word writes it just before it is read, or the last that wrote it is changed."""
         random, writers = self._random, self._writers(program, need)
@@ -81,7 +133,8 @@ class Mutator:
             case 0:
                 program.insert(len(program) - 1 - (random.random() < 0.2), self._word(need))
             case 1:
-                program[writers[-1]] = self._word(need)
+                old, new = program[writers[-1]], self._word(need)
+                program[writers[-1]] = self._like(new, old) if random.random() < 0.7 else new
             case _:
                 self._vary_at(program, random.choice(writers[-2:]))
 
@@ -117,7 +170,7 @@ class Mutator:
     def _fields(self, draft: Draft) -> list[Field]:
         return self._runner.fields_of(draft.model) if draft.model else []
 
-    def _held(self, program: list[Draft], width: int) -> list[int]:
+    def _held(self, program: Sequence[Draft], width: int) -> list[int]:
         """The values, other than zero, in fields of that width."""
         fields = ((draft.word, field) for draft in program for field in self._fields(draft))
         values = (word.field(*field) for word, field in fields if field[1].bit_count() == width)
@@ -194,19 +247,28 @@ class Mutator:
             if self._random.random() < 0.5:
                 self._load(program, need)
 
+    def primed(self, program: Sequence[Draft], *, is_best: bool) -> list[Draft]:
+        """After steps that may put wide constants in the registers which it names."""
+        random, donors, fields_of = self._random, self._corpus.single_steps, self._runner.fields_of
+        drawn = donors if is_best or not donors else random.choices(donors, k=tuning.LOADER_DRAWS)
+        loader = max((x.node for x in drawn), key=lambda x: _breadth(fields_of(x)), default=None)
+        if loader is None:
+            return list(program)
+        fields, loads = fields_of(loader), []
+        width = min((bits.bit_count() for _, bits in fields), default=0)
+        named = self._held(program, width) if width <= tuning.MAX_REGISTER_BITS else []
+        for register in dict.fromkeys(named):
+            word = loader.word
+            for position, bits in fields:
+                value = (
+                    register if bits.bit_count() == width else random.getrandbits(bits.bit_count())
+                )
+                word = word.with_field(position, bits, value)
+            loads.append(Draft(word))
+        return [*loads, *program]
+
     def _load(self, program: list[Draft], need: str | None) -> None:
-        """A first step that may put a wide constant in a register which a later one names."""
-        random, donors = self._random, self._corpus.single_steps
-        if not donors:
-            return
-        drawn = (entry.node for entry in random.choices(donors, k=tuning.LOADER_DRAWS))
-        donor = max(drawn, key=lambda node: _breadth(self._runner.fields_of(node)))
-        word, fields = donor.word, self._runner.fields_of(donor)
-        for position, bits in fields:
-            held = self._held(program, bits.bit_count())
-            value = random.choice(held) if held else random.getrandbits(bits.bit_count())
-            word = word.with_field(position, bits, value)
-        program.insert(0, Draft(word, donor))
+        program[:] = self.primed(program, is_best=False)
 
     def _delete(self, program: list[Draft], need: str | None) -> None:
         if len(program) > 1:

@@ -8,12 +8,13 @@ from random import Random
 
 from verify import tuning
 from verify.counterexample.replay import Replay
-from verify.counterexample.trace import Goal, Trace
+from verify.counterexample.trace import Goal, Move, Trace
 from verify.kernel.theory import Conjecture
 from verify.search.outcomes import Open, Witness
 from verify.search.programs.campaign import Campaign
 from verify.search.programs.library import Library
-from verify.search.programs.runner import Node
+from verify.search.programs.mutation import Draft
+from verify.search.programs.runner import Node, Word
 from verify.search.programs.targets import Target
 from verify.search.values import Values, constants_in
 from verify.smt.budget import OutOfTime
@@ -29,18 +30,28 @@ class _Hit(Exception):
 
 
 class Refuter:
-    def __init__(self, conjecture: Conjecture, portfolio: Portfolio) -> None:
-        """May raise Unsupported."""
+    def __init__(
+        self, conjecture: Conjecture, portfolio: Portfolio, leads: Sequence[Trace]
+    ) -> None:
+        """`leads` break the claim from other states, or by a direct call. May raise Unsupported."""
         self._conjecture, self._budget = conjecture, portfolio.budget
         replayer, claim = self._replayer, self._claim = conjecture.replayer, conjecture.claim
         steps = [each.function for each in replayer.system.actions if each.requires is None]
         own = () if claim.inside else claim.functions[:1]
         extra = [Action(function, None) for function in own if function not in steps]
-        self.campaign = Campaign(replayer, portfolio, extra)
+        self.campaign = Campaign(replayer, portfolio, extra, leads)
+        self._hints = [self._as_program(each) for each in leads]
+        for number, action in enumerate(self.campaign.runner.actions):
+            calls = (x.arguments for x in leads if action.function in claim.functions[:1])
+            self.campaign.fuzzer.last_calls += (Draft(Word(number, each)) for each in calls)
         shapes = [replayer.shape(each.type, {}) for each in claim.bound]
         pick = Values(Random(0), constants_in(claim.expressions)).any
         self._target = Target(self.campaign.runner, claim, shapes, pick)
         self.campaign.fuzzer.on_step = lambda node, _: self._look_at(node)
+
+    def _as_program(self, lead: Trace) -> Trace:
+        calls = (Move(function.key, lead.arguments) for function in self._claim.functions[:1])
+        return Trace(moves=(*lead.moves, *calls))
 
     def _confirmed(self, node: Node) -> Replay | None:
         claim, moves = self._claim, self.campaign.runner.moves_of(node)
@@ -68,13 +79,12 @@ class Refuter:
             return hit.replay
         return self._confirmed(node) or hit.replay
 
-    def search(self, library: Library, hints: Sequence[Trace] = ()) -> Witness | Open:
-        """It starts from the stored programs and the hints."""
+    def search(self, library: Library) -> Witness | Open:
         runner = self.campaign.runner
         try:
             self._target.judge_start()
             self._look_at(runner.root)
-            self.campaign.run(library, hints)
+            self.campaign.run(library, self._hints)
         except _Hit as hit:
             return Witness(self._shrunk(hit))
         except OutOfTime as limit:

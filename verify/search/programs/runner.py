@@ -36,6 +36,7 @@ _PLAIN = frozenset((int, bool, str))
 
 GOAL = "goal"  # the context of a claim's own expressions
 GOAL_INPUTS = "goal inputs"  # has a number for each of their tests that arguments can sway
+LANDMARKS = "landmarks"  # has a number for each set of them that a step has met
 
 
 class Word(NamedTuple):
