@@ -62,6 +62,7 @@ TURN_FACTOR = 5  # Easy queries are priced above what they take.
 MAX_SHORTENED_STEPS = 8  # Showing that a longer trace is the shortest costs more than finding it.
 
 # Programs from reset.
+PROGRAM_SEED = 0  # `benchmarks/programs.py` varies it, to tell tuning from luck.
 STEP_FUEL = 60_000  # A step that runs longer has a huge operand, and a small one would do as well.
 MAX_PROGRAM_LENGTH = 40  # Twice what sets up three operands and uses them.
 MAX_SHADOW_DEPTH = 120  # A value of more operations has been through a multiplier or a divider.
@@ -76,9 +77,7 @@ MAX_SETTER_FORMS = 8  # A variable that more forms write is a register file, whi
 NEAR_BITS = 4  # A value is near a landmark's if one in so many of its set bits is wrong, at most.
 LANDMARK_SLACK = 4  # Two leaves. A program that meets fewer may be the one that can meet the last.
 MAX_SPLICED = 3  # Of the best programs for the claim, and of those for the landmarks.
-MAX_CROSSED = (
-    12  # Of the best for the landmarks. One may meet a leaf that all the better ones miss.
-)
+MAX_CROSSED = 12  # Of the best for the landmarks. One may meet a leaf that all better ones miss.
 MAX_REGISTER_BITS = 6  # A wider field is an immediate.
 TURN_WORK = 0.02  # Some twenty variants, before another program has its turn.
 LEAST_WORTH = 0.05  # Of a program that is new only for its form, against one that is new for all.
@@ -93,7 +92,7 @@ MAX_NARROW_EFFECT, MAX_CHANGED_LEAVES = 6, 32  # A step that changes more is a t
 FRESH_WORD_SHARE = 0.05  # A random word is nearly always illegal.
 TIED_SHARE = 0.3  # Of changes to a field, in which other steps follow, as a data type must.
 PERSISTENCE = 0.1  # Of variants that go on after a step that used to be accepted is rejected.
-LOADER_DRAWS = 12  # Among so many forms, one has a wide immediate.
+MAX_LOADERS = 5  # One of so many forms with a wide immediate loads the bits that are wanted.
 MAX_TRIED_BOUNDS, DRAWN_BOUNDS = 32, 6  # Every register, or else a few values at each step.
 MAX_WATCHED_CALLS = 4  # Of one step. More come from a loop over elements.
 MAX_UNDONE_CHANGES = 150  # Of one step, each a replay. Those that are left are shown.

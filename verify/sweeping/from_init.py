@@ -58,7 +58,7 @@ class ProgramSweep:
         portfolio = Portfolio(solver_named(options.solver_name), budget, frozenset(options.without))
         self._campaign = Campaign(replayer, portfolio)
         self._tally = Tally(self._campaign, replayer)
-        self._campaign.fuzzer.on_step = self._note
+        self._campaign.fuzzer.trials.on_step = self._note
         self._failing: dict[tuple[int, Site], Node] = {}  # by entry point
         now = time.monotonic()
         self._stops_at = now + (options.deadline - now) * tuning.PROGRAM_SHARE_OF_TIME

@@ -60,16 +60,14 @@ class Campaign:
         self._shapes = [_argument_shapes(replayer, each.function) for each in self.runner.actions]
         landmarks = Landmarks(self.runner, replayer, leads)
         self.fuzzer = Fuzzer(self.runner, self._shapes, portfolio, landmarks)
-        self._steps: dict[
-            tuple[Node, str], Node | None
-        ] = {}  # of stored programs, which share many
+        self._steps: dict[tuple[Node, str], Node | None] = {}  # Stored programs share many.
         self._unread = Library()
 
     def _step(self, parent: Node, move: Move, is_explored: bool) -> Node | None:
         """One function may be listed as several actions, each with its own `requires`."""
         for number, action in enumerate(self.runner.actions):
             if action.function.key == move.action:
-                node = self.fuzzer.extend(parent, Word(number, move.arguments), is_explored)
+                node = self.fuzzer.trials.extend(parent, Word(number, move.arguments), is_explored)
                 if node is not None and node.is_enabled:
                     return node
         return None

@@ -1,8 +1,8 @@
 """The programs whose last steps covered something new, and which of them to vary next.
 
 Work is shared between six pools: the programs that get furthest into the claim, those that come
-closest to the landmarks, those of a form that the claim asks for, those that stop short of each
-frontier, those whose tests have not been flipped yet, and all of them by effect.
+closest to the landmarks, those that lead in their form or whose form the claim asks for, those that
+stop short of each frontier, those whose tests have not been flipped yet, and all of them by effect.
 """
 
 from __future__ import annotations
@@ -219,6 +219,7 @@ class Corpus:
             first, best = self.by_inner_form.setdefault(inner[0], (entry, entry))
             if passed > best.passed:
                 entry.passed, self.by_inner_form[inner[0]] = passed, (first, entry)
+                self._by_form.add(None, entry, 1)
 
     def favour(self, form: Form) -> None:
         """The claim asks for it, and a step of that form does not get as far as the claim yet."""
@@ -304,7 +305,7 @@ class Corpus:
             group = pool.groups[key := pool.turns.pop()]
             while group.entries.heap:
                 entry = group.entries.pop()
-                if pool is self._unexplored and entry.is_explored:
+                if entry.is_explored and (pool is self._unexplored or key is None):
                     continue
                 if group.frontier is None or self.frontier_of(entry) == group.frontier:
                     frontier = self.frontier_of(entry) if pool is self._by_form else group.frontier

@@ -105,6 +105,11 @@ class Landmarks:
     def are_touched(self, node: Node) -> bool:
         return not node.is_last and any(True for _ in self._changed(node, node.state))
 
+    def values(self, node: Node) -> list[object]:
+        """Of the leaves in what it has written."""
+        changed = self._changed(node, node.state)
+        return [_at(whole, path) for place, whole in changed for path, _ in self._leaves[place]]
+
     def unmet(self, node: Node) -> Iterator[tuple[int, int]]:
         """Each number with its shadow, and what it should be. The node must have been shadowed."""
         assert node.shadow is not None

@@ -35,6 +35,7 @@ class Mutator:
     ) -> None:
         self._runner, self._corpus, self._random = runner, corpus, random
         self._values, self._shapes = values, shapes
+        self._loaders: tuple[int, list[Node]] = 0, []  # with the number that they were picked from
         self._ways: dict[Callable[[list[Draft], str | None], None], float] = {
             self._change_field: 6,
             self._change_argument: 1,
@@ -247,13 +248,18 @@ class Mutator:
             if self._random.random() < 0.5:
                 self._load(program, need)
 
-    def primed(self, program: Sequence[Draft], *, is_best: bool) -> list[Draft]:
-        """After steps that may put wide constants in the registers which it names."""
-        random, donors, fields_of = self._random, self._corpus.single_steps, self._runner.fields_of
-        drawn = donors if is_best or not donors else random.choices(donors, k=tuning.LOADER_DRAWS)
-        loader = max((x.node for x in drawn), key=lambda x: _breadth(fields_of(x)), default=None)
-        if loader is None:
-            return list(program)
+    def loaders(self) -> list[Node]:
+        """First steps with one wide immediate and little else, which may load a register."""
+        steps, fields_of = self._corpus.single_steps, self._runner.fields_of
+        if len(steps) != self._loaders[0]:
+            by_form = {entry.node.forms: entry.node for entry in reversed(steps)}
+            best = sorted(by_form.values(), key=lambda node: -_breadth(fields_of(node)))
+            self._loaders = len(steps), best[: tuning.MAX_LOADERS]
+        return self._loaders[1]
+
+    def primed(self, program: Sequence[Draft], loader: Node) -> list[Draft]:
+        """After steps that put random constants in the registers which it may name."""
+        random, fields_of = self._random, self._runner.fields_of
         fields, loads = fields_of(loader), []
         width = min((bits.bit_count() for _, bits in fields), default=0)
         named = self._held(program, width) if width <= tuning.MAX_REGISTER_BITS else []
@@ -268,7 +274,8 @@ class Mutator:
         return [*loads, *program]
 
     def _load(self, program: list[Draft], need: str | None) -> None:
-        program[:] = self.primed(program, is_best=False)
+        if loaders := self.loaders():
+            program[:] = self.primed(program, self._random.choice(loaders))
 
     def _delete(self, program: list[Draft], need: str | None) -> None:
         if len(program) > 1:

@@ -43,11 +43,11 @@ class Refuter:
         self._hints = [self._as_program(each) for each in leads]
         for number, action in enumerate(self.campaign.runner.actions):
             calls = (x.arguments for x in leads if action.function in claim.functions[:1])
-            self.campaign.fuzzer.last_calls += (Draft(Word(number, each)) for each in calls)
+            self.campaign.fuzzer.stages.last_calls += (Draft(Word(number, each)) for each in calls)
         shapes = [replayer.shape(each.type, {}) for each in claim.bound]
         pick = Values(Random(0), constants_in(claim.expressions)).any
         self._target = Target(self.campaign.runner, claim, shapes, pick)
-        self.campaign.fuzzer.on_step = lambda node, _: self._look_at(node)
+        self.campaign.fuzzer.trials.on_step = lambda node, _: self._look_at(node)
 
     def _as_program(self, lead: Trace) -> Trace:
         calls = (Move(function.key, lead.arguments) for function in self._claim.functions[:1])
