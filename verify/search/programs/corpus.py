@@ -17,7 +17,6 @@ from math import inf, pow
 from typing import Any, Generic, TypeVar
 
 from verify import tuning
-from verify.core.types import ArrayType
 from verify.core.values import Value
 from verify.search.programs.frontiers import Frontiers
 from verify.search.programs.landmarks import closeness
@@ -134,15 +133,14 @@ class Corpus:
         # Programs to borrow from: by effect, and then by their last step's forms and leaves.
         self.donors: dict[Effect, dict[Hashable, list[Entry]]] = {}
         self.writers: dict[str, list[Effect]] = defaultdict(list)
-        self.single_steps: list[Entry] = []  # of those that write an array, one for each form
-        declared = runner.system.program.globals
-        self._arrays = {name for name in declared if isinstance(declared[name].type, ArrayType)}
         self._pools = tuple(map(_Pool, tuning.POOL_SHARES))
         self._by_goal, self._by_landmarks, self._by_form, *others = self._pools
         self._by_frontier, self._unexplored, self._by_effect = others
         self._favoured: set[Context] = set()
         # Of the steps that commit each: the first, and the one that has passed most checks.
         self.by_inner_form: dict[Form, tuple[Entry, Entry]] = {}
+        self.by_word_form: dict[tuple[Form, ...], Node] = {}  # the first step of each
+        self.openings: dict[Hashable, Node] = {}  # steps that name an inner form, and commit none
         self.touching: list[Entry] = []  # some landmark; for the fuzzer to take out
         self.deepest: list[Entry] = []  # into the claim; the last is the best
         self.closest: list[Entry] = []  # to the landmarks, likewise
@@ -184,6 +182,10 @@ class Corpus:
             self._waiting[mark][context] = entry
         effect = Effect(node.word.action, self._runner.changes_of(node), node.is_last, node.status)
         self._add_donor(entry, effect)
+        for named in node.forms if not node.commits and not node.is_last else ():
+            if named[0] not in self._runner.word_decoders:
+                self.openings.setdefault((named, node.status), node)
+        self.by_word_form.setdefault(tuple(self._runner.word_forms(node)), node)
         if node.commits:
             self._add_commit(entry, coverage)
             self.commit = min(self.commit or node, node, key=lambda each: each.word.bit_count)
@@ -213,7 +215,7 @@ class Corpus:
 
     def _add_commit(self, entry: Entry, coverage: Coverage) -> None:
         node = entry.node
-        inner = [form for form in node.forms if form[0] not in self._runner.word_decoders]
+        inner = [form for form in node.committed if form[0] not in self._runner.word_decoders]
         if len(inner) == 1:
             passed = 1 + sum(map(self.frontiers.leads_on, coverage.get(inner[0], ())))
             first, best = self.by_inner_form.setdefault(inner[0], (entry, entry))
@@ -271,11 +273,7 @@ class Corpus:
             rows = self._runner.assigned(node) if is_narrow else ()
             changes = (x for name, old, new in rows for x in _changed_leaves(old, new, (name,)))
             leaves = frozenset(islice(changes, tuning.MAX_CHANGED_LEAVES))
-            alike = self.donors.setdefault(effect, {}).setdefault((node.forms, leaves), [])
-            assigned = (name for name, _, _ in self._runner.assigned(node))
-            if not alike and node.length == 1 and len(self._arrays.intersection(assigned)) == 1:
-                self.single_steps.append(entry)
-            alike.append(entry)
+            self.donors.setdefault(effect, {}).setdefault((node.forms, leaves), []).append(entry)
 
     def frontier_of(self, entry: Entry) -> int | None:
         """The branch, of those that it might still open, with the most behind it."""

@@ -82,5 +82,6 @@ class Fuzzer:
             self._take(turn)
             corpus.end_turn(turn, runner.spent - before)
             self.stages.follow_landmarks()
+            self.stages.follow_leaders()
             if corpus.finds > turn.finds:
                 self.last_find = runner.spent - began

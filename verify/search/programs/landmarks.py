@@ -7,7 +7,7 @@ one that the counterexample names, since a program seldom has the choice.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from verify import tuning
@@ -74,7 +74,8 @@ class Landmarks:
             plain, path = replayer.read(replayer.declared, name), (variables.index(name),)
             for place, leaf in _set_leaves(plain, value, path, whole):
                 self._leaves[place].append(leaf)
-        self._numbers: dict[tuple[_Place, tuple[int, ...]], int] = {}
+        self._numbers: dict[Hashable, int] = {}
+        self._steered: set[Hashable] = set()
         self._closest = Counter[_Place]()
 
     def _changed(self, node: Node, state: State) -> Iterator[tuple[_Place, Any]]:
@@ -87,28 +88,57 @@ class Landmarks:
                     yield place, shown
             elif old is not new:
                 indices = [place.index_] if arrays.extent_of(new) else range(len(new))
-                written = (n for n in indices if _at(old, (n,)) is not _at(new, (n,)))
+                pairs = ((n, _at(old, (n,)), _at(new, (n,))) for n in indices)
+                written = (
+                    n
+                    for n, a, b in pairs
+                    if a is not b and any(_at(a, path) != _at(b, path) for path, _ in leaves)
+                )
                 yield from ((place, _at(shown, (n,))) for n in written)
+
+    def _scores(self, node: Node) -> Iterator[tuple[_Place, tuple[int, ...]]]:
+        for place, value in () if node.is_last else self._changed(node, node.state):
+            yield place, tuple(_score(_at(value, at), wanted) for at, wanted in self._leaves[place])
 
     def features(self, node: Node) -> set[int]:
         """A number for each set of leaves that it has met, unless others have met far more."""
         found = set()
-        for place, value in () if node.is_last else self._changed(node, node.state):
-            scores = tuple(_score(_at(value, path), wanted) for path, wanted in self._leaves[place])
+        for place, scores in self._scores(node):
             self._closest[place] = max(self._closest[place], total := sum(scores))
             is_close = total and total >= self._closest[place] - tuning.LANDMARK_SLACK
-            if is_close or (place, scores) in self._numbers:
-                number = self._numbers.setdefault((place, scores), len(self._numbers))
+            # A form that comes near by a constant must not stand for one that can be steered.
+            key = place, scores, node.committed if 1 in scores else ()
+            if is_close or key in self._numbers:
+                number = self._numbers.setdefault(key, len(self._numbers))
                 found.add(number << _DEPTH_BITS | total)
         return found
 
     def are_touched(self, node: Node) -> bool:
-        return not node.is_last and any(True for _ in self._changed(node, node.state))
+        return any(any(scores) for _, scores in self._scores(node))
+
+    def is_half_met(self, node: Node) -> bool:
+        """A step that is rolled back may leave a few of the leaves behind."""
+        return any(sum(scores) >= len(scores) for _, scores in self._scores(node))
 
     def values(self, node: Node) -> list[object]:
         """Of the leaves in what it has written."""
         changed = self._changed(node, node.state)
         return [_at(whole, path) for place, whole in changed for path, _ in self._leaves[place]]
+
+    def has_moved(self, before: Node, after: Node) -> bool:
+        """Some leaf that was not as it should be has another value."""
+        scores = [score for _, own in self._scores(before) for score in own]
+        rows = zip(scores, self.values(before), self.values(after), strict=False)
+        return any(score < 2 and old != new for score, old, new in rows)
+
+    def is_steered_anew(self, before: Node, after: Node) -> bool:
+        """True once for each form and set of leaves that changing its arguments brings nearer."""
+        old, new = ([*self._scores(each)] for each in (before, after))
+        pairs = (zip(a, b, strict=False) for (_, a), (_, b) in zip(old, new, strict=False))
+        nearer = tuple(b > a for own in pairs for a, b in own)
+        is_new = any(nearer) and (after.committed, nearer) not in self._steered
+        self._steered.add((after.committed, nearer))
+        return is_new
 
     def unmet(self, node: Node) -> Iterator[tuple[int, int]]:
         """Each number with its shadow, and what it should be. The node must have been shadowed."""

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 from verify import tuning
 from verify.core.shapes import Shape, base_value, count_of, values_of
+from verify.core.types import ArrayType
 from verify.search.programs.corpus import Corpus
 from verify.search.programs.runner import Field, Node, Runner, Word
 from verify.search.values import Values
@@ -36,6 +38,7 @@ class Mutator:
         self._runner, self._corpus, self._random = runner, corpus, random
         self._values, self._shapes = values, shapes
         self._loaders: tuple[int, list[Node]] = 0, []  # with the number that they were picked from
+        self._is_loader: dict[Node, bool] = {}
         self._ways: dict[Callable[[list[Draft], str | None], None], float] = {
             self._change_field: 6,
             self._change_argument: 1,
@@ -77,25 +80,40 @@ class Mutator:
         return list(dict.fromkeys(few))
 
     def with_setter(self, node: Node, setter: Node) -> Iterator[list[Draft]]:
-        """One more word before the last: as it is, and then with each field in turn set to 1."""
+        """A word before the last: as it is, and then with 1 in each field alone.
+
+        It takes the place of the latest word of its form, if there is one.
+        """
         *lead_in, last = drafts_of(node)
-        varied = (setter.word.with_field(*field, 1) for field in self._runner.fields_of(setter))
-        for word in (setter.word, *(each for each in varied if each != setter.word)):
+        alike = [at for at, step in enumerate(node.steps[:-1]) if step.forms == setter.forms]
+        for at in alike[-1:]:
+            del lead_in[at]
+        plain = self.filled(setter, 0)
+        varied = (plain.with_field(*field, 1) for field in self._runner.fields_of(setter))
+        for word in dict.fromkeys((setter.word, *varied)):
             yield [*lead_in, Draft(word, setter), last]
 
+    def filled(self, step: Node, value: int = 1) -> Word:
+        """With the value in every field."""
+        word = step.word
+        for field in self._runner.fields_of(step):
+            word = word.with_field(*field, value)
+        return word
+
     def with_other_forms(self, node: Node) -> Iterator[list[Draft]]:
-        """Each earlier word in turn gives way to those of like effect, and of like encoding."""
+        """Each earlier word in turn gives way to its like."""
         program = drafts_of(node)
         for at, step in enumerate(node.steps[:-1]):
-            changed = self._runner.changes_of(step)
-            for setter in (
-                self.setters_of(changed) if len(changed) <= tuning.MAX_NARROW_EFFECT else ()
-            ):
+            for other in self.others_like(step):
+                yield [*program[:at], other, *program[at + 1 :]]
+
+    def others_like(self, step: Node) -> Iterator[Draft]:
+        """Words of like effect, and of like encoding."""
+        if len(changed := self._runner.changes_of(step)) <= tuning.MAX_NARROW_EFFECT:
+            for setter in self.setters_of(changed):
                 if setter.forms != step.forms:
-                    other = self._like(Draft(setter.word, setter), program[at])
-                    yield [*program[:at], other, *program[at + 1 :]]
-            for word in self._neighbours(step) if len(changed) <= tuning.MAX_NARROW_EFFECT else ():
-                yield [*program[:at], Draft(word, step), *program[at + 1 :]]
+                    yield self._like(Draft(setter.word, setter), Draft(step.word, step))
+            yield from (Draft(word, step) for word in self._neighbours(step))
 
     def _neighbours(self, step: Node) -> Iterator[Word]:
         """One bit of the opcode differs."""
@@ -249,29 +267,43 @@ class Mutator:
                 self._load(program, need)
 
     def loaders(self) -> list[Node]:
-        """First steps with one wide immediate and little else, which may load a register."""
-        steps, fields_of = self._corpus.single_steps, self._runner.fields_of
-        if len(steps) != self._loaders[0]:
-            by_form = {entry.node.forms: entry.node for entry in reversed(steps)}
-            best = sorted(by_form.values(), key=lambda node: -_breadth(fields_of(node)))
-            self._loaders = len(steps), best[: tuning.MAX_LOADERS]
+        """Steps with one wide immediate and little else, which load it into a register."""
+        entries, fields_of = self._corpus.by_word_form.values(), self._runner.fields_of
+        if len(entries) != self._loaders[0]:
+            best = sorted(entries, key=lambda node: -_breadth(fields_of(node)))
+            self._loaders = len(entries), [*islice(filter(self._loads, best), tuning.MAX_LOADERS)]
         return self._loaders[1]
+
+    def _loads(self, step: Node) -> bool:
+        """It writes an array, in a way that depends on its narrowest field and on its others."""
+        if step not in self._is_loader:
+            runner, choices = self._runner, ((1, -2), (2, -2), (1, 6))
+            first, *others = (
+                runner.step(runner.root, self._loading(step, *each))[0] for each in choices
+            )
+            changed = runner.changes_of(first)
+            types = (runner.system.program.globals[name].type for name in changed)
+            is_narrow = len(changed) <= tuning.MAX_NARROW_EFFECT and not first.is_last
+            is_steered = all(each.state != first.state for each in others)
+            has_array = any(isinstance(each, ArrayType) for each in types)
+            self._is_loader[step] = is_narrow and is_steered and has_array
+        return self._is_loader[step]
+
+    def _loading(self, loader: Node, register: int, value: int) -> Word:
+        word, fields = loader.word, self._runner.fields_of(loader)
+        width = min((bits.bit_count() for _, bits in fields), default=0)
+        for position, bits in fields:
+            word = word.with_field(position, bits, register if bits.bit_count() == width else value)
+        return word
 
     def primed(self, program: Sequence[Draft], loader: Node) -> list[Draft]:
         """After steps that put random constants in the registers which it may name."""
-        random, fields_of = self._random, self._runner.fields_of
-        fields, loads = fields_of(loader), []
-        width = min((bits.bit_count() for _, bits in fields), default=0)
+        width = min((bits.bit_count() for _, bits in self._runner.fields_of(loader)), default=0)
         named = self._held(program, width) if width <= tuning.MAX_REGISTER_BITS else []
-        for register in dict.fromkeys(named):
-            word = loader.word
-            for position, bits in fields:
-                value = (
-                    register if bits.bit_count() == width else random.getrandbits(bits.bit_count())
-                )
-                word = word.with_field(position, bits, value)
-            loads.append(Draft(word))
-        return [*loads, *program]
+        words = (
+            self._loading(loader, x, self._random.getrandbits(64)) for x in dict.fromkeys(named)
+        )
+        return [*map(Draft, words), *program]
 
     def _load(self, program: list[Draft], need: str | None) -> None:
         if loaders := self.loaders():

@@ -75,6 +75,7 @@ class Node:
     is_last: bool = False  # it failed or was not enabled, so nothing can follow it
     is_enabled: bool = True
     commits: bool = False  # it decoded what earlier steps had set up, whatever its own form
+    committed: tuple[Form, ...] = ()  # what that was
     result: Value | None = None
     error: DynamicError | None = None
     changed: frozenset[str] | None = None  # the variables, once that is known
@@ -128,6 +129,7 @@ class Runner:
         self._decoded: dict[str, tuple[Form, Sequence[Any]]] = {}
         self.word_decoders: set[str] = set()
         self._follows_decoders = self._commits = False
+        self._committed: list[Form] = []
         self._tape, self._unpaid = Tape(machine.marks), 0.0
         self._changes: dict[frozenset[str], frozenset[str]] = {}
         self.masks: Sequence[Mapping[int, int]] = ()  # by action, of the arguments to shadow
@@ -199,9 +201,14 @@ class Runner:
 
         def scoped(*arguments: Any) -> Any:
             outer = switches[-1][1]
+            start = len(switches)
             switches.append((len(marks), None if is_formless else outer))
             self._commits |= is_formless and outer is not None
-            result = run(*arguments)
+            try:
+                result = run(*arguments)
+            finally:
+                if is_formless and outer is not None:
+                    self._committed += (x for _, x in switches[start:] if type(x) is tuple)
             switches.append((len(marks), outer))
             return result
 
@@ -224,7 +231,7 @@ class Runner:
 
     def _run(self, node: Node, before: State, arguments: Sequence[Value]) -> None:
         machine, action, fuel = self.machine, self.actions[node.word.action], tuning.STEP_FUEL
-        del machine.marks[:], self._switches[1:]
+        del machine.marks[:], self._switches[1:], self._committed[:]
         self._decoded.clear()
         del self._tape.comparisons[:], self._tape.slices[:]
         machine.load(before)
@@ -242,6 +249,7 @@ class Runner:
         is_extra = node.word.action >= len(self.system.actions)
         node.is_last = is_extra or not node.is_enabled or node.error is not None
         node.state, node.commits = machine.save(), self._commits
+        node.committed = tuple(dict.fromkeys(self._committed))
         node.forms = tuple(
             dict.fromkeys(context for _, context in self._switches if type(context) is tuple)
         )

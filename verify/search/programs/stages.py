@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from math import inf
 from random import Random
 
 from verify import tuning
@@ -16,6 +17,7 @@ from verify.search.programs.runner import (
     LANDMARKS,
     Node,
 )
+from verify.search.programs.sharing import Sharing
 from verify.search.programs.trials import Trials
 
 
@@ -40,34 +42,22 @@ class Stages:
         self._runner, self._corpus, self._landmarks = trials.runner, trials.corpus, trials.landmarks
         self._run = trials.run
         self._set_up: set[Hashable] = set()
+        self._sharing = Sharing(trials, mutator)
         self.last_calls: list[Draft] = []  # that break the claim from a state with the landmarks
+
+    def _setters(self, node: Node) -> list[Node]:
+        inputs, tests = self._corpus.frontiers.inputs, self._branches.one_sided(node, None)
+        return self._mutator.setters_of({name for mark in tests for name in inputs(mark >> 1)})
 
     def _try_setters(self, entry: Entry) -> None:
         """Chance is slow to find an optional word, so each is tried for each sort of commit."""
-        node, inputs = entry.node, self._corpus.frontiers.inputs
+        node = entry.node
         kind = node.forms[1:], self._runner.changes_of(node), entry.passed
-        needs = {
-            name for mark in self._branches.one_sided(node, None) for name in inputs(mark >> 1)
-        }
-        for setter in self._mutator.setters_of(needs):
+        for setter in self._setters(node):
             if (kind, setter) not in self._set_up:
                 self._set_up.add((kind, setter))
                 for program in self._mutator.with_setter(node, setter):
                     self._run(program)
-
-    def _hand_round(self, node: Node) -> None:
-        """A word that has helped one form is given to every other, alone and with what it has."""
-        runner = self._runner
-        for step in node.steps[1:-1]:
-            kind = step.forms, *(x for x in runner.fields_of(step) if step.word.field(*x))
-            if (
-                kind not in self._set_up
-                and len(runner.changes_of(step)) <= tuning.MAX_NARROW_EFFECT
-            ):
-                self._set_up.add(kind)
-                for pair in list(self._corpus.by_inner_form.values()):
-                    for *lead_in, last in (drafts_of(each.node) for each in dict.fromkeys(pair)):
-                        self._run([*lead_in, Draft(step.word, step), last])
 
     def _pursue(self, flipped: Node, earlier: Node) -> None:
         """The claim asks for another form, which may well need other operands."""
@@ -83,25 +73,60 @@ class Stages:
             for value, wanted in list(self._landmarks.unmet(node)):
                 changes: flipping.Changes = {}
                 flipping.undo(value, wanted, changes, self._random)
-                if changes:
-                    self._run(_changed(node, changes))
+                tried = self._run(_changed(node, changes)) if changes else None
+                if tried and self._landmarks.is_steered_anew(node, tried):
+                    self._sweep_fields(tried)
 
-    def _run_primed(self, entry: Entry, loader: Node) -> Node | None:
-        program = self._mutator.primed(drafts_of(entry.node), loader)
-        return self._run(program, entry.goal_depth) if len(program) > entry.node.length else None
+    def _run_primed(self, node: Node, loader: Node, goal_depth: float = inf) -> Node | None:
+        program = self._mutator.primed(drafts_of(node), loader)
+        return self._run(program, goal_depth) if len(program) > node.length else None
+
+    def _steer_by_registers(self, node: Node) -> bool:
+        """Whether a leaf that has the wrong value comes from a register that no step has set."""
+        tried = (self._run_primed(node, loader) for loader in self._mutator.loaders())
+        moved = [each for each in tried if each and self._landmarks.has_moved(node, each)]
+        for primed in moved:
+            self._approach_landmarks(primed)
+        return bool(moved)
 
     def follow_landmarks(self) -> None:
-        """A leaf may come from an argument, or from a register that no step has set yet."""
+        """A form that needs no other to go before it is also tried with each optional word."""
         touching, self._corpus.touching = self._corpus.touching, []
         for entry in touching:
-            self._approach_landmarks(entry.node)
-            for loader in self._mutator.loaders():
-                primed = self._run_primed(entry, loader)
-                if primed is None or self._landmarks.values(primed) == self._landmarks.values(
-                    entry.node
-                ):
-                    break
-                self._approach_landmarks(primed)
+            node = entry.node
+            if LANDMARKS in entry.new:
+                self._approach_landmarks(node)
+                self._steer_by_registers(node)
+            is_source = [step for step in node.steps if step.committed] == [node]
+            is_source = is_source and self._landmarks.is_half_met(node)
+            if is_source and node.committed not in self._set_up:
+                self._set_up.add(node.committed)
+                for setter in self._sharing.filled or self._setters(node):
+                    tried = filter(None, map(self._run, self._mutator.with_setter(node, setter)))
+                    any(map(self._steer_by_registers, filter(self._landmarks.are_touched, tried)))
+
+    def follow_leaders(self) -> None:
+        """What has just got furthest does not wait for its turn."""
+        corpus = self._corpus
+        while fresh := [
+            x for x in (*corpus.closest[-1:], *corpus.deepest[-1:]) if not x.is_explored
+        ]:
+            self.explore(fresh[0])
+            self.follow_landmarks()
+
+    def _sweep_fields(self, node: Node) -> None:
+        """No flip can choose a label. Small values come first, and all if they move a landmark."""
+        program, values = drafts_of(node), self._landmarks.values
+        for at, step in enumerate(node.steps):
+            for field in self._runner.fields_of(step):
+                width, matters = field[1].bit_count(), False
+                for value in range(1 << width) if width <= tuning.MAX_REGISTER_BITS else ():
+                    if value >= tuning.FIRST_FIELD_VALUES and not matters:
+                        break
+                    changed = Draft(step.word.with_field(*field, value), step)
+                    tried = self._run([*program[:at], changed, *program[at + 1 :]])
+                    if tried and self._landmarks.are_touched(tried):
+                        matters |= values(tried) != values(node)
 
     def _splice(self, entry: Entry) -> None:
         """What sets the landmarks up, and then the end of what gets far into the claim."""
@@ -134,10 +159,12 @@ class Stages:
         for opener, stopped in self._corpus.pairings(entry):
             self._run([*drafts_of(opener)[:-1], Draft(stopped.word, stopped)])
         for loader in self._mutator.loaders()[:1]:
-            self._run_primed(entry, loader)
+            self._run_primed(entry.node, loader, entry.goal_depth)
         self._splice(entry)
-        if entry.node.commits:
-            self._hand_round(entry.node)
+        if entry in (*self._corpus.closest[-1:], *self._corpus.deepest[-1:]):
+            self._sweep_fields(entry.node)
+        if entry.node.commits and (entry.is_first or entry.passed):
+            self._sharing.hand_round(entry.node)
         if entry.node.commits and (entry.is_first or self._landmarks.are_touched(entry.node)):
             self._try_setters(entry)
             for program in self._mutator.with_other_forms(entry.node):

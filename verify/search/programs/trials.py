@@ -44,8 +44,8 @@ class Trials:
     def _step(self, parent: Node, word: Word) -> tuple[Node, Coverage]:
         node, coverage = self.runner.step(parent, word)
         self.on_step(node, coverage)
-        if features := self.landmarks.features(node):
-            coverage[LANDMARKS] = features
+        if self.landmarks.are_touched(node):
+            coverage[LANDMARKS] = self.landmarks.features(node)
         return node, coverage
 
     def _steps(self, program: Sequence[Draft]) -> Iterator[tuple[Node, Coverage]]:
