@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from itertools import product
 from math import inf
 from random import Random
 
@@ -134,8 +135,10 @@ class Stages:
         starts, ends = corpus.closest[-most:], corpus.deepest[-most:]
         pairs = [(x, y) for x in starts for y in ends if entry is x or entry is y]
         for start, end in pairs:
-            for at in range(end.node.length):
-                self._run([*drafts_of(start.node), *drafts_of(end.node)[at:]], end.goal_depth)
+            # Twice, since the end may name two operands.
+            for at, times in product(range(end.node.length), (1, 2)):
+                program = [*drafts_of(start.node) * times, *drafts_of(end.node)[at:]]
+                self._run(program, end.goal_depth)
         for other in corpus.closest[-tuning.MAX_CROSSED :] if LANDMARKS in entry.new else ():
             for one, another in (entry.node, other.node), (other.node, entry.node):
                 for program in self._mutator.with_fields_of(one, another):
