@@ -25,24 +25,24 @@ MOST_SECONDS_AFTER_EDIT = 5
 _DECIDED = ("proved", "refuted")
 
 
-def _prove(scratch: Path, cache: str, *options: str | Path) -> tuple[Usage, list[dict[str, Any]]]:
+def prove(scratch: Path, cache: str, *options: str | Path) -> tuple[Usage, list[dict[str, Any]]]:
     report = scratch / "report.json"
     command = [*PTO_VERIFY, "prove", SUITE, "--json", report, "--out", scratch / "out", *options]
     usage = measure(command, scratch / cache)
     return usage, json.loads(report.read_text())["results"]
 
 
-def _cost(usage: Usage) -> str:
+def cost(usage: Usage) -> str:
     return f"{usage.wall_seconds:.1f} s, {usage.cpu_seconds:.1f} s of CPU, {usage.megabytes:.0f} MB"
 
 
 def from_cold(checkout: Checkout, jobs: int) -> bool:
-    usage, results = _prove(checkout.scratch, "cold", f"--jobs={jobs}", "--only=pto/*")
+    usage, results = prove(checkout.scratch, "cold", f"--jobs={jobs}", "--only=pto/*")
     stated = {result["clause"] for result in results if "clause" in result}
     decided = stated - {each.get("clause") for each in results if each["verdict"] not in _DECIDED}
     counts = Counter(result["verdict"] for result in results)
     print(", ".join(f"{count} {verdict}" for verdict, count in counts.most_common()))
-    print(f"{len(decided)} of {len(stated)} clauses have every property decided: {_cost(usage)}")
+    print(f"{len(decided)} of {len(stated)} clauses have every property decided: {cost(usage)}")
     for result in results:
         if result["verdict"] != result["expected"]:
             print(f"  {result['id']} is {result['verdict']}: {result.get('reason')}")
@@ -59,15 +59,15 @@ def after_edit(checkout: Checkout, jobs: int) -> bool:
     os.environ["PTO_SPEC"] = str(copy)
     try:
         options = f"--only=*/{easy.caught_by}", f"--jobs={jobs}"
-        first, _ = _prove(checkout.scratch, "edit", *options)
+        first, _ = prove(checkout.scratch, "edit", *options)
         alike = easy._replace(edits={", 32)": ", 31) + LSL(Zeros{32} :: immediate, 31)"})
         unit = copy / "asl" / easy.unit
         unit.write_text(unit.read_text().replace(easy.original(copy), alike.patch(copy)))
-        usage, (result,) = _prove(checkout.scratch, "edit", *options)
+        usage, (result,) = prove(checkout.scratch, "edit", *options)
     finally:
         os.environ["PTO_SPEC"] = str(checkout.root)
-    print(f"{easy.caught_by} from cold: {_cost(first)}")
-    print(f"{result['verdict']} after an edit: {_cost(usage)}")
+    print(f"{easy.caught_by} from cold: {cost(first)}")
+    print(f"{result['verdict']} after an edit: {cost(usage)}")
     is_fresh = result["verdict"] == "proved" and not result.get("cached")
     return is_fresh and usage.wall_seconds < MOST_SECONDS_AFTER_EDIT
 
@@ -78,8 +78,8 @@ def past_defects(checkout: Checkout, jobs: int) -> bool:
         patch = checkout.scratch / "patch.asl"
         patch.write_text(defect.patch(checkout.root))
         options = f"--only=*/{defect.caught_by}", f"--patch={patch}", f"--jobs={jobs}"
-        usage, (result,) = _prove(checkout.scratch, "defects", *options)
-        print(f"{name}: {result['verdict']}, {_cost(usage)}", flush=True)
+        usage, (result,) = prove(checkout.scratch, "defects", *options)
+        print(f"{name}: {result['verdict']}, {cost(usage)}", flush=True)
         if result["verdict"] != "refuted":
             caught.append(False)
             continue

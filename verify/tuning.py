@@ -62,7 +62,7 @@ TURN_FACTOR = 5  # Easy queries are priced above what they take.
 MAX_SHORTENED_STEPS = 8  # Showing that a longer trace is the shortest costs more than finding it.
 
 # Programs from reset.
-PROGRAM_SEED = 0  # `benchmarks/programs.py` varies it, to tell tuning from luck.
+PROGRAM_SEED = 0  # Any will do. Vary it to tell tuning from luck.
 STEP_FUEL = 60_000  # A step that runs longer has a huge operand, and a small one would do as well.
 MAX_PROGRAM_LENGTH = 40  # Twice what sets up three operands and uses them.
 MAX_SHADOW_DEPTH = 120  # A value of more operations has been through a multiplier or a divider.
@@ -88,6 +88,12 @@ MAX_EXPLORED_RANK = 16  # What more forms have covered has been handed to the ot
 FRONTIER_GREED = 0.75  # The power of the code behind a frontier, to which its share is due.
 FRONTIER_PATIENCE = 0.05  # After so much work with nothing new, a frontier's share has halved.
 MIN_IDLE_WORK = 0.3  # A small system shows all that it has in less.
+FED_SHARE = 0.1  # Of variants. Each is also flipped, which costs five plain runs.
+MIN_IDLE_WORD_WORK = 3  # An instruction set takes longer to show that it has no more.
+FIRST_FED_VARIANTS = 40  # One in ten has the right writer, and loads the right register.
+NEIGHBOUR_SHARE = 0.4  # Of the words of those, which give way to another form.
+OPCODE_BIT_ODDS = 0.3  # Of such a form, for each further bit in which its opcode differs.
+MAX_FLIP_ATTEMPTS = 3  # Each has an even chance of changing the operand that can make up for it.
 AIMED_SHARE = 0.8  # Of variants. The others find what the static guess at a test's inputs misses.
 RECENCY = 0.6  # What a test counts for as the cause of a rejection, against the one after it.
 SINGLE_SHARE = 0.6  # Of variants at a frontier: one aimed change, which is cheap and often enough.

@@ -95,3 +95,47 @@ def test_a_planted_bug_is_refuted(workspace, bug):
         sources = f"{folder}/asl", f"{folder}/statements"
         ran = workspace.reporting("test", *sources, "--tests", test, "--jobs=1")
         assert set(ran.verdicts.values()) == {verdict}
+
+
+# Each has the file, the edit, the property that notices, and the fewest words that show it.
+DEEP_BUGS = {
+    "a trap from user mode to a moved vector stays in user mode": (
+        "traps",
+        "    CurrentMode = Mode_Machine;\n",
+        "    if MTVec != 0xabcde000[31:0] then CurrentMode = Mode_Machine; end;\n",
+        "call: Step, ensures: 'result == Outcome_Trapped ==> CurrentMode == Mode_Machine'",
+        4,
+    ),
+    "a load of one stored word writes x0": (
+        "execute",
+        "    WriteRegister(instruction.rd, value);\n    return Retire(PC + 4);\nend;\n\nfunc Store",
+        "    WriteRegister(instruction.rd, value);\n"
+        "    if value == 0x12345678[31:0] then X[[0]] = value; end;\n"
+        "    return Retire(PC + 4);\nend;\n\nfunc Store",
+        "invariant: 'IsZero(X[[0]])'",
+        4,
+    ),
+    "a return with interrupts on and one scratch value fails": (
+        "traps",
+        "    CurrentMode = MStatus.mpp;\n",
+        "    assert !(MStatus.mie && MScratch == 0x5a5a5a5a[31:0]);\n"
+        "    CurrentMode = MStatus.mpp;\n",
+        "safe: Step",
+        4,
+    ),
+}
+
+
+@pytest.mark.parametrize("bug", DEEP_BUGS)
+def test_a_bug_that_takes_several_words_is_found_from_reset(workspace, bug):
+    *edit, claim, fewest = DEEP_BUGS[bug]
+    planted(workspace, *edit)
+    properties = f"encoding: rv32im\nproperties: [{{id: claim, {claim}}}]\n"
+    workspace.write("rv32im/properties/rv32im.yaml", properties)
+    result = workspace.prove("rv32im").results["claim"]
+    assert result["verdict"] == "refuted"
+    trace = result["counterexample"]
+    assert trace["init"] == "Reset" and fewest <= len(trace["steps"]) <= fewest + 2
+    for folder, verdict in (("rv32im", "failed"), (SUITE, "passed")):
+        ran = workspace.reporting("test", f"{folder}/asl", "--tests", trace["asl_test"], "--jobs=1")
+        assert set(ran.verdicts.values()) == {verdict}

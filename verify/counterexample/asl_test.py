@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from verify.core.nodes import Function, LocalRef
+from verify.core.nodes import Function, LocalRef, Unchanged
 from verify.core.walk import walk
 from verify.counterexample.asl_statements import Statements, call_statement
 from verify.counterexample.contract_text import ContractText, at_one_index
@@ -120,7 +120,13 @@ class TestWriter:
         outer = replace(scene, replay=replace(scene.replay, runs=[*scene.moves, whole]))
         if step.error is not None:
             return [*lines, *last]
-        if claim.condition is None or outer.value(claim.condition) is not False:
+        system = scene.replayer.system
+        reads = system.effects.of_nodes(filter(None, [claim.condition])).reads
+        is_of_state = any(system.program.globals[name].mutable for name in reads) or any(
+            isinstance(node, Unchanged) for node in walk(filter(None, [claim.condition]))
+        )
+        # One that is about the call's values alone would go on failing once it is mended.
+        if claim.condition is None or not is_of_state or outer.value(claim.condition) is not False:
             self._contract.notes[_UNSEEN_NOTE.format(inner.function.name)] = None
             return [*lines, *last]
         contract = self._contract = ContractText(outer)

@@ -15,7 +15,9 @@ def _forms(decoder: str, count: int, forms: Sequence[FormCoverage]) -> str:
     seen = len({each.form for each in forms})
     share = f"{seen} of its {count} forms" if count else counted(seen, "form")
     results = sorted(Counter(each.result for each in forms if each.result).items())
-    return f"{decoder} gave {share}" + "".join(f", {n} with {result}" for result, n in results)
+    return f"{decoder} decoded {share}" + "".join(
+        f", {n} in a step that gave {x}" for x, n in results
+    )
 
 
 def _least_run(functions: Sequence[FunctionCoverage]) -> Iterator[str]:

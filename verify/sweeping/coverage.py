@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from verify.core.nodes import Expr
+from verify.core.nodes import Expr, Fail
 from verify.counterexample.explain import as_json
 from verify.counterexample.replay import Replayer
 from verify.counterexample.slots import named_slots
@@ -18,12 +18,13 @@ class Tally:
     def __init__(self, campaign: Campaign, replayer: Replayer) -> None:
         self._campaign, self._runner, self._replayer = campaign, campaign.runner, replayer
         self._steps = 0
-        self._furthest: dict[tuple[Form, str | bool | None], tuple[tuple[int, int], Node]] = {}
+        self._furthest: dict[tuple[Form, str | bool | None], tuple[tuple[int, ...], Node]] = {}
 
     def note(self, node: Node, coverage: Coverage) -> None:
         self._steps += 1
         for form in () if node.is_last else node.forms:
-            key, merit = (form, node.status), (len(coverage.get(form, ())), -node.length)
+            merit = form in node.committed, len(coverage.get(form, ())), -node.length
+            key = form, node.status
             if key not in self._furthest or merit > self._furthest[key][0]:
                 self._furthest[key] = merit, node
 
@@ -39,7 +40,7 @@ class Tally:
             defaultdict[str | None, set[object]](set),
         )
         for number, (function, node) in enumerate(machine.sites):
-            if not isinstance(node, Expr):
+            if not isinstance(node, Expr | Fail):  # A `case` has one for when nothing matches.
                 blocks[function].add(node)
                 if 2 * number + 1 in self._campaign.fuzzer.corpus.anywhere:
                     run[function].add(node)

@@ -10,7 +10,7 @@ from random import Random
 from verify import tuning
 from verify.core.nodes import Expr
 from verify.search.programs import flipping
-from verify.search.programs.concolic import Comparison, Shadowed, support
+from verify.search.programs.concolic import Shadowed, support
 from verify.search.programs.corpus import Corpus, Entry, Turn
 from verify.search.programs.runner import (
     GOAL,
@@ -34,7 +34,7 @@ class Branches:
             portfolio,
             random,
         )
-        self._flipped = Counter[Hashable]()
+        self._flipped = defaultdict[int, Counter[Hashable]](Counter)  # by attempt
         effects, decoders = runner.system.effects, runner.decoders
         self._decoding = decoders.union(*(effects.of_function(key).calls for key in decoders))
 
@@ -56,28 +56,37 @@ class Branches:
     def _is_comparison(self, mark: int) -> bool:
         return isinstance(self._runner.machine.sites[mark >> 1].node, Expr)
 
-    def flips(self, shadow: Shadow) -> Iterator[tuple[Hashable, flipping.Changes]]:
-        comparisons: list[Comparison] = shadow.tape.comparisons
+    def flips(
+        self, shadow: Shadow, attempt: int = 0
+    ) -> Iterator[tuple[Hashable, flipping.Changes]]:
+        """After the first `attempt`, only of tests that read the arguments of earlier steps."""
+        comparisons, is_afresh = shadow.tape.comparisons, attempt > 0
         tried: set[Hashable] = set()
+        flipped = self._flipped[attempt]
+        inputs = is_afresh and len({key for x in comparisons for key in flipping.bits_of(x)})
         for index, site, context in self._open_tests(shadow):
             patience = tuning.MAX_GOAL_FLIPS if context == GOAL else tuning.MAX_FLIPS
-            key, comparison = (site, context), comparisons[index]
-            if key in tried or self._flipped[key] >= patience or not flipping.can_flip(comparison):
+            comparison = comparisons[index]
+            if is_afresh and all(key.step == shadow.step for key in flipping.bits_of(comparison)):
+                continue
+            reach = is_afresh and (flipping.breadth(comparison), inputs)
+            key = site, context, reach
+            if key in tried or flipped[key] >= patience or not flipping.can_flip(comparison):
                 continue
             if not isinstance(site, int) and context != GOAL:
-                self._flipped[site, GOAL] += 1
-                if self._flipped[site, GOAL] > tuning.MAX_CHECK_FLIPS:
+                flipped[site, GOAL, reach] += 1
+                if flipped[site, GOAL, reach] > tuning.MAX_CHECK_FLIPS:
                     continue
             tried.add(key)
-            self._flipped[key] += 1
+            flipped[key] += 1
             changes = flipping.undone(comparison, self._random)
             # What was easy may have failed by upsetting an earlier test.
             is_unseen = context == GOAL or not (
                 isinstance(site, int) and site ^ 1 in self._corpus.anywhere
             )
-            is_hard = changes is None or (self._flipped[key] > 1 and isinstance(site, int))
-            if is_hard and is_unseen and self._flipped[site] < patience:
-                self._flipped[site] += 1
+            is_hard = changes is None or (flipped[key] > 1 and isinstance(site, int))
+            if is_hard and is_unseen and flipped[site, reach] < patience:
+                flipped[site, reach] += 1
                 changes = flipping.solved(comparison, comparisons[:index], self._portfolio)
             if changes:
                 yield context, changes

@@ -32,6 +32,7 @@ from verify.search.programs.runner import (
 )
 
 T = TypeVar("T")
+_UNSEPARATED = "unseparated"  # the key of a group
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +45,7 @@ class Entry:
     sizes: dict[Context, int]  # how many marks it left in each context in which some were new
     passed: int = 0  # checks, if no other step that commits its form had passed as many
     is_explored: bool = False  # it has been trimmed, and its tests have been flipped
+    is_separated: bool = False  # and again with a register for each operand, or need not be
 
     @property
     def worth(self) -> float:
@@ -132,6 +134,7 @@ class Corpus:
         self.finds = 0  # of entries that were new in every context
         # Programs to borrow from: by effect, and then by their last step's forms and leaves.
         self.donors: dict[Effect, dict[Hashable, list[Entry]]] = {}
+        self._effects: set[tuple[Effect, tuple[Form, ...]]] = set()
         self.writers: dict[str, list[Effect]] = defaultdict(list)
         self._pools = tuple(map(_Pool, tuning.POOL_SHARES))
         self._by_goal, self._by_landmarks, self._by_form, *others = self._pools
@@ -148,7 +151,10 @@ class Corpus:
     def add(self, node: Node, coverage: Coverage) -> Entry | None:
         seen = self.seen
         new = {key: marks - seen[key] for key, marks in coverage.items() if not marks <= seen[key]}
+        effect = Effect(node.word.action, self._runner.changes_of(node), node.is_last, node.status)
         if not new:
+            if (effect, node.forms) not in self._effects:  # It may only have written other data.
+                self._add_donor(Entry(node, new, inf, 0, [], {}), effect)
             return None
         for context, marks in new.items():
             seen[context] |= marks
@@ -175,12 +181,12 @@ class Corpus:
             untaken,
             {x: len(coverage[x]) for x in own},
         )
+        entry.is_separated = not (fresh or is_for_goal)
         self.entries.append(entry)
         self.finds += is_for_goal or bool(fresh)
         self._openers.update((mark, entry) for mark in fresh if self.frontiers.leads_on(mark))
         for context, mark in untaken:
             self._waiting[mark][context] = entry
-        effect = Effect(node.word.action, self._runner.changes_of(node), node.is_last, node.status)
         self._add_donor(entry, effect)
         for named in node.forms if not node.commits and not node.is_last else ():
             if named[0] not in self._runner.word_decoders:
@@ -191,6 +197,9 @@ class Corpus:
             self.commit = min(self.commit or node, node, key=lambda each: each.word.bit_count)
         self._add_at_frontier(entry)
         self._by_effect.add(effect, entry, entry.worth)
+        one_sided = (mark for mark in fresh if mark ^ 1 not in self.anywhere)
+        if any(node.length > 1 or self.frontiers.inputs(mark >> 1) for mark in one_sided):
+            self._by_effect.add(_UNSEPARATED, entry, 1)
         for form in (each for each in own if each in self._favoured):
             self._by_form.add(entry.sizes[form], entry, 1)
         if LANDMARKS in coverage:
@@ -266,6 +275,7 @@ class Corpus:
 
     def _add_donor(self, entry: Entry, effect: Effect) -> None:
         node = entry.node
+        self._effects.add((effect, node.forms))
         if not node.is_last:
             for name in sorted(effect.changed) if effect not in self.donors else ():
                 self.writers[name].append(effect)
@@ -304,6 +314,8 @@ class Corpus:
             while group.entries.heap:
                 entry = group.entries.pop()
                 if entry.is_explored and (pool is self._unexplored or key is None):
+                    continue
+                if entry.is_separated and key is _UNSEPARATED:
                     continue
                 if group.frontier is None or self.frontier_of(entry) == group.frontier:
                     frontier = self.frontier_of(entry) if pool is self._by_form else group.frontier

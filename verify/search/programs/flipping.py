@@ -187,3 +187,8 @@ def solved(
             values = {key: answer.model.value(term) for key, term in encoding.inputs.items()}
             return {key: encoding.signed(value) for key, value in values.items() if key in free}
     return None
+
+
+def breadth(comparison: Comparison) -> int:
+    """About how many bits of input it reads, as a logarithm."""
+    return sum(mask.bit_count() for mask in bits_of(comparison).values()).bit_length()

@@ -11,8 +11,9 @@ from verify.core.shapes import Shape, count_of
 from verify.core.types import BitsType, IntType
 from verify.search.programs.branches import Branches
 from verify.search.programs.corpus import Turn
+from verify.search.programs.drafts import Draft
 from verify.search.programs.landmarks import Landmarks
-from verify.search.programs.mutation import Draft, Mutator
+from verify.search.programs.mutation import Mutator
 from verify.search.programs.runner import (
     Runner,
 )
@@ -40,7 +41,7 @@ class Fuzzer:
         portfolio: Portfolio,
         landmarks: Landmarks,
     ) -> None:
-        random = Random(tuning.PROGRAM_SEED)
+        random = self._random = Random(tuning.PROGRAM_SEED)
         self.trials = Trials(runner, shapes, landmarks, random)
         self.runner, self.corpus = runner, self.trials.corpus
         runner.masks = [
@@ -59,10 +60,15 @@ class Fuzzer:
             self.stages.explore(entry)
             if not turn.is_aimed:
                 return
+        elif not entry.is_separated:
+            self.stages.separate_operands(entry)
         needs, ends_at = self._branches.drawn_needs(turn), runner.spent + tuning.TURN_WORK
         while runner.spent < ends_at:
-            program = self._mutator.varied(entry.node, needs, turn.is_aimed)
-            self.trials.run(program, entry.goal_depth if turn.is_for_goal else inf)
+            if needs and self._random.random() < tuning.FED_SHARE:
+                self.stages.feed(entry.node, self._random.choice(needs))
+            else:
+                program = self._mutator.varied(entry.node, needs, turn.is_aimed)
+                self.trials.run(program, entry.goal_depth if turn.is_for_goal else inf)
             runner.spend(tuning.RUN_PRICE)
 
     def search(self, earlier: float) -> None:
@@ -72,10 +78,11 @@ class Fuzzer:
         """
         runner, corpus = self.runner, self.corpus
         began, self.last_find = runner.spent - earlier, earlier
+        idle = tuning.MIN_IDLE_WORD_WORK if runner.decoders else tuning.MIN_IDLE_WORK
         for action in range(len(self.runner.actions)):
             for word in self._mutator.plain_words(action):
                 self.trials.run([Draft(word)])
-        while runner.spent - began < 2 * self.last_find + tuning.MIN_IDLE_WORK:
+        while runner.spent - began < 2 * self.last_find + idle:
             if (turn := corpus.next_turn()) is None:
                 return
             before = runner.spent

@@ -3,27 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from random import Random
-from typing import NamedTuple
 
 from verify import tuning
 from verify.core.shapes import Shape, base_value, count_of, values_of
-from verify.core.types import ArrayType
 from verify.search.programs.corpus import Corpus
+from verify.search.programs.drafts import Draft, drafts_of, held
+from verify.search.programs.loaders import Loaders
 from verify.search.programs.runner import Field, Node, Runner, Word
 from verify.search.values import Values
-
-
-class Draft(NamedTuple):
-    """A step of a program that has not been run."""
-
-    word: Word
-    model: Node | None = None  # the step that it was made from
-
-
-def drafts_of(node: Node) -> list[Draft]:
-    return [Draft(step.word, step) for step in node.steps]
 
 
 class Mutator:
@@ -37,8 +25,7 @@ class Mutator:
     ) -> None:
         self._runner, self._corpus, self._random = runner, corpus, random
         self._values, self._shapes = values, shapes
-        self._loaders: tuple[int, list[Node]] = 0, []  # with the number that they were picked from
-        self._is_loader: dict[Node, bool] = {}
+        self.loaders = Loaders(runner, corpus, random)
         self._ways: dict[Callable[[list[Draft], str | None], None], float] = {
             self._change_field: 6,
             self._change_argument: 1,
@@ -73,6 +60,27 @@ class Mutator:
         for way in ways:
             way(program, need)
         return program
+
+    def fed(self, node: Node, need: str) -> list[Draft]:
+        """A step writes the variable just before the last, from a register that has been loaded."""
+        *lead_in, last = drafts_of(node)
+        program = [*lead_in, writer := self._akin(self._word(need)), self._akin(last)]
+        if fields := self.loaders.register_fields(writer.model) if writer.model else []:
+            return self.loaders.with_own_register(
+                program, len(lead_in), self._random.choice(fields)
+            )
+        return program
+
+    def _akin(self, draft: Draft) -> Draft:
+        """A form with the same fields may take a register for an immediate, or a wider operand."""
+        if not (draft.model and self._random.random() < tuning.NEIGHBOUR_SHARE):
+            return draft
+        fields = {*self._runner.fields_of(draft.model)}
+        examples = self._corpus.by_word_form.values()
+        alike = [each for each in examples if {*self._runner.fields_of(each)} == fields]
+        drafts = [self._like(Draft(each.word, each), draft) for each in alike] or [draft]
+        weights = [tuning.OPCODE_BIT_ODDS ** _distance(each.word, draft.word) for each in drafts]
+        return self._random.choices(drafts, weights)[0]
 
     def setters_of(self, names: Iterable[str]) -> list[Node]:
         lists = (self._corpus.setters(name) for name in sorted(names))
@@ -189,17 +197,13 @@ class Mutator:
     def _fields(self, draft: Draft) -> list[Field]:
         return self._runner.fields_of(draft.model) if draft.model else []
 
-    def _held(self, program: Sequence[Draft], width: int) -> list[int]:
-        """The values, other than zero, in fields of that width."""
-        fields = ((draft.word, field) for draft in program for field in self._fields(draft))
-        values = (word.field(*field) for word, field in fields if field[1].bit_count() == width)
-        return list(filter(None, values))
-
     def _field_value(self, program: list[Draft], width: int, old: int) -> int:
         random = self._random
         match random.randrange(6):
             case 0 | 1:
-                return random.choice([x for x in self._held(program, width) if x != old] or [1])
+                return random.choice(
+                    [x for x in held(self._runner, program, width) if x != old] or [1]
+                )
             case 2:
                 return random.randrange(4)
             case 3:
@@ -266,48 +270,10 @@ class Mutator:
             if self._random.random() < 0.5:
                 self._load(program, need)
 
-    def loaders(self) -> list[Node]:
-        """Steps with one wide immediate and little else, which load it into a register."""
-        entries, fields_of = self._corpus.by_word_form.values(), self._runner.fields_of
-        if len(entries) != self._loaders[0]:
-            best = sorted(entries, key=lambda node: -_breadth(fields_of(node)))
-            self._loaders = len(entries), [*islice(filter(self._loads, best), tuning.MAX_LOADERS)]
-        return self._loaders[1]
-
-    def _loads(self, step: Node) -> bool:
-        """It writes an array, in a way that depends on its narrowest field and on its others."""
-        if step not in self._is_loader:
-            runner, choices = self._runner, ((1, -2), (2, -2), (1, 6))
-            first, *others = (
-                runner.step(runner.root, self._loading(step, *each))[0] for each in choices
-            )
-            changed = runner.changes_of(first)
-            types = (runner.system.program.globals[name].type for name in changed)
-            is_narrow = len(changed) <= tuning.MAX_NARROW_EFFECT and not first.is_last
-            is_steered = all(each.state != first.state for each in others)
-            has_array = any(isinstance(each, ArrayType) for each in types)
-            self._is_loader[step] = is_narrow and is_steered and has_array
-        return self._is_loader[step]
-
-    def _loading(self, loader: Node, register: int, value: int) -> Word:
-        word, fields = loader.word, self._runner.fields_of(loader)
-        width = min((bits.bit_count() for _, bits in fields), default=0)
-        for position, bits in fields:
-            word = word.with_field(position, bits, register if bits.bit_count() == width else value)
-        return word
-
-    def primed(self, program: Sequence[Draft], loader: Node) -> list[Draft]:
-        """After steps that put random constants in the registers which it may name."""
-        width = min((bits.bit_count() for _, bits in self._runner.fields_of(loader)), default=0)
-        named = self._held(program, width) if width <= tuning.MAX_REGISTER_BITS else []
-        words = (
-            self._loading(loader, x, self._random.getrandbits(64)) for x in dict.fromkeys(named)
-        )
-        return [*map(Draft, words), *program]
-
     def _load(self, program: list[Draft], need: str | None) -> None:
-        if loaders := self.loaders():
-            program[:] = self.primed(program, self._random.choice(loaders))
+        if loaders := self.loaders.best():
+            loader = self._random.choice(loaders[: self._random.choice((2, len(loaders)))])
+            program[:] = self.loaders.primed(program, loader, self._random.random() < 0.5)
 
     def _delete(self, program: list[Draft], need: str | None) -> None:
         if len(program) > 1:
@@ -318,6 +284,8 @@ class Mutator:
         program[at:at] = program[at : at + self._random.choice((1, 1, 2, 4))] * times
 
 
-def _breadth(fields: Sequence[Field]) -> float:
-    """High for a form that has one wide immediate and little else."""
-    return max((bits.bit_count() for _, bits in fields), default=0) / max(2, len(fields))
+def _distance(one: Word, other: Word) -> int:
+    """In bits, less one: a word is as near to itself as to its nearest neighbours."""
+    pairs = zip(one.arguments, other.arguments, strict=False)
+    differing = (a ^ b for a, b in pairs if isinstance(a, int) and isinstance(b, int))
+    return max(0, sum(each.bit_count() for each in differing) - 1)

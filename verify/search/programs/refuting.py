@@ -12,8 +12,8 @@ from verify.counterexample.trace import Goal, Move, Trace
 from verify.kernel.theory import Conjecture
 from verify.search.outcomes import Open, Witness
 from verify.search.programs.campaign import Campaign
+from verify.search.programs.drafts import Draft
 from verify.search.programs.library import Library
-from verify.search.programs.mutation import Draft
 from verify.search.programs.runner import Node, Word
 from verify.search.programs.targets import Target
 from verify.search.values import Values, constants_in

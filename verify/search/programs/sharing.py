@@ -9,7 +9,8 @@ from itertools import product
 
 from verify import tuning
 from verify.counterexample.shrink import without_stretches
-from verify.search.programs.mutation import Draft, Mutator, drafts_of
+from verify.search.programs.drafts import Draft, drafts_of
+from verify.search.programs.mutation import Mutator
 from verify.search.programs.runner import Form, Node
 from verify.search.programs.trials import Trials
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from itertools import product
+from itertools import cycle, islice, product
 from math import inf
 from random import Random
 
@@ -11,7 +11,8 @@ from verify import tuning
 from verify.search.programs import flipping
 from verify.search.programs.branches import Branches
 from verify.search.programs.corpus import Entry
-from verify.search.programs.mutation import Draft, Mutator, drafts_of
+from verify.search.programs.drafts import Draft, drafts_of
+from verify.search.programs.mutation import Mutator
 from verify.search.programs.runner import (
     GOAL,
     GOAL_INPUTS,
@@ -41,7 +42,7 @@ class Stages:
             random,
         )
         self._runner, self._corpus, self._landmarks = trials.runner, trials.corpus, trials.landmarks
-        self._run = trials.run
+        self._run, self._loaders = trials.run, mutator.loaders
         self._set_up: set[Hashable] = set()
         self._sharing = Sharing(trials, mutator)
         self.last_calls: list[Draft] = []  # that break the claim from a state with the landmarks
@@ -79,12 +80,12 @@ class Stages:
                     self._sweep_fields(tried)
 
     def _run_primed(self, node: Node, loader: Node, goal_depth: float = inf) -> Node | None:
-        program = self._mutator.primed(drafts_of(node), loader)
+        program = self._loaders.primed(drafts_of(node), loader)
         return self._run(program, goal_depth) if len(program) > node.length else None
 
     def _steer_by_registers(self, node: Node) -> bool:
         """Whether a leaf that has the wrong value comes from a register that no step has set."""
-        tried = (self._run_primed(node, loader) for loader in self._mutator.loaders())
+        tried = (self._run_primed(node, loader) for loader in self._loaders.best())
         moved = [each for each in tried if each and self._landmarks.has_moved(node, each)]
         for primed in moved:
             self._approach_landmarks(primed)
@@ -146,6 +147,41 @@ class Stages:
         for call in self.last_calls if LANDMARKS in entry.new else ():
             self._run([*drafts_of(entry.node), call], 0)
 
+    def separate_operands(self, entry: Entry) -> None:
+        """No flip can tell apart two operands that are one register, or steer one that is zero."""
+        entry.is_separated, node = True, entry.node
+        for at, step in enumerate(entry.node.steps):
+            for field in self._loaders.register_fields(step):
+                moved = at + node.length - entry.node.length
+                program = self._loaders.with_own_register(drafts_of(node), moved, field)
+                tried, is_alike = self._trials.covering(program, entry)
+                if tried and tried.status == node.status:
+                    self._flip_afresh(tried)
+                    node = tried if is_alike else node
+        tests = self._branches.one_sided(entry.node, None)
+        inputs = self._corpus.frontiers.inputs
+        unseen = (inputs(x >> 1) for x in reversed(tests) if x ^ 1 not in self._corpus.anywhere)
+        needs = dict.fromkeys(
+            name for own in unseen for name in own if name in self._corpus.writers
+        )
+        for need in islice(cycle(needs), tuning.FIRST_FED_VARIANTS):
+            self.feed(entry.node, need)
+
+    def feed(self, node: Node, need: str) -> None:
+        fed = self._run(self._mutator.fed(node, need))
+        if fed and fed.status == node.status:
+            self._flip_afresh(fed)
+
+    def _flip_afresh(self, node: Node, attempt: int = 1) -> None:
+        """It covers nothing new, but its tests may read arguments that they did not.
+
+        A flip may miss by changing an earlier step's path, as when an immediate turns negative.
+        """
+        for _, changes in list(self._branches.flips(self._runner.shadow(node), attempt)):
+            flipped = self._run(_changed(node, changes))
+            if flipped and flipped.length == node.length and attempt < tuning.MAX_FLIP_ATTEMPTS:
+                self._flip_afresh(flipped, attempt + 1)
+
     def explore(self, entry: Entry) -> None:
         entry.is_explored = True
         self._trials.trim(entry)
@@ -161,13 +197,17 @@ class Stages:
                 self._pursue(node, entry.node)
         for opener, stopped in self._corpus.pairings(entry):
             self._run([*drafts_of(opener)[:-1], Draft(stopped.word, stopped)])
-        for loader in self._mutator.loaders()[:1]:
+        for loader in self._loaders.best()[:1]:
             self._run_primed(entry.node, loader, entry.goal_depth)
         self._splice(entry)
-        if entry in (*self._corpus.closest[-1:], *self._corpus.deepest[-1:]):
-            self._sweep_fields(entry.node)
         if entry.node.commits and (entry.is_first or entry.passed):
             self._sharing.hand_round(entry.node)
+        if entry in (*self._corpus.closest[-1:], *self._corpus.deepest[-1:]):
+            self._sweep_fields(entry.node)
+        if entry in self._corpus.deepest[-1:] and entry.node.commits:
+            for setter in self._sharing.filled:
+                for program in self._mutator.with_setter(entry.node, setter):
+                    self._run(program, entry.goal_depth)
         if entry.node.commits and (entry.is_first or self._landmarks.are_touched(entry.node)):
             self._try_setters(entry)
             for program in self._mutator.with_other_forms(entry.node):

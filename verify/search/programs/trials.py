@@ -11,8 +11,8 @@ from verify.core.shapes import Shape, fits
 from verify.counterexample.shrink import without_stretches
 from verify.search.programs import flipping
 from verify.search.programs.corpus import Corpus, Entry
+from verify.search.programs.drafts import Draft, drafts_of
 from verify.search.programs.landmarks import Landmarks
-from verify.search.programs.mutation import Draft, drafts_of
 from verify.search.programs.runner import (
     GOAL,
     GOAL_INPUTS,
@@ -84,6 +84,15 @@ class Trials:
             self.corpus.add(node, coverage)
         return node
 
+    def covering(self, program: Sequence[Draft], entry: Entry) -> tuple[Node | None, bool]:
+        """Its last step, and whether that too covers the code that the entry was the first to."""
+        wanted = {key: own for key, own in entry.new.items() if key not in (GOAL_INPUTS, LANDMARKS)}
+        for node, coverage in self._steps(program):
+            self.corpus.add(node, coverage)
+            if node.length == len(program):
+                return node, all(own <= coverage.get(key, set()) for key, own in wanted.items())
+        return None, False
+
     def trim(self, entry: Entry) -> None:
         """Steps and fields are left out while it still covers what was new, to the same effect."""
         runner, commit = self.runner, self.corpus.commit
@@ -124,6 +133,5 @@ class Trials:
         marks, found = shadow.tape.marks, set[int]()
         for each in reversed(shadow.tape.comparisons):
             if each.at < len(marks) and shadow.context_at(each.at) == GOAL:
-                bits = sum(mask.bit_count() for mask in flipping.bits_of(each).values())
-                found.add(marks[each.at] << 4 | bits.bit_length())
+                found.add(marks[each.at] << 4 | flipping.breadth(each))
         return found

@@ -1,0 +1,231 @@
+"""Counterexamples that are programs from `init`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+# A block is opened, given two operands and then closed, which runs it. Each part has its own word.
+BLOCKS = """
+type Op of enumeration {Op_OPEN, Op_LOAD, Op_BIND, Op_CLOSE, Op_ILLEGAL};
+var r: array [[8]] of bits(16);
+var is_open: boolean;
+var divides: boolean;
+var bound: integer {0..2};
+var operands: array [[2]] of bits(16);
+var quotient: bits(16);
+var is_locked: boolean;
+var is_invalid: boolean;
+
+func Reset() begin is_open = FALSE; bound = 0; end;
+
+pure func Decode(word: bits(32)) => Op
+begin
+    case word[6:0] of
+        when '0010111' => return Op_OPEN;
+        when '0110011' => return Op_LOAD;
+        when '1010101' => return Op_BIND;
+        when '1110001' => return Op_CLOSE;
+        otherwise => return Op_ILLEGAL;
+    end;
+end;
+
+func Divide(a: bits(16), b: bits(16)) => bits(16)
+begin
+    if b == 0xBEEF[15:0] then assert a != 0x1234[15:0]; end;
+    if IsZero(b) then return Ones{16}; end;
+    return (UInt(a) DIVRM UInt(b))[15:0];
+end;
+
+func Step(word: bits(32)) => boolean
+begin
+    case Decode(word) of
+        when Op_OPEN => is_open = TRUE; divides = word[11:7] == '10110'; bound = 0;
+        when Op_LOAD => r[[UInt(word[9:7])]] = word[31:16];
+        when Op_BIND =>
+            if !is_open || bound == 2 then return FALSE; end;
+            operands[[bound]] = r[[UInt(word[9:7])]];
+            bound = (bound + 1) as integer {0..2};
+        when Op_CLOSE =>
+            if !is_open || bound != 2 then return FALSE; end;
+            if divides then quotient = Divide(operands[[0]], operands[[1]]); end;
+            is_open = FALSE;
+        when Op_ILLEGAL => return FALSE;
+    end;
+    return !is_locked;
+end;
+"""
+ENCODING = "sources: [../lock.asl]\ninit: Reset\nactions: [Step]\n"
+INNER = "call: Divide, from: any, requires: 'a == 7[15:0] && IsZero(b)', ensures: is_invalid"
+
+
+@pytest.fixture
+def blocks(workspace):
+    workspace.write("lock.asl", BLOCKS)
+    workspace.write("encodings/lock.yaml", ENCODING)
+    return workspace
+
+
+def decided(workspace, claim, *options):
+    workspace.state(f"id: claim, {claim}")
+    ran = workspace.prove(*options)
+    return ran.results["claim"], ran.out
+
+
+def forms(trace):
+    return [step["form"] for step in trace["steps"] if not step.get("is_inner")]
+
+
+def verdict_of_test(workspace, path):
+    ran = workspace.reporting("test", "lock.asl", "--tests", path, "--jobs=1", report="test.json")
+    (verdict,) = ran.verdicts.values()
+    return verdict
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "reachable: 'quotient == 77[15:0]'",
+        "invariant: 'quotient != 77[15:0]'",
+        "call: Step, ensures: 'quotient != 77[15:0]'",
+        "safe: Step",
+    ],
+)
+def test_each_kind_of_claim_gets_a_short_program(blocks, claim):
+    blocks.edit("lock.asl", "(UInt(a) DIVRM UInt(b))[15:0]", "if b == 9[15:0] then a else Ones{16}")
+    result, out = decided(blocks, claim, "--only=lock/claim")
+    trace = result["counterexample"]
+    assert result["verdict"] == ("reached" if claim.startswith("reachable") else "refuted")
+    assert trace["init"] == "Reset" and "start" not in trace
+    assert sorted(forms(trace)) == ["BIND", "BIND", "CLOSE", "LOAD", "LOAD", "OPEN"]
+    assert all(step["word"] in out for step in trace["steps"])
+    expected = "passed" if result["verdict"] == "reached" else "failed"
+    assert verdict_of_test(blocks, trace["asl_test"]) == expected
+
+
+def test_a_program_shows_only_the_state_that_matters(blocks):
+    blocks.edit("lock.asl", "return !is_locked;", "cycles = cycles + 1; return !is_locked;")
+    blocks.edit("lock.asl", "var quotient", "var cycles: bits(8);\nvar quotient")
+    steps = decided(blocks, "reachable: 'bound == 2'")[0]["counterexample"]["steps"]
+    assert all("cycles" in [each["place"] for each in step["changes"]] for step in steps)
+    shown = [[each["place"] for each in step["relevant"]] for step in steps]
+    assert shown == [["is_open"], ["bound"], ["bound"]]
+
+
+def test_the_depth_bounds_every_search(blocks):
+    claim = "invariant: 'bound != 2'"
+    blocks.edit("lock.asl", "(UInt(a) DIVRM UInt(b))[15:0]", "a")
+    assert decided(blocks, claim, "--depth=2")[0]["verdict"] == "bounded"
+    assert decided(blocks, claim, "--depth=3")[0]["verdict"] == "refuted"
+
+
+def test_a_call_inside_a_step_is_reached(blocks):
+    result, out = decided(blocks, f"{INNER}, expect: refuted", "--html=report.html")
+    assert result["from_init"]["status"] == "reached"
+    program = result["from_init"]["program"]
+    *_, last, inner = program["steps"]
+    assert (last["form"], inner["call"], inner["is_inner"]) == ("CLOSE", "Divide", True)
+    assert last["word"] in out and last["word"] in Path("report.html").read_text()
+    assert verdict_of_test(blocks, program["asl_test"]) == "failed"
+    blocks.edit("lock.asl", "then return Ones{16};", "then is_invalid = TRUE; return Ones{16};")
+    assert verdict_of_test(blocks, program["asl_test"]) == "passed"
+
+
+def test_a_test_says_so_if_it_cannot_see_the_call(blocks):
+    result, _ = decided(blocks, "call: Divide, from: any, ensures: 'result != 7[15:0]'")
+    test = Path(result["from_init"]["program"]["asl_test"]).read_text()
+    assert "cannot see" in test and "assert" not in test
+
+
+def test_an_invariant_rules_a_counterexample_out(blocks):
+    blocks.state(
+        "id: unlocked, invariant: '!is_locked'",
+        "id: claim, call: Step, from: any, requires: 'Decode(word) == Op_LOAD', ensures: result",
+    )
+    ran = blocks.prove()
+    assert ran.verdicts == {"unlocked": "proved", "claim": "refuted"}
+    answer = ran.results["claim"]["from_init"]
+    assert (answer["status"], answer["invariants"]) == ("ruled-out", ["unlocked"])
+
+
+def test_an_invariant_between_steps_rules_nothing_out_within_one(blocks):
+    blocks.edit(
+        "lock.asl", "if divides then quotient", "is_locked = TRUE; if divides then quotient"
+    )
+    blocks.edit("lock.asl", "is_open = FALSE;\n", "is_open = FALSE; is_locked = FALSE;\n")
+    blocks.state(
+        "id: unlocked, invariant: '!is_locked'",
+        "id: claim, call: Divide, from: any, ensures: '!is_locked'",
+    )
+    ran = blocks.prove()
+    assert ran.verdicts == {"unlocked": "proved", "claim": "refuted"}
+    assert ran.results["claim"]["from_init"]["status"] == "reached"
+
+
+def test_with_no_program_and_no_proof_it_is_not_known(blocks):
+    blocks.edit("lock.asl", "if divides then", "if divides && !IsZero(operands[[0]]) then")
+    result, out = decided(blocks, "call: Divide, from: any, ensures: '!IsZero(a)'")
+    assert result["from_init"]["status"] == "not-known"
+    assert "it is not known whether a program reaches it" in out
+
+
+def test_a_summary_makes_up_no_program(blocks):
+    summary = "abstract: {Divide: {ensures: 'TRUE'}}\n"
+    blocks.write("encodings/lock.yaml", ENCODING + summary)
+    blocks.edit("lock.asl", "if b == 0xBEEF[15:0] then assert a != 0x1234[15:0]; end;", "")
+    claim = "call: Step, from: any, requires: 'IsZero(operands[[1]])'"
+    result, _ = decided(blocks, f"{claim}, ensures: 'unchanged(quotient) || IsOnes(quotient)'")
+    program = result["from_init"].get("program")
+    assert result["verdict"] == "refuted"
+    assert program is None or program["pinned"]
+
+
+def test_a_stored_program_is_replayed_with_no_search(blocks):
+    first, _ = decided(blocks, INNER, "--proofs=proofs", "--no-cache")
+    again, _ = decided(blocks, INNER, "--proofs=proofs", "--no-cache", "--no-search")
+    assert again["from_init"]["program"]["steps"] == first["from_init"]["program"]["steps"]
+
+
+def test_merging_keeps_the_program(blocks):
+    result, _ = decided(blocks, INNER, "--shard=1/1")
+    merged = blocks.reporting("merge", "report.json", report="merged.json").results["claim"]
+    assert merged["from_init"]["program"]["steps"] == result["from_init"]["program"]["steps"]
+
+
+def test_the_same_program_is_found_each_time(blocks):
+    first, again = (decided(blocks, "safe: Step", "--no-cache")[0] for _ in range(2))
+    assert first["counterexample"]["steps"] == again["counterexample"]["steps"]
+
+
+def sweep(workspace, *options):
+    ran = workspace.reporting("sweep", "lock.asl", "--entry=Step", "--jobs=1", *options)
+    return ran, json.loads(Path("report.json").read_text()) if ran.code != 2 else {}
+
+
+def test_a_sweep_ranks_first_what_a_program_reaches(blocks):
+    blocks.edit("lock.asl", "return !is_locked;", "assert !is_locked; return TRUE;")
+    ran, report = sweep(blocks, "--init=Reset")
+    assert [(each["function"], each["reach"]) for each in report["errors"]] == [
+        ("Divide", "init"),
+        ("Step", "entry"),
+    ]
+    assert verdict_of_test(blocks, report["errors"][0]["reached_from"][0]["asl_test"]) == "failed"
+    coverage = ran.results["Step"]["coverage"]
+    assert {each["function"] for each in coverage["functions"]} == {"Step", "Decode", "Divide"}
+    assert all(each["blocks_run"] == each["blocks"] for each in coverage["functions"])
+    assert "Decode decoded 5 of its 5 forms" in ran.out
+
+
+def test_a_known_error_that_a_program_now_reaches_is_new(blocks):
+    sweep(blocks)
+    Path("report.json").rename("baseline.json")
+    assert sweep(blocks, "--baseline=baseline.json")[0].code == 0
+    assert sweep(blocks, "--baseline=baseline.json", "--init=Reset")[0].code == 1
+
+
+@pytest.mark.parametrize(
+    ("init", "message"), [("Divide", "without arguments"), ("Rest", "did you mean `Reset`")]
+)
+def test_a_sweep_refuses_an_init_that_cannot_be_one(blocks, init, message):
+    ran, _ = sweep(blocks, f"--init={init}")
+    assert ran.code == 2 and message in ran.err
