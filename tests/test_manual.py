@@ -15,7 +15,9 @@ PROGRAMS = Path(sys.executable).parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["suites", "stuck-proofs", "ci", "certificates", "machines"])
+@pytest.mark.parametrize(
+    "page", ["suites", "stuck-proofs", "ci", "certificates", "machines", "programs"]
+)
 def test_the_examples_run(page, tmp_path):
     assert follow(f"docs/{page}.md", tmp_path / "reader", PROGRAMS)
 

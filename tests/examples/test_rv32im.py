@@ -106,15 +106,6 @@ DEEP_BUGS = {
         "call: Step, ensures: 'result == Outcome_Trapped ==> CurrentMode == Mode_Machine'",
         4,
     ),
-    "a load of one stored word writes x0": (
-        "execute",
-        "    WriteRegister(instruction.rd, value);\n    return Retire(PC + 4);\nend;\n\nfunc Store",
-        "    WriteRegister(instruction.rd, value);\n"
-        "    if value == 0x12345678[31:0] then X[[0]] = value; end;\n"
-        "    return Retire(PC + 4);\nend;\n\nfunc Store",
-        "invariant: 'IsZero(X[[0]])'",
-        4,
-    ),
     "a return with interrupts on and one scratch value fails": (
         "traps",
         "    CurrentMode = MStatus.mpp;\n",
@@ -122,6 +113,16 @@ DEEP_BUGS = {
         "    CurrentMode = MStatus.mpp;\n",
         "safe: Step",
         4,
+    ),
+    "a difference of two chosen registers writes x0": (
+        "execute",
+        "        otherwise => return Deliver",
+        "        when Op_SUB =>\n"
+        "            if a == 0x12345678[31:0] && b == 0x9abcdef1[31:0] then X[[0]] = a; end;\n"
+        "            return Deliver(instruction, a - b);\n"
+        "        otherwise => return Deliver",
+        "invariant: 'IsZero(X[[0]])'",
+        5,
     ),
 }
 

@@ -78,7 +78,7 @@ class ProgramSweep:
     def _search(self) -> str | None:
         """Why it was cut short, if it was."""
         try:
-            self._campaign.run(self._libraries.read())
+            self._campaign.run(self._libraries.read(), is_last_resort=True)
         except OutOfWork:
             return "raise --effort"
         except OutOfTime:

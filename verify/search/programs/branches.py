@@ -69,7 +69,7 @@ class Branches:
             comparison = comparisons[index]
             if is_afresh and all(key.step == shadow.step for key in flipping.bits_of(comparison)):
                 continue
-            reach = is_afresh and (flipping.breadth(comparison), inputs)
+            reach = is_afresh and (flipping.breadth(comparison), inputs, shadow.follows)
             key = site, context, reach
             if key in tried or flipped[key] >= patience or not flipping.can_flip(comparison):
                 continue
@@ -90,6 +90,16 @@ class Branches:
                 changes = flipping.solved(comparison, comparisons[:index], self._portfolio)
             if changes:
                 yield context, changes
+
+    def is_steered(self, node: Node) -> bool:
+        """An earlier step's arguments reach a test of it that has never gone the other way."""
+        shadow = self._runner.shadow(node)
+        return any(
+            key.step < shadow.step
+            for index, site, _ in self._open_tests(shadow)
+            if isinstance(site, int) and site ^ 1 not in self._corpus.anywhere
+            for key in flipping.bits_of(shadow.tape.comparisons[index])
+        )
 
     def other_forms(self, entry: Entry, shadow: Shadow) -> Iterator[flipping.Changes]:
         """What gets one form through the checks often gets its siblings through."""

@@ -81,7 +81,7 @@ class Campaign:
                         self._steps[key] = self._step(node, move, is_explored)
                     node = self._steps[key]
 
-    def run(self, library: Library, hints: Sequence[Trace] = ()) -> None:
+    def run(self, library: Library, hints: Sequence[Trace] = (), *, is_last_resort: bool) -> None:
         """Until it seems to have seen everything. Raises OutOfTime, and whatever `on_step` does."""
         self._unread = library
         with self._budget.timing("programs"):
@@ -90,7 +90,7 @@ class Campaign:
             self._take_in(map(Trace.from_json, library.unexplored), is_explored=False)
             self._unread = Library()
             self._steps.clear()
-            self.fuzzer.search(library.work)
+            self.fuzzer.search(library.work, is_last_resort)
 
     def shrunk(self, found: Node, shows: Callable[[Node], bool]) -> Node:
         with self._budget.timing("counterexample"):

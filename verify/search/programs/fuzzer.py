@@ -71,7 +71,7 @@ class Fuzzer:
                 self.trials.run(program, entry.goal_depth if turn.is_for_goal else inf)
             runner.spend(tuning.RUN_PRICE)
 
-    def search(self, earlier: float) -> None:
+    def search(self, earlier: float, is_last_resort: bool) -> None:
         """Until it has found nothing for as long as it took to find the rest. Raises OutOfTime.
 
         `earlier` is the work that went into the programs which it has been given.
@@ -79,6 +79,7 @@ class Fuzzer:
         runner, corpus = self.runner, self.corpus
         began, self.last_find = runner.spent - earlier, earlier
         idle = tuning.MIN_IDLE_WORD_WORK if runner.decoders else tuning.MIN_IDLE_WORK
+        idle *= tuning.LAST_RESORT_PATIENCE if is_last_resort else 1
         for action in range(len(self.runner.actions)):
             for word in self._mutator.plain_words(action):
                 self.trials.run([Draft(word)])

@@ -64,23 +64,25 @@ class Mutator:
     def fed(self, node: Node, need: str) -> list[Draft]:
         """A step writes the variable just before the last, from a register that has been loaded."""
         *lead_in, last = drafts_of(node)
-        program = [*lead_in, writer := self._akin(self._word(need)), self._akin(last)]
+        writer, random = self._word(need), self._random
+        if writer.model and random.random() < 0.5:  # A store and a load then meet at address 0.
+            writer = writer._replace(word=self.filled(writer.model, 0))
+        if random.random() < tuning.AKIN_SHARE:  # One may take a register for an immediate.
+            writer = random.choice(self.kin(writer))
+        program = [*lead_in, writer, last]
         if fields := self.loaders.register_fields(writer.model) if writer.model else []:
             return self.loaders.with_own_register(
                 program, len(lead_in), self._random.choice(fields)
             )
         return program
 
-    def _akin(self, draft: Draft) -> Draft:
-        """A form with the same fields may take a register for an immediate, or a wider operand."""
-        if not (draft.model and self._random.random() < tuning.NEIGHBOUR_SHARE):
-            return draft
-        fields = {*self._runner.fields_of(draft.model)}
-        examples = self._corpus.by_word_form.values()
-        alike = [each for each in examples if {*self._runner.fields_of(each)} == fields]
-        drafts = [self._like(Draft(each.word, each), draft) for each in alike] or [draft]
-        weights = [tuning.OPCODE_BIT_ODDS ** _distance(each.word, draft.word) for each in drafts]
-        return self._random.choices(drafts, weights)[0]
+    def kin(self, draft: Draft) -> list[Draft]:
+        """The forms that have its fields and nearly its opcode, with its values."""
+        fields, examples = {*self._fields(draft)}, self._corpus.by_word_form.values()
+        alike = (x for x in examples if fields and {*self._runner.fields_of(x)} == fields)
+        drafts = (self._like(Draft(each.word, each), draft) for each in alike)
+        near = (x for x in drafts if _distance(x.word, draft.word) <= tuning.MAX_OPCODE_DISTANCE)
+        return list(near) or [draft]
 
     def setters_of(self, names: Iterable[str]) -> list[Node]:
         lists = (self._corpus.setters(name) for name in sorted(names))
@@ -285,7 +287,5 @@ class Mutator:
 
 
 def _distance(one: Word, other: Word) -> int:
-    """In bits, less one: a word is as near to itself as to its nearest neighbours."""
     pairs = zip(one.arguments, other.arguments, strict=False)
-    differing = (a ^ b for a, b in pairs if isinstance(a, int) and isinstance(b, int))
-    return max(0, sum(each.bit_count() for each in differing) - 1)
+    return sum((a ^ b).bit_count() for a, b in pairs if isinstance(a, int) and isinstance(b, int))

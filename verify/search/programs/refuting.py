@@ -79,12 +79,12 @@ class Refuter:
             return hit.replay
         return self._confirmed(node) or hit.replay
 
-    def search(self, library: Library) -> Witness | Open:
+    def search(self, library: Library, *, is_last_resort: bool = False) -> Witness | Open:
         runner = self.campaign.runner
         try:
             self._target.judge_start()
             self._look_at(runner.root)
-            self.campaign.run(library, self._hints)
+            self.campaign.run(library, self._hints, is_last_resort=is_last_resort)
         except _Hit as hit:
             return Witness(self._shrunk(hit))
         except OutOfTime as limit:

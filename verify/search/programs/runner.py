@@ -103,6 +103,7 @@ class Shadow:
     """A step, run again with every argument of its program shadowed."""
 
     step: int  # its position in the program
+    follows: tuple[Form, ...]  # those of the step before it
     tape: Tape
     switches: list[tuple[int, Context]]
     decoded: dict[str, tuple[Form, Sequence[Any]]]  # each inner decoder's last form and arguments
@@ -321,7 +322,7 @@ class Runner:
         )
         slices = self._slices.setdefault(self._kind(node), {})
         slices.update({each: None for each in own if each not in slices})
-        return Shadow(node.length - 1, self._tape, self._switches, self._decoded)
+        return Shadow(node.length - 1, node.parent.forms, self._tape, self._switches, self._decoded)
 
     def _kind(self, node: Node) -> Hashable:
         return node.word.action, *self.word_forms(node)

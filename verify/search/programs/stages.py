@@ -164,13 +164,30 @@ class Stages:
         needs = dict.fromkeys(
             name for own in unseen for name in own if name in self._corpus.writers
         )
-        for need in islice(cycle(needs), tuning.FIRST_FED_VARIANTS):
-            self.feed(entry.node, need)
+        fed = (self.feed(entry.node, x) for x in islice(cycle(needs), tuning.FIRST_FED_VARIANTS))
+        steered = [each for each in fed if each and self._branches.is_steered(each)]
+        for each in steered[:1]:
+            self._widen(each)
 
-    def feed(self, node: Node, need: str) -> None:
+    def feed(self, node: Node, need: str) -> Node | None:
         fed = self._run(self._mutator.fed(node, need))
-        if fed and fed.status == node.status:
-            self._flip_afresh(fed)
+        if not fed or fed.status != node.status:
+            return None
+        self._flip_afresh(fed)
+        return fed
+
+    def _widen(self, node: Node) -> None:
+        """A value that goes through memory may need both a wider store and a wider load."""
+        *lead_in, writer, last = drafts_of(node)
+        changes, kin = self._runner.changes_of, self._mutator.kin
+        for written in filter(
+            None, [self._run([*lead_in, Draft(each.word)]) for each in kin(writer)]
+        ):
+            is_alike = writer.model and changes(written) == changes(writer.model)
+            for end in kin(last) if is_alike else ():
+                tried = self._run([*drafts_of(written), Draft(end.word)])
+                if tried and tried.status == node.status:
+                    self._flip_afresh(tried)
 
     def _flip_afresh(self, node: Node, attempt: int = 1) -> None:
         """It covers nothing new, but its tests may read arguments that they did not.
