@@ -95,6 +95,7 @@ AKIN_SHARE = 0.4  # Of the words that those add, which give way to another form.
 MAX_OPCODE_DISTANCE = 2  # Forms that differ only in a width are that near.
 MAX_FLIP_ATTEMPTS = 3  # Each has an even chance of changing the operand that can make up for it.
 LAST_RESORT_PATIENCE = 4  # Times as long, where a verdict or a rank depends on it.
+MAX_FED_FLIPS = 60  # Of one test, in all programs together. Most such tests cannot be flipped.
 AIMED_SHARE = 0.8  # Of variants. The others find what the static guess at a test's inputs misses.
 RECENCY = 0.6  # What a test counts for as the cause of a rejection, against the one after it.
 SINGLE_SHARE = 0.6  # Of variants at a frontier: one aimed change, which is cheap and often enough.
@@ -114,6 +115,18 @@ SWEEP_PROGRAM_TIMEOUTS = 8  # That work fits in so many default time-outs on a s
 PROGRAM_SHARE_OF_TIME = 0.9  # Of what --max-time leaves. The rest is to shrink what it has found.
 REMEMBERED_WORDS, UNPAID_WORK = 512, 0.004  # Variants share most words, and steps are many.
 PROGRAM_STEP_PRICE, MARK_PRICE, COMPARISON_PRICE = 8e-5, 1e-7, 5e-6  # Measured on PTO.
+
+# Cut loops as recurrences.
+MAX_PASS_TERMS = 150_000  # A query of more is not solved in time, so no more passes are stated.
+MAX_NAMED_PASSES = 5  # Of one loop for one read: a row, a column, and the like of another nest.
+MAX_PASS_WITNESSES = 200  # Past so many, folds are no longer compared.
+MAX_FLAG_BITS = 8  # An accumulator of no more bits may be a set of sticky flags.
+MIN_ACCUMULATOR_BITS = 8  # One of fewer is not the low part of a wider one.
+MIN_COMPUTED_INDICES = 4  # A recurrence has one for each pass that is stated.
+INDEXING_EFFORT_FACTOR = 4  # Over integers such a query is proved ten times as fast as over bits.
+MAX_LOWERED_SIZES = 8  # The rows and columns of three operands, and two more. Each costs queries.
+MAX_FILLINGS = 3  # Values of a model that are tried in the elements of which it says nothing.
+MAX_STRIDED_PRODUCTS = 40  # Each pair that shares a factor gets a fact.
 
 # Inference.
 MAX_FEATURES, MAX_TRIED_FEATURES = 40, 400  # Of each origin. Each is encoded at every hole.

@@ -16,6 +16,7 @@ from tests.fuzz.claims import campaign
 from tests.fuzz.differential import compare_engines, compare_with_aslref
 from tests.fuzz.forms import try_forms
 from tests.fuzz.inference import try_inference
+from tests.fuzz.passes import try_passes
 from tests.fuzz.programs import Generated
 from tests.fuzz.revisions import compare_revisions
 from tests.fuzz.suite_files import load_damaged_suite
@@ -32,6 +33,7 @@ TARGETS = {
     "certificates": campaign.try_certificates,
     "inference": try_inference,
     "forms": try_forms,
+    "passes": try_passes,
 }
 _REPORT_EVERY = 500
 

@@ -5,6 +5,7 @@ from collections import Counter
 from tests.fuzz.claims.campaign import count, try_certificates, try_claims
 from tests.fuzz.forms import try_forms
 from tests.fuzz.inference import try_inference
+from tests.fuzz.passes import try_passes
 
 KINDS = ("invariant", "ensures", "safe", "same", "reachable", "equiv", "sweep", "cache")
 
@@ -41,3 +42,7 @@ def test_inference_proves_no_false_claim():
 def test_no_split_or_lemma_about_callees_proves_a_false_claim():
     tally = sum(map(try_forms, range(5)), Counter())
     assert tally["proved by cases"] >= 3 and tally["false and refuted"] >= 15
+
+
+def test_the_facts_about_passes_admit_every_run():
+    assert sum(map(try_passes, range(6)), Counter())["admitted"] >= 18

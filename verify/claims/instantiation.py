@@ -7,6 +7,7 @@ from enum import Enum
 from itertools import islice, product
 
 from verify import tuning
+from verify.claims.passes import PassFacts
 from verify.claims.probe import Inputs, Probe
 from verify.core.fingerprint import digest
 from verify.core.nodes import Local
@@ -45,6 +46,25 @@ def with_array_equalities(equality: Equality, formula: Term) -> Term:
         return formula
     terms = list(postorder([formula]))
     return and_(equality.instances(set(terms), array_indices(terms)), formula)
+
+
+def with_passes(
+    executor: Executor, inputs: Sequence[Inputs], formula: Term, instances: Instances
+) -> Term:
+    """Adds what holds of cut loops by definition, if they were kept as recurrences."""
+    if not executor.recurrences:
+        return formula
+    values = ((name, value) for each in inputs for name, value in each.values.items())
+    integers_ = (x for name, x in values if isinstance(name.type, IntType) and isinstance(x, Term))
+    terms = set(postorder([formula]))
+    # One that picks an array, such as the number of a register, is no index into it.
+    picking = {
+        x for term in terms if term.op is Op.SYMBOL for x in term.args[:1] if len(term.args) > 1
+    }
+    bound = [each for each in inputs[0].values.values() if isinstance(each, Term)]
+    named = [x for x in integers_ if x in terms and (x in bound or x not in picking)]
+    facts = PassFacts(executor, named, is_thorough=instances is Instances.ALL)
+    return and_(facts.about(formula), formula)
 
 
 class Instantiator:

@@ -21,6 +21,7 @@ class Abstraction(_Part, frozen=True):
     unroll: _Count | None = None  # the passes of a loop that depends on data; None cuts it
     hidden: frozenset[str] = frozenset()  # the callees whose bodies are left out
     lockstep: bool = False  # the loops of two compared functions are paired
+    recurrences: bool = False  # facts about the passes of cut loops are added
     patience: _Count | None = None  # a hidden call that takes no more steps is encoded after all
 
 

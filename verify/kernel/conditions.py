@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cache
 
-from verify.claims.instantiation import Instances, Instantiator, with_array_equalities
+from verify.claims.instantiation import Instances, Instantiator, with_array_equalities, with_passes
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Inferred, Query
 from verify.kernel.exhaustion import Exhaustion
@@ -71,7 +71,9 @@ class Conditions:
         if key not in self._formulas:
             try:
                 with self.portfolio.budget.timing("encoding"):
-                    self._formulas[key] = self._built(system, goal, depth, query, gaps)
+                    built = self._built(system, goal, depth, query, gaps)
+                    inputs, instances = system.inputs(depth), query.instances
+                    self._formulas[key] = with_passes(system.executor, inputs, built, instances)
             except BaseException:
                 del self._systems[query.abstraction, system.from_any]  # It may be half built.
                 raise

@@ -57,6 +57,7 @@ class TransitionSystem:
             patience=abstraction.patience,
             safe=conjecture.safe,
             pairs_loops=abstraction.lockstep and claim.kind is Kind.SAME,
+            recurrences=abstraction.recurrences and not abstraction.lockstep,
             lemmas=conjecture.calls,
             guess=conjecture.guess,
             without=portfolio.without,

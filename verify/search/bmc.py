@@ -12,7 +12,7 @@ from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
 from verify.kernel.transition_system import TransitionSystem
 from verify.search.cegar import suspects
-from verify.search.models import gap_in, trace_in
+from verify.search.models import filled_in, gap_in, trace_in
 from verify.search.outcomes import Open, Outcome, Witness
 from verify.search.small_models import smaller_model
 from verify.search.tasks import Effort, Task
@@ -33,7 +33,8 @@ class Bmc:
         self._budget = effort.portfolio.budget
 
     def attempt(self, abstraction: Abstraction) -> Task[Outcome]:
-        plain, fuller = Query(abstraction), Query(abstraction, instances=Instances.RELEVANT)
+        more = Instances.ALL if abstraction.recurrences else Instances.RELEVANT
+        plain, fuller = Query(abstraction), Query(abstraction, instances=more)
         outcome = yield from self._search(plain)
         is_stuck = isinstance(outcome, Open) and not outcome.suspects
         if is_stuck and self.formula(fuller) is not self.formula(plain):
@@ -71,9 +72,17 @@ class Bmc:
         return self._replayed(system, formula, answer)
 
     def _replayed(self, system: TransitionSystem, formula: Term, answer: Sat) -> Witness | Open:
+        loops = system.executor.recurrences.values()
+        sizes = [each.goes_round if each.trips is None else each.trips for each in loops]
+
         def replayed(model: Model, *, is_quick: bool) -> Replay:
             with self._budget.timing("replay"):
-                return self.replay(trace_in(system, model, self._depth), is_quick=is_quick)
+                trace = trace_in(system, model, self._depth)
+                first = self.replay(trace, is_quick=is_quick)
+                if self.confirms(system, model, first) or not loops:
+                    return first
+                others = (self.replay(each, is_quick=is_quick) for each in filled_in(trace))
+                return next((x for x in others if self.confirms(system, model, x)), first)
 
         model = answer.model
         replay = replayed(model, is_quick=True)
@@ -82,7 +91,9 @@ class Bmc:
         is_shown = self._goal is not Goal.COMPLETION
         could_help = is_shown if is_real else not system.executor.is_exact
         if replay.is_too_long or (self.is_thorough and could_help):
-            small = smaller_model(self._effort.portfolio, formula, model) if answer.exact else model
+            small = model
+            if answer.exact:
+                small = smaller_model(self._effort.portfolio, formula, model, sizes)
             again = replay if small is model else replayed(small, is_quick=True)
             if again.is_too_long:
                 self._budget.spend(tuning.LONG_REPLAY_PRICE)

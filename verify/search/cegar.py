@@ -1,7 +1,7 @@
 """Counterexample-guided abstraction refinement: the one loop that every command uses.
 
 A model that does not replay first reveals the hidden callees that may be to blame. After that,
-paired loops are taken apart, and then cut loops are unrolled, ever further.
+paired loops are taken apart, cut loops become recurrences, and then they are unrolled.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ from verify.kernel.transition_system import TransitionSystem
 from verify.search.outcomes import Open, Outcome
 from verify.search.tasks import Task, first_decisive
 from verify.smt.model import Model
+from verify.smt.tactics import Tactic
 from verify.smt.terms import Term
 from verify.symbolic.havoc import hidden_calls
 from verify.symbolic.log import Log
@@ -116,6 +117,9 @@ class Cegar:
             return replace(finer, unroll=unrollings[0])
         if current.lockstep and (executor.pairing.was_used or executor.hidden_used):
             return Abstraction()
+        may_recur = executor.has_cut_loop and executor.uses(Tactic.RECURRENCES)
+        if may_recur and current.unroll is None and not (current.recurrences or current.lockstep):
+            return replace(current, recurrences=True)
         if current.unroll is not None:
             del unrollings[:1]
             if current.hidden != self._hidden_when_cut:
@@ -123,4 +127,4 @@ class Cegar:
         if executor.is_exact or not unrollings:
             return None
         self._has_unrolled = True
-        return replace(current, unroll=unrollings[0], lockstep=False)
+        return replace(current, unroll=unrollings[0], lockstep=False, recurrences=False)

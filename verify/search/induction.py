@@ -55,7 +55,7 @@ class InductionStep:
             *more,
             *(self._conjecture.lemmas[name] for name in lemmas),
         ]
-        if any(claim.bound and claim.kind.is_about_states for claim in claims):
+        if abstraction.recurrences or any(x.bound and x.kind.is_about_states for x in claims):
             yield Query(abstraction, lemmas, Instances.ALL)
 
     def _has_few_instances(self, query: Query) -> bool:

@@ -2,6 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from verify import tuning
+from verify.core.values import SparseArray
 from verify.counterexample.trace import Move, Trace, pins_in
 from verify.kernel.transition_system import TransitionSystem
 from verify.smt.model import Model
@@ -25,3 +31,24 @@ def trace_in(system: TransitionSystem, model: Model, depth: int) -> Trace:
         start = {name: value_in(model, value, system.global_shape(name)) for name, value in seen}
     bound, arguments = system.bound.plain(model), system.arguments.plain(model)
     return Trace(start, tuple(moves), bound, arguments, pins)
+
+
+def _filled(value: Any, choice: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _filled(part, choice) for key, part in value.items()}
+    if isinstance(value, tuple):
+        return tuple(_filled(part, choice) for part in value)
+    if not isinstance(value, SparseArray):
+        return value
+    items = {index: _filled(item, choice) for index, item in value.items.items()}
+    others = [x for x in dict.fromkeys(x for x in items.values() if isinstance(x, int)) if x]
+    return SparseArray(
+        value.length, others[choice % len(others)] if others else value.default, items
+    )
+
+
+def filled_in(trace: Trace) -> Iterator[Trace]:
+    """A model has values only for the passes that were stated, and the others may need the like."""
+    for choice in range(tuning.MAX_FILLINGS):
+        start, arguments = _filled(trace.start, choice), _filled(trace.arguments, choice)
+        yield replace(trace, start=start, arguments=arguments)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from verify import tuning
 from verify.claims.instantiation import array_indices
 from verify.smt import bitvectors, integers
@@ -9,6 +11,7 @@ from verify.smt.logic import all_of, and_
 from verify.smt.model import Model
 from verify.smt.portfolio import Portfolio, Sat
 from verify.smt.terms import INT, REAL, Op, Term, is_nonlinear, postorder
+from verify.symbolic.keys import Role
 
 
 def _at_most(symbol: Term, magnitude: int) -> Term:
@@ -18,7 +21,19 @@ def _at_most(symbol: Term, magnitude: int) -> Term:
     return integers.within(symbol, nearest - magnitude, nearest + magnitude)
 
 
-def smaller_model(portfolio: Portfolio, formula: Term, model: Model) -> Model:
+def _symbols(term: Term) -> list[Term]:
+    return [each for each in postorder([term]) if each.op is Op.SYMBOL]
+
+
+def _is_witness(symbol: Term) -> bool:
+    """Of the engine's own, and so no part of a trace."""
+    return bool(symbol.data.age >= 0 or symbol.data[0] is Role.WITNESS)
+
+
+def smaller_model(
+    portfolio: Portfolio, formula: Term, model: Model, sizes: Iterable[Term] = ()
+) -> Model:
+    """The numbers in `sizes`, which are the bounds of loops, are then lowered one by one."""
     terms = list(postorder([formula]))
     if any(term.sort is REAL and is_nonlinear(term) for term in terms):
         return model  # No effort is short enough there, as one step of the solver can take seconds.
@@ -42,5 +57,10 @@ def smaller_model(portfolio: Portfolio, formula: Term, model: Model) -> Model:
     for magnitude in tuning.SMALL_MAGNITUDES:
         if tighten(all_of(_at_most(number, magnitude) for number in numbers)):
             break
+    names = {each.data for size in sizes for each in _symbols(size)}
+    bounds = [x for x in numbers if x.data in names and not any(map(_is_witness, _symbols(x)))]
+    for number in bounds[: tuning.MAX_LOWERED_SIZES]:
+        powers = (1 << n for n in range(abs(model.value(number)).bit_length()))
+        any(tighten(_at_most(number, each)) for each in powers)
     tighten(all_of(_at_most(picker, tuning.MAX_SMALL_INDEX) for picker in pickers))
     return model

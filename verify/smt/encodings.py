@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from verify import tuning
 from verify.smt import floats
-from verify.smt.small import is_small
+from verify.smt.small import has_computed_indices, is_small
 from verify.smt.tactics import Encoding, Tactic
 from verify.smt.tactics.abstraction import is_hard, is_wide_conversion, long_sums
 from verify.smt.tactics.bit_indexing import is_wide_shift
@@ -17,6 +17,9 @@ from verify.smt.terms import BOOL, INT, REAL, Op, Term, is_bounded, is_nonlinear
 _DIRECT: Encoding = frozenset()
 _PRODUCTS = (Op.MUL, Op.DIV, Op.MOD, Op.BV_MUL, Op.BV_UDIV, Op.BV_UREM)
 _NARROW: Encoding = frozenset({Tactic.NARROWING})
+_AS_THEY_ARE: Encoding = frozenset(
+    {Tactic.UNINTERPRETED_ARITHMETIC, Tactic.UNINTERPRETED_CONVERSIONS}
+)
 
 
 def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Encoding]:
@@ -34,7 +37,9 @@ def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Enc
     if sum(map(is_wide_shift, terms)) > 1:
         is_finite = all(is_bounded(term) for term in terms if term.sort is INT)
         order.insert(1, _only_if(is_finite, Tactic.NARROWING) | {Tactic.BIT_INDEXING})
-    if len(terms) >= tuning.MIN_SKELETON_SIZE and Tactic.CONTROL_SKELETON not in without:
+    if has_computed_indices(terms):
+        order.insert(0, _AS_THEY_ARE)
+    elif len(terms) >= tuning.MIN_SKELETON_SIZE and Tactic.CONTROL_SKELETON not in without:
         order.insert(0, _NARROW | {Tactic.CONTROL_SKELETON})
     return list(dict.fromkeys(encoding - without for encoding in order))
 

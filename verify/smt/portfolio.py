@@ -293,6 +293,8 @@ class Portfolio:
         share = tuning.OPAQUE_EFFORT_FACTOR if Tactic.UNINTERPRETED_SORTS in encoding else 1
         if query.script.is_small and len(problem.encodings) == 1:
             share = tuning.SMALL_QUERY_EFFORT_FACTOR
+        if query.script.has_computed_indices and not is_exact(encoding):
+            share = tuning.INDEXING_EFFORT_FACTOR
         level = effort if hint is None else hint.effort
         allowed = level * share * (1 if hint is None else tuning.HINT_EFFORT_FACTOR)
         reply = self._check(query, allowed, Hint((name_of(encoding),), level))

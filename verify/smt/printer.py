@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from verify import tuning
 from verify.smt import floats
 from verify.smt.float_theory import in_float_theory
-from verify.smt.small import is_small
+from verify.smt.small import has_computed_indices, is_small
 from verify.smt.terms import BOOL, FLOAT, INT, REAL, Op, Term, is_nonlinear, is_opaque, postorder
 
 
@@ -22,6 +22,7 @@ class Script:
     is_small: bool = False  # see `verify.smt.small`
     solver: str = ""  # that has refuted it
     has_real_products: bool = False
+    has_computed_indices: bool = False
 
     @property
     def has_opaque_sorts(self) -> bool:
@@ -136,4 +137,5 @@ def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
     logic, texts = _logic(terms), tuple(printer.texts[term] for term in wanted)
     body, is_plain = "\n".join(printer.lines), logic.endswith("BV") and is_small(terms)
     has_products = any(term.sort is REAL and is_nonlinear(term) for term in terms)
-    return Script(logic, body, texts, is_plain, has_real_products=has_products)
+    is_indexing = logic == "ALL" and has_computed_indices(terms)
+    return Script(logic, body, texts, is_plain, "", has_products, is_indexing)

@@ -136,7 +136,7 @@ class Z3:
         command = self._BLAST if script.logic.endswith("BV") else "(check-sat)"
         if script.is_small:
             command = self._BLAST_AT_ONCE
-        if script.has_opaque_sorts:
+        if script.has_opaque_sorts or script.has_computed_indices:
             command = "(check-sat-using smt)"
         before = _steps_taken(run)
         with interrupting(context, seconds) as is_late:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from math import inf
@@ -22,6 +23,7 @@ from verify.symbolic.ghosts import APART, Globals, Watch, increase
 from verify.symbolic.keys import Fresh, Key, Role
 from verify.symbolic.lockstep import Pairing
 from verify.symbolic.log import Log
+from verify.symbolic.recurrences import Recurrence
 from verify.symbolic.unknowns import unknown
 from verify.symbolic.values import Sym, merge_count
 
@@ -52,6 +54,7 @@ class Settings:
     patience: int | None = None  # a hidden callee that takes no more steps is encoded after all
     safe: frozenset[str] = frozenset()  # hidden ones that cannot fail, from any state
     pairs_loops: bool = False  # between two runs
+    recurrences: bool = False  # each cut loop is kept as one; not where loops are paired
     lemmas: Mapping[str, Sequence[CallLemma]] = field(default_factory=dict)  # of hidden callees
     guess: Guess | None = None  # one more invariant of every cut loop, and one more of those lemmas
     without: frozenset[Tactic] = frozenset()
@@ -80,6 +83,9 @@ class Execution:
         self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
         self.known: Mapping[Term, Term] = {}  # the truth of conditions, under all that is asked
         self.is_exact = True  # no loop has been cut or left unfinished
+        self.recurrences: dict[Key, Recurrence] = {}
+        self.has_cut_loop = False
+        self._outermost_cut: Key | None = None
         self.summaries_used: set[str] = set()
         self.hidden_used: set[str] = set()
         self.enclosing_passes = 1
@@ -102,6 +108,16 @@ class Execution:
         self._steps += 1
         if self.steps > self._limit:
             raise TooHeavy
+
+    @contextmanager
+    def cutting(self, loop: Key) -> Iterator[Key]:
+        """Gives the outermost loop that is being cut."""
+        outer, self.has_cut_loop = self._outermost_cut, True
+        self._outermost_cut = outer or loop
+        try:
+            yield self._outermost_cut
+        finally:
+            self._outermost_cut = outer
 
     def uses(self, tactic: Tactic) -> bool:
         return tactic not in self.settings.without

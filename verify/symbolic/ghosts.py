@@ -37,11 +37,11 @@ def initial_ghost(name: str) -> Term:
     return TRUE if name.startswith(_ORDER) else integer(0)
 
 
-def later_ghost(value: Term, name: Key) -> Term:
+def later_ghost(value: Term, name: Key, args: tuple[Term, ...]) -> Term:
     """Counts only grow, and an order once broken stays broken."""
     if value.sort is BOOL:
-        return and_(value, leaf(name, BOOL))
-    return integers.add(value, leaf(name, INT, (), 0))
+        return and_(value, leaf(name, BOOL, args))
+    return integers.add(value, leaf(name, INT, args, 0))
 
 
 def increase(frame: Globals, name: str, amount: Term) -> Term:

@@ -26,6 +26,8 @@ class Role(Enum):
     ELEMENT = auto()
     ANYWHERE = auto()
     TOKEN = auto()
+    PLACE = auto()
+    WITNESS = auto()
 
     __hash__ = object.__hash__  # Enum's own hashes the name, in Python
 

@@ -26,6 +26,8 @@ from verify.symbolic.keys import Key, Role
 from verify.symbolic.lockstep import CutLoop, Forgotten, Side, agree, counterparts
 from verify.symbolic.log import Assumption, Gap, Log, Nested, is_gap, is_stop
 from verify.symbolic.passes import Counted, Passes
+from verify.symbolic.premises import Resolver
+from verify.symbolic.recurrences import Carried, Recurrence
 from verify.symbolic.unknowns import leaf
 from verify.symbolic.values import Sym, Unsupported, as_term, merge
 
@@ -67,6 +69,7 @@ class Cut:
         self._is_settled = False  # all that it changes is known
         self._end: Point | None = None  # of the last pass that was encoded
         self._goes_round = FALSE
+        self._recurs = frame.executor.settings.recurrences
 
     def run(self) -> None:
         frame, passes, start = self._frame, self._passes, self._start
@@ -79,7 +82,8 @@ class Cut:
         mark, pairing = frame.mark(), frame.executor.pairing
         known = len(pairing.unpaired)
         # Borrowed symbols are old, and would pass for fixed, so nothing is paired while exploring.
-        with pairing.on(None if self._side is Side.SECOND else self._side):
+        exploring = pairing.on(None if self._side is Side.SECOND else self._side)
+        with exploring, frame.executor.cutting(self._name) as nest:
             for _ in range(tuning.MAX_CUT_ROUNDS):
                 frame.rewind(self._entry, mark)
                 del pairing.unpaired[known:]
@@ -89,6 +93,8 @@ class Cut:
                 frame.rewind(self._entry, mark)
                 raise Unsupported("a loop whose changes cannot be pinned down")
         self._is_settled = True
+        if self._recurs:
+            frame.executor.recurrences[self._name] = self._recurrence(done, nest)
         function = frame.function.name if frame.function else ""
         if self._side is Side.FIRST:
             variables = tuple(self._forgotten().values())
@@ -98,6 +104,17 @@ class Cut:
             self._follow(partner, mark)
         if frame.path is FALSE:
             raise Halt
+
+    def _recurrence(self, done: Term, nest: Key) -> Recurrence:
+        passes = self._passes
+        variables = {
+            own.symbol: Carried(own.shape, self._value(self._entry, variable), own.at_end)
+            for variable, own in self._forgotten().items()
+        }
+        counted = (passes.first, passes.trips) if isinstance(passes, Counted) else (None, None)
+        return Recurrence(
+            self._name, passes.node, self._start, done, self._goes_round, variables, *counted, nest
+        )
 
     def _forgotten(self) -> dict[Variable, Forgotten]:
         end, found = self._end, {}
@@ -145,7 +162,7 @@ class Cut:
             and (self._note_changes(head, end) or self._find_strides(head, end))
         ):
             return False
-        if self._side is not None:
+        if self._side is not None or self._recurs:
             log = Log(tuple(frame.entries[first_entry:]))
             is_clean = and_(log.passes(), not_(log.stops(is_stop)))
             self._goes_round = FALSE if end is None else and_(end.path, is_clean)
@@ -154,7 +171,7 @@ class Cut:
             # No pass leaves early, so what follows the loop does not depend on the pass at all.
             inside = Log(tuple(frame.entries[mark.entries :]))
             frame.entries[mark.entries :] = [Nested(TRUE, inside, aside=True)]
-            if not isinstance(passes, Counted):
+            if self._recurs or not isinstance(passes, Counted):
                 frame.assume(not_(goes_on))
         else:
             if end is not None:
@@ -211,11 +228,13 @@ class Cut:
             passes = integers.add(done, integer(-self._start))
             return _advanced(as_term(initial), self._strides[variable], passes)
         later: Sym
+        # Paired loops share these values pass by pass, and a recurrence speaks of several passes.
+        args = (done,) if self._recurs or self._side is not None else ()
         if isinstance(variable, str) and is_ghost(variable):
-            later = later_ghost(as_term(initial), self._symbol(variable))
+            later = later_ghost(
+                as_term(initial), self._symbol(variable), args if self._recurs else ()
+            )
         else:
-            # Paired loops share these values pass by pass.
-            args = () if self._side is None else (done,)
             whole = self._declaration(variable)[1]
             later = forget(initial, self._changes[variable], whole, self._symbol(variable), args)
         return merge(eq(done, integer(self._start)), initial, later)
@@ -239,7 +258,11 @@ class Cut:
             self._frame.rely_on(holds, reason, invariant.expression.span, _HINT)
 
     def _one_pass(self, done: Term) -> None:
+        frame, exits = self._frame, self._frame.mark()[1:]
         self._passes.run(done)
+        if frame.mark()[1:] != exits:  # What only a pass that leaves has written is not forgotten.
+            resolved = Resolver(frame.path).resolved
+            frame.writes = {name: resolved(value) for name, value in frame.writes.items()}
         self._check_invariants(integers.add(done, integer(1)), "after a pass")
 
     def _is_fixed(self, term: Term) -> bool:

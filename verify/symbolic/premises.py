@@ -14,7 +14,7 @@ from verify.smt.rewrite import rebuild, transform
 from verify.smt.tactics import Tactic
 from verify.smt.terms import BOOL, FALSE, INT, TRUE, Op, Term
 from verify.symbolic.unknowns import Unknown
-from verify.symbolic.values import Computed, Row, Sym
+from verify.symbolic.values import Array, Computed, Row, Sym
 
 
 def conjuncts(formula: Term) -> Iterator[Term]:
@@ -151,4 +151,34 @@ class Premise:
             return Row([self.fold(item) for item in value.items])
         if isinstance(value, Unknown) and any(n.starts_with(value.name) for n in self._names):
             return Computed(value.length, lambda index: self.fold(value.get(index)))
+        return value
+
+
+class Resolver:
+    """Takes one side of each choice that a path has settled. The value is the same on that path."""
+
+    def __init__(self, path: Term) -> None:
+        self._known = settled_by(path)
+
+    def _truth(self, condition: Term) -> Term:
+        if condition not in self._known:
+            is_connective = condition.op in (Op.AND, Op.OR, Op.NOT)
+            parts = tuple(map(self._truth, condition.args)) if is_connective else condition.args
+            found = rebuild(condition, parts)
+            self._known[condition] = found if found.is_const else condition
+        return self._known[condition]
+
+    def resolved(self, value: Sym) -> Sym:
+        while isinstance(value, Term) and value.op is Op.ITE:
+            if not (truth := self._truth(value.args[0])).is_const:
+                break
+            value = value.args[1 if truth.data else 2]
+        if isinstance(value, Array) and value.merged_from is not None:
+            condition, then, otherwise = value.merged_from
+            if (truth := self._truth(condition)).is_const:
+                return self.resolved(then if truth.data else otherwise)
+        if isinstance(value, Row):
+            return Row(list(map(self.resolved, value.items)))
+        if isinstance(value, dict):
+            return {key: self.resolved(part) for key, part in value.items()}
         return value

@@ -60,6 +60,8 @@ class Array:
         raise NotImplementedError
 
     def put(self, index: Term, value: Sym) -> Array:
+        if self._elements.get(index) is value:  # It has just been read from there.
+            return self
         return Table(self, {index.data: value}) if index.is_const else Store(self, index, value)
 
 

@@ -35,6 +35,7 @@ class Branches:
             random,
         )
         self._flipped = defaultdict[int, Counter[Hashable]](Counter)  # by attempt
+        self._fed = Counter[Hashable]()  # by site
         effects, decoders = runner.system.effects, runner.decoders
         self._decoding = decoders.union(*(effects.of_function(key).calls for key in decoders))
 
@@ -63,13 +64,12 @@ class Branches:
         comparisons, is_afresh = shadow.tape.comparisons, attempt > 0
         tried: set[Hashable] = set()
         flipped = self._flipped[attempt]
-        inputs = is_afresh and len({key for x in comparisons for key in flipping.bits_of(x)})
         for index, site, context in self._open_tests(shadow):
             patience = tuning.MAX_GOAL_FLIPS if context == GOAL else tuning.MAX_FLIPS
             comparison = comparisons[index]
-            if is_afresh and all(key.step == shadow.step for key in flipping.bits_of(comparison)):
+            if is_afresh and not self._is_worth_feeding(shadow, comparison, site):
                 continue
-            reach = is_afresh and (flipping.breadth(comparison), inputs, shadow.follows)
+            reach = is_afresh and (flipping.breadth(comparison), shadow.step, shadow.follows)
             key = site, context, reach
             if key in tried or flipped[key] >= patience or not flipping.can_flip(comparison):
                 continue
@@ -79,6 +79,7 @@ class Branches:
                     continue
             tried.add(key)
             flipped[key] += 1
+            self._fed[site] += is_afresh
             changes = flipping.undone(comparison, self._random)
             # What was easy may have failed by upsetting an earlier test.
             is_unseen = context == GOAL or not (
@@ -91,14 +92,21 @@ class Branches:
             if changes:
                 yield context, changes
 
+    def _is_worth_feeding(self, shadow: Shadow, comparison: Comparison, site: Hashable) -> bool:
+        """An earlier step's arguments reach it, and it has never gone the other way."""
+        if isinstance(site, int) and site ^ 1 in self._corpus.anywhere:
+            return False
+        most = tuning.MAX_FED_FLIPS if isinstance(site, int) else tuning.MAX_FLIPS
+        return self._fed[site] < most and any(
+            key.step < shadow.step for key in flipping.bits_of(comparison)
+        )
+
     def is_steered(self, node: Node) -> bool:
-        """An earlier step's arguments reach a test of it that has never gone the other way."""
         shadow = self._runner.shadow(node)
         return any(
-            key.step < shadow.step
+            self._is_worth_feeding(shadow, shadow.tape.comparisons[index], site)
             for index, site, _ in self._open_tests(shadow)
-            if isinstance(site, int) and site ^ 1 not in self._corpus.anywhere
-            for key in flipping.bits_of(shadow.tape.comparisons[index])
+            if isinstance(site, int)
         )
 
     def other_forms(self, entry: Entry, shadow: Shadow) -> Iterator[flipping.Changes]:

@@ -30,6 +30,7 @@ class Tactic(Enum):
     MODULAR_ARITHMETIC = "modular-arithmetic"
     STRENGTH_REDUCTION = "strength-reduction"
     LOOP_ACCELERATION = "loop-acceleration"
+    RECURRENCES = "recurrences"
     CALL_MEMOIZATION = "call-memoization"
     # Engines that take turns with the solver.
     CONCRETE_RUNS = "concrete-runs"

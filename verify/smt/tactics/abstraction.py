@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import permutations
+from itertools import permutations, product
 
 from verify import tuning
 from verify.smt import floats, integers
@@ -122,11 +122,11 @@ def _near_remainder(remainder: Term, a: Term, b: Term) -> Term:
 def _division_law(remainder: Term, a: Term, b: Term) -> Term:
     """`a` and `b` are what became of its operands. It ties an exact division to a product."""
     quotient = integers.div(*remainder.args)
-    product = integers.mul(quotient, remainder.args[1])
-    if quotient.op is not Op.DIV or product.op is not Op.MUL:
+    multiple = integers.mul(quotient, remainder.args[1])
+    if quotient.op is not Op.DIV or multiple.op is not Op.MUL:
         return TRUE
     whole, rest = _opaque(quotient, (a, b)), _opaque(remainder, (a, b))
-    products = (_opaque(product, factors) for factors in ((whole, b), (b, whole)))
+    products = (_opaque(multiple, factors) for factors in ((whole, b), (b, whole)))
     return all_of(eq(a, integers.add(each, rest)) for each in products)
 
 
@@ -134,13 +134,26 @@ def _facts_about(products: list[Term]) -> Term:
     """What holds of products of natural numbers, such as areas."""
     zero = integer(0)
     facts = []
-    for product in products:
-        a, b = product.args
-        at_least_both = and_(integers.le(a, product), integers.le(b, product))
+    for area in products:
+        a, b = area.args
+        at_least_both = and_(integers.le(a, area), integers.le(b, area))
         has_zero = or_(eq(a, zero), eq(b, zero))
-        facts += [eq(has_zero, eq(product, zero)), or_(has_zero, at_least_both)]
+        facts += [eq(has_zero, eq(area, zero)), or_(has_zero, at_least_both)]
     if len(products) <= tuning.MAX_COMPARED_PRODUCTS:
         for small, large in permutations(products, 2):
             within = all_of(map(integers.le, small.args, large.args))
             facts.append(implies(within, integers.le(small, large)))
+    return and_(all_of(facts), _rows_apart(products))
+
+
+def _rows_apart(products: list[Term]) -> Term:
+    """Multiples of a stride differ by that stride, so `row * columns + column` is one to one."""
+    facts = []
+    for small, large in permutations(products[: tuning.MAX_STRIDED_PRODUCTS], 2):
+        for (row, stride), (later, same) in product(
+            *(permutations(x.args) for x in (small, large))
+        ):
+            if stride is same or (stride.op is Op.SYMBOL and stride.data == same.data):
+                is_later = and_(eq(stride, same), integers.lt(row, later))
+                facts.append(implies(is_later, integers.le(integers.add(small, stride), large)))
     return all_of(facts)

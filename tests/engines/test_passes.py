@@ -1,0 +1,164 @@
+"""Maps and folds are proved for every shape, with no invariant."""
+
+import pytest
+
+from verify.smt.tactics import Tactic
+
+GRID = """
+type Size of integer {0..999};
+type Grid of record {rows: Size, columns: Size, items: array [[1000000]] of bits(16)};
+var x: Grid; var y: Grid; var flags: bits(2); var is_faulty: boolean;
+
+pure func At(grid: Grid, r: integer, c: integer) => bits(16)
+begin
+    return grid.items[[(r * grid.columns + c) MOD 1000000]];
+end;
+
+func Double()
+begin
+    for row = 0 to x.rows - 1 do
+        for column = 0 to x.columns - 1 do
+            x.items[[row * x.columns + column]] = x.items[[row * x.columns + column]] + 3;
+        end;
+    end;
+end;
+
+func Transpose()
+begin
+    y.rows = x.columns; y.columns = x.rows;
+    for row = x.rows - 1 downto 0 do
+        var column: integer = 0;
+        while column < x.columns do
+            y.items[[column * y.columns + row]] = x.items[[row * x.columns + column]];
+            column = column + 1;
+        end;
+    end;
+end;
+
+func Invert() => boolean
+begin
+    for row = 0 to x.rows - 1 do
+        for column = 0 to x.columns - 1 do
+            if IsZero(At(x, row, column)) then is_faulty = TRUE; return FALSE; end;
+        end;
+    end;
+    for row = 0 to x.rows - 1 do
+        for column = 0 to x.columns - 1 do
+            assert !IsZero(At(x, row, column));
+            y.items[[row * x.columns + column]] = NOT At(x, row, column);
+            flags = flags OR At(x, row, column)[15:14];
+        end;
+    end;
+    return TRUE;
+end;
+
+func Reverse(n: Size)
+begin
+    for i = 0 to n - 1 do y.items[[(n - 1) - i]] = x.items[[2 * i]]; end;
+end;
+
+func SumColumns()
+begin
+    for column = 0 to x.columns - 1 do
+        var sum = Zeros{64};
+        for row = 0 to x.rows - 1 do sum = sum + SignExtend{64}(At(x, row, column)); end;
+        y.items[[column]] = sum[15:0];
+    end;
+end;
+
+func FindLargest(row: Size) => integer
+begin
+    var best = At(x, row, 0); var place: integer = 0;
+    for i = 1 to x.columns - 1 do
+        if UInt(At(x, row, i)) > UInt(best) then best = At(x, row, i); place = i; end;
+    end;
+    return place;
+end;
+
+pure func ColumnSum(grid: Grid, c: integer) => bits(16)
+begin
+    var total = Zeros{16};
+    for r = 1 to grid.rows do total = At(grid, r - 1, c) + total; end;
+    return total;
+end;
+
+pure func FirstLargest(grid: Grid, r: integer) => integer
+begin
+    var found: integer = 0; var most = Zeros{16};
+    for c = 0 to grid.columns - 1 do
+        if UInt(most) < UInt(At(grid, r, c)) then found = c; most = At(grid, r, c); end;
+    end;
+    return found;
+end;
+"""
+INSIDE = {"forall": {"r": "Size", "c": "Size"}, "requires": "r < x.rows && c < x.columns"}
+CLAIMS = {
+    "in place": {**INSIDE, "call": "Double", "ensures": "At(x, r, c) == old(At(x, r, c)) + 3"},
+    "the rest": {
+        "forall": {"k": "integer {0..999999}"},
+        "call": "Double",
+        "ensures": "k >= x.rows * x.columns ==> unchanged(x.items[[k]], x.rows, y)",
+    },
+    "transposed": {**INSIDE, "call": "Transpose", "ensures": "At(y, c, r) == At(x, r, c)"},
+    "every exit": {**INSIDE, "call": "Invert", "ensures": "IsZero(At(x, r, c)) ==> !result"},
+    "checked first": {"safe": "Invert"},
+    "no early write": {"call": "Invert", "ensures": "!result ==> unchanged(y, flags)"},
+    "sticky": {
+        **INSIDE,
+        "call": "Invert",
+        "ensures": "(result && At(x, r, c)[15] == '1') ==> flags[1] == '1'",
+    },
+    "reversed": {
+        "forall": {"k": "Size"},
+        "call": "Reverse",
+        "ensures": "k < n ==> y.items[[k]] == x.items[[2 * ((n - 1) - k)]]",
+    },
+    "summed": {**INSIDE, "call": "SumColumns", "ensures": "y.items[[c]] == ColumnSum(x, c)"},
+    "largest": {"call": "FindLargest", "ensures": "result == FirstLargest(x, row)"},
+}
+# Each has a claim, an edit, and the least rows that show it.
+BUGS = {
+    "one row is skipped": (
+        "in place",
+        "x.columns + column]] + 3;",
+        "x.columns + column]] + (if row == 11 then 2 else 3);",
+        12,
+    ),
+    "one row is misplaced": (
+        "transposed",
+        "column * y.columns + row]]",
+        "column * y.columns + (if row == 10 then 9 else row)]]",
+        11,
+    ),
+    "the last row is not checked": (
+        "every exit",
+        "if IsZero(At(x, row, column)) then",
+        "if row == 20 then return TRUE; end; if IsZero(At(x, row, column)) then",
+        21,
+    ),
+    "one row is summed twice": (
+        "summed",
+        "do sum = sum + SignExtend{64}(At(x, row, column)); end;",
+        "do sum = sum + SignExtend{64}(At(x, if row == 13 then 12 else row, column)); end;",
+        14,
+    ),
+}
+WITHOUT = (Tactic.INFERENCE, Tactic.CONCRETE_RUNS)
+
+
+@pytest.mark.parametrize("claim", CLAIMS)
+def test_it_is_proved_for_every_shape(expect, claim):
+    expect(GRID, without=WITHOUT, timeout=20, proved=CLAIMS[claim])
+
+
+def test_it_rests_on_the_recurrences(expect):
+    expect(GRID, without=(*WITHOUT, Tactic.RECURRENCES), timeout=1, unknown=CLAIMS["reversed"])
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_a_bug_is_shown_on_the_smallest_grid(expect, bug):
+    claim, old, new, rows = BUGS[bug]
+    assert old in GRID
+    result = expect(GRID.replace(old, new), without=WITHOUT, timeout=20, refuted=CLAIMS[claim])
+    start = {each.place: each.after for each in result["refuted"].counterexample.start}
+    assert int(start["x.rows"]) == rows and int(start["x.columns"]) <= 2

@@ -1,0 +1,71 @@
+"""Guessing, from the form of an index, which pass of a loop writes there."""
+
+from __future__ import annotations
+
+from verify.smt import integers
+from verify.smt.integers import integer
+from verify.smt.rewrite import substitute
+from verify.smt.terms import Op, Term, postorder
+from verify.symbolic.recurrences import Series
+
+
+def _operands(term: Term) -> tuple[Term, ...]:
+    """Those that make up its value, as opposed to checks and moduli."""
+    if term.op in (Op.ADD, Op.SUB, Op.MUL):
+        return term.args
+    if term.op in (Op.DIV, Op.MOD):
+        return term.args[:1]
+    return term.args[1:] if term.op is Op.ITE else term.args[1:2] if term.op is Op.NARROW else ()
+
+
+def parts_of(index: Term) -> list[Term]:
+    """The variables and constants of a sum of products."""
+    found, pending = dict[Term, None](), [index]
+    while pending:
+        if (term := pending.pop()) not in found:
+            found[term] = None
+            pending += reversed(_operands(term))
+    return [term for term in found if not _operands(term)]
+
+
+def _slope(term: Term, variable: Term) -> int | None:
+    """None unless the term is linear in it."""
+    if variable not in parts_of(term):
+        return 0
+    if term is variable or term.op is Op.NARROW:
+        return 1 if term is variable else _slope(term.args[1], variable)
+    slopes = [_slope(each, variable) for each in term.args]
+    if len(slopes) != 2 or slopes[0] is None or slopes[1] is None:
+        return None
+    if term.op in (Op.ADD, Op.SUB):
+        return slopes[0] + (slopes[1] if term.op is Op.ADD else -slopes[1])
+    return slopes[0] * term.args[1].data if term.op is Op.MUL and term.args[1].is_const else None
+
+
+def writing_passes(series: Series) -> list[Term]:
+    """For each write whose index is linear in the pass, the pass that would hit the series' own."""
+    own, place, found = series.loop.recurrence, series.template.places[-1], list[Term]()
+    for term in postorder([series.template.at_end]):
+        if term.op is Op.EQ and place in term.args:
+            written = term.args[term.args[0] is place]
+            if slope := _slope(written, own.done):
+                first = series.loop.value(substitute(written, {own.done: integer(own.start)}))
+                ends = (series.indices[-1], first) if slope > 0 else (first, series.indices[-1])
+                later = integers.div(integers.sub(*ends), integer(abs(slope)))
+                found.append(own.within(integers.add(later, integer(own.start))))
+    return list(dict.fromkeys(found))
+
+
+def is_updated_in_place(series: Series) -> bool:
+    """What a pass writes there depends on what was there."""
+    own, template = series.loop.recurrence, series.template
+    args = own.done, *template.places
+    uses_old: set[Term] = set()
+    for term in postorder([template.at_end]):
+        is_old = term.op is Op.SYMBOL and term.data[:1] == own.name and term.args == args
+        operands = term.args[:1] if term.op is Op.ITE else term.args
+        if not uses_old.isdisjoint(operands):
+            return True
+        if is_old or not uses_old.isdisjoint(term.args):
+            uses_old.add(term)
+    return False
