@@ -62,5 +62,10 @@ def smaller_model(
     for number in bounds[: tuning.MAX_LOWERED_SIZES]:
         powers = (1 << n for n in range(abs(model.value(number)).bit_length()))
         any(tighten(_at_most(number, each)) for each in powers)
+        high = abs(model.value(number))
+        low = high // 2
+        while low + 1 < high <= tuning.SMALL_MAGNITUDES[1]:
+            middle = (low + high) // 2
+            low, high = (low, middle) if tighten(_at_most(number, middle)) else (middle, high)
     tighten(all_of(_at_most(picker, tuning.MAX_SMALL_INDEX) for picker in pickers))
     return model

@@ -111,9 +111,17 @@ class Cut:
             own.symbol: Carried(own.shape, self._value(self._entry, variable), own.at_end)
             for variable, own in self._forgotten().items()
         }
-        counted = (passes.first, passes.trips) if isinstance(passes, Counted) else (None, None)
+        first, trips = (passes.first, passes.trips) if isinstance(passes, Counted) else (None, None)
         return Recurrence(
-            self._name, passes.node, self._start, done, self._goes_round, variables, *counted, nest
+            self._name,
+            passes.node,
+            self._start,
+            done,
+            self._goes_round,
+            variables,
+            first,
+            trips,
+            nest,
         )
 
     def _forgotten(self) -> dict[Variable, Forgotten]:

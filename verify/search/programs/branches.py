@@ -10,7 +10,7 @@ from random import Random
 from verify import tuning
 from verify.core.nodes import Expr
 from verify.search.programs import flipping
-from verify.search.programs.concolic import Shadowed, support
+from verify.search.programs.concolic import Comparison, Shadowed, support
 from verify.search.programs.corpus import Corpus, Entry, Turn
 from verify.search.programs.runner import (
     GOAL,

@@ -8,9 +8,9 @@ from heapq import nlargest
 from itertools import product
 
 from verify import tuning
-from verify.counterexample.shrink import without_stretches
 from verify.search.programs.drafts import Draft, drafts_of
 from verify.search.programs.mutation import Mutator
+from verify.search.programs.operands import Operands
 from verify.search.programs.runner import Form, Node
 from verify.search.programs.trials import Trials
 
@@ -18,10 +18,12 @@ from verify.search.programs.trials import Trials
 class Sharing:
     def __init__(self, trials: Trials, mutator: Mutator) -> None:
         self._runner, self._corpus, self._mutator = trials.runner, trials.corpus, mutator
-        self._run, self._changes = trials.run, trials.runner.changes_of
+        self._trials, self._run, self._changes = trials, trials.run, trials.runner.changes_of
         self._tried: set[Hashable] = set()
         self._plain: dict[Form, Node] = {}  # the shortest program that commits each
         self._filled: dict[Hashable, Node | None] = {}  # by form
+        self._operands = Operands(trials)
+        self._leaders: dict[Form, list[tuple[int, Node]]] = defaultdict(list)  # programs, by marks
         self._handed: list[Node] = []  # words that some form has needed
         self._furthest: dict[Form, list[tuple[int, Node]]] = defaultdict(list)  # by their marks
 
@@ -40,24 +42,11 @@ class Sharing:
 
     def _plainest(self, form: Form) -> Node:
         if form not in self._plain:
-            self._plain[form] = self._corpus.by_inner_form[form][0].node
-            *lead_in, last = drafts_of(self._plain[form])
-            last = Draft(self._corpus.commit.word) if self._corpus.commit else last
-
-            def commits(shorter: Sequence[Draft]) -> bool:
-                tried = self._run([*shorter, last])
-                if tried and form in tried.committed:
-                    self._plain[form] = tried
-                return self._plain[form] is tried
-
-            commits(lead_in)
-            without_stretches(tuple(lead_in), commits)
-            for at, step in enumerate(self._plain[form].steps[:-1]):
-                for field in self._runner.fields_of(step):
-                    *lead_in, _ = drafts_of(self._plain[form])
-                    if (word := lead_in[at].word).field(*field):
-                        lead_in[at] = Draft(word.with_field(*field, 0))
-                        commits(lead_in)
+            first = self._corpus.by_inner_form[form][0].node
+            plain = self._corpus.commit or first
+            tried = self._run([*drafts_of(first)[:-1], Draft(plain.word)])
+            start = tried if tried and form in tried.committed else first
+            self._plain[form] = self._trials.plainest(start, lambda each: form in each.committed)
         return self._plain[form]
 
     def hand_round(self, node: Node) -> None:
@@ -75,13 +64,23 @@ class Sharing:
                 if self._is_new(step, form):
                     self._give(step, form)
             self._give_pairs(form)
+        self._operands.note(node)
+        for form in list(self._leaders):
+            self._operands.give(form, [each for _, each in self._leaders[form]])
+
+    def _try(self, form: Form, steps: Sequence[Node]) -> None:
+        tried = self._run([Draft(each.word, each) for each in steps])
+        if tried and form in tried.committed and sum(x.commits for x in tried.steps) == 1:
+            leaders = {**dict(self._leaders[form]), len(set(self._runner.machine.marks)): tried}
+            self._leaders[form] = nlargest(tuning.SUPPLIED_PROGRAMS, leaders.items())
+            self._operands.note(tried)
 
     def _give(self, step: Node, form: Form) -> None:
         """With what the form has, less any word of the same effect, and then alone."""
         for node in self._corpus.by_inner_form[form][1].node, self._plainest(form):
             *lead_in, last = node.steps
             others = (each for each in lead_in if self._changes(each) != self._changes(step))
-            self._run([Draft(each.word, each) for each in (*others, step, last)])
+            self._try(form, (*others, step, last))
         furthest = [*self._furthest[form], (len(set(self._runner.machine.marks)), step)]
         self._furthest[form] = nlargest(tuning.PAIRED_WORDS, furthest, key=lambda each: each[0])
 
@@ -115,7 +114,7 @@ class Sharing:
         *lead_in, last = self._plainest(form).steps
         for (_, first), second in product(self._furthest[form], self._handed):
             if self._changes(first) != self._changes(second) and self._is_new(first, second, form):
-                self._run([Draft(each.word, each) for each in (*lead_in, first, second, last)])
+                self._try(form, (*lead_in, first, second, last))
         for marks, first in self._furthest[form][:1]:
             program = [Draft(each.word) for each in (*lead_in, first, last)]
             # Forms that run alike need the same, so only one of them tries every field.

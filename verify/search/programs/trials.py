@@ -84,6 +84,25 @@ class Trials:
             self.corpus.add(node, coverage)
         return node
 
+    def plainest(self, node: Node, is_alike: Callable[[Node], bool]) -> Node:
+        """With as few steps before the last as will do, and with as many of their fields zero."""
+        last, best = Draft(node.word), node
+
+        def keeps(lead_in: Sequence[Draft]) -> bool:
+            nonlocal best
+            tried = self.run([*lead_in, last])
+            best = tried if tried and is_alike(tried) else best
+            return best is tried
+
+        without_stretches(tuple(drafts_of(node)[:-1]), keeps)
+        for at, step in enumerate(best.steps[:-1]):
+            for field in self.runner.fields_of(step):
+                *lead_in, _ = drafts_of(best)
+                if at < len(lead_in) and (word := lead_in[at].word).field(*field):
+                    lead_in[at] = Draft(word.with_field(*field, 0))
+                    keeps(lead_in)
+        return best
+
     def covering(self, program: Sequence[Draft], entry: Entry) -> tuple[Node | None, bool]:
         """Its last step, and whether that too covers the code that the entry was the first to."""
         wanted = {key: own for key, own in entry.new.items() if key not in (GOAL_INPUTS, LANDMARKS)}
