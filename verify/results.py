@@ -75,6 +75,13 @@ class Kind(Enum):
         return self.without_trace, self.with_trace
 
 
+class Extent(Enum):
+    """How much of its clause a property states, with the others that name it."""
+
+    FULL = "full"
+    PART = "part"
+
+
 class Basis(Enum):
     """What sort of thing a verdict rests on."""
 
@@ -354,6 +361,9 @@ class Result:
     warnings: tuple[str, ...] = ()
     from_init: FromInit | None = None
     coverage: ProgramCoverage | None = None  # of a sweep's first entry point
+    covers: Extent | None = None
+    omits: str | None = None
+    clause_path: str | None = None
 
     @property
     def name(self) -> str:

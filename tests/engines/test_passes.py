@@ -162,3 +162,14 @@ def test_a_bug_is_shown_on_the_smallest_grid(expect, bug):
     result = expect(GRID.replace(old, new), without=WITHOUT, timeout=20, refuted=CLAIMS[claim])
     start = {each.place: each.after for each in result["refuted"].counterexample.start}
     assert int(start["x.rows"]) == rows and int(start["x.columns"]) <= 2
+
+
+def test_a_whole_array_may_be_passed_to_a_summary(expect):
+    asl = """
+    var a: array [[200]] of bits(8);
+    func First(v: array [[200]] of bits(8)) => bits(8) begin return v[[0]]; end;
+    func Clear(n: integer {0..199}) => bits(8)
+    begin for i = 0 to n do a[[i]] = Zeros{8}; end; return First(a); end;
+    """
+    summary = {"abstract": {"First": {"ensures": "result == v[[0]]"}}}
+    expect(asl, summary, WITHOUT, proved={"call": "Clear", "ensures": "IsZero(result)"})

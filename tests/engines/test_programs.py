@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.engines.suites import decide_all, write_suite
+
 # A block is opened, given two operands and then closed, which runs it. Each part has its own word.
 BLOCKS = """
 type Op of enumeration {Op_OPEN, Op_LOAD, Op_BIND, Op_CLOSE, Op_ILLEGAL};
@@ -229,3 +231,58 @@ def test_a_known_error_that_a_program_now_reaches_is_new(blocks):
 def test_a_sweep_refuses_an_init_that_cannot_be_one(blocks, init, message):
     ran, _ = sweep(blocks, f"--init={init}")
     assert ran.code == 2 and message in ran.err
+
+
+GET = "var x: integer {0..3}; var y: integer; func Get() => integer begin return x; end;"
+RESET, ONE = "func Reset() begin x = 1; end;", "func One() => integer begin return 1; end;"
+IDLE, ASK = "func Step() begin pass; end;", {"call": "Get", "ensures": "result == 1"}
+# Each has ASL in which `x == 1` between steps, further keys of its encoding, and a claim.
+MIDWAY = {
+    "init calls it": (f"func Reset() begin y = Get(); x = 1; end; {IDLE}", {}, ASK),
+    "an initial value calls it": (f"var z: integer = Get(); {RESET} {IDLE}", {}, ASK),
+    "it is init": (f"{RESET} {IDLE}", {}, {"call": "Reset", "ensures": "old(x) == 1"}),
+    "a step calls the second of two": (
+        f"{RESET} {ONE} func Step() begin x = 2; y = Get(); x = 1; end;",
+        {},
+        {"same": ["One", "Get"]},
+    ),
+    "a summary writes first": (
+        f"{RESET} func Ext() begin pass; end; func Step() begin Ext(); y = Get(); x = 1; end;",
+        {"abstract": {"Ext": {"modifies": ["x"]}}},
+        ASK,
+    ),
+    "a summary reads it": (
+        f"{RESET} {ONE} func Via() => integer begin return One(); end;"
+        " func Step() begin x = 2; y = Via(); x = 1; end;",
+        {"abstract": {"One": {"ensures": "result == x"}}},
+        {"call": "Via", "ensures": "result == 1"},
+    ),
+}
+
+
+def answer_from_init(tmp_path, asl, encoding, claim):
+    properties = {"lemma": {"invariant": "x == 1"}, "it": {**claim, "from": "any"}}
+    if "actions" not in encoding:
+        del properties["lemma"]
+    results = decide_all(write_suite(tmp_path, f"{GET} {asl}", properties, encoding))
+    assert results["it"].verdict.value == "refuted"
+    return results["it"].from_init
+
+
+@pytest.mark.parametrize("case", MIDWAY)
+def test_a_call_in_a_state_that_no_invariant_covers_is_not_ruled_out(tmp_path, case):
+    asl, keys, claim = MIDWAY[case]
+    encoding = {"init": "Reset", "actions": ["Step"], **keys}
+    assert answer_from_init(tmp_path, asl, encoding, claim).status.value != "ruled-out"
+
+
+def test_ruling_out_lists_the_guards_of_the_actions(tmp_path):
+    asl = f"{RESET} func Step(v: integer {{0..3}}) begin y = Get(); x = v; end;"
+    encoding = {"init": "Reset", "actions": [{"call": "Step", "requires": "v == 1"}]}
+    answer = answer_from_init(tmp_path, asl, encoding, ASK)
+    assert answer.status.value == "ruled-out"
+    assert [each.text for each in answer.assumptions] == ["each step by Step has v == 1"]
+
+
+def test_an_encoding_may_have_an_init_and_no_actions(tmp_path):
+    assert answer_from_init(tmp_path, RESET, {"init": "Reset"}, ASK).status.value == "ruled-out"

@@ -18,7 +18,16 @@ from verify.cli.progress import announcing
 from verify.commands.prove import decide_suite
 from verify.driver.plan import read_inputs
 from verify.errors import InputError, did_you_mean
-from verify.pto.clauses import Clause, ClauseStatus, Coverage, coverage, find_clauses
+from verify.pto.clauses import (
+    Clause,
+    ClauseStatus,
+    Coverage,
+    FolderCount,
+    count_by_folder,
+    coverage,
+    find_clauses,
+    is_stated_in_full,
+)
 from verify.report.terminal import Terminal
 from verify.results import Result, Standing
 from verify.suite.loading import load_suite
@@ -103,12 +112,26 @@ def _remark(result: Result) -> str:
     return f" (expected {result.expected.value}){reason}"
 
 
+def _folders(covered: Sequence[Coverage]) -> list[FolderCount]:
+    return count_by_folder((each.clause.span.source.path, each.results) for each in covered)
+
+
 def _show(covered: Sequence[Coverage], unmet: Sequence[Coverage]) -> None:
     terminal = Terminal()
     for each in sorted(covered, key=lambda each: bool(each.results)):
         terminal.line((f"{each.status.value:11}", _STYLES[each.status]), each.clause.id)
         for result in each.results:
             terminal.line(f"{'':13}{result.verdict.value:12}{result.name}{_remark(result)}")
+        for omitted in dict.fromkeys(result.omits for result in each.results if result.omits):
+            terminal.line(f"{'':13}left out: {omitted}")
+    folders = _folders(covered)
+    _, *columns = zip(*folders, strict=True)
+    whole = FolderCount("all", *map(sum, columns))
+    width = max(len(each.folder) for each in (*folders, whole))
+    terminal.line()
+    terminal.line((f"{'':{width}}  in full  in part  clauses", "bold"))
+    for name, full, part, total in (*folders, whole) if len(folders) > 1 else folders:
+        terminal.line(f"{name:{width}}  {full:7}  {part:7}  {total:7}")
     counts = Counter(each.status for each in covered)
     stated = len(covered) - counts.pop(ClauseStatus.UNCOVERED, 0)
     parts = ", ".join(f"{counts[s]} {s.value}" for s in ClauseStatus if counts[s])
@@ -124,6 +147,7 @@ def _json_text(covered: Sequence[Coverage]) -> str:
         {
             "id": each.clause.id,
             "status": each.status.value,
+            "is_in_full": is_stated_in_full(each.results),
             "path": each.clause.span.position.path,
             "line": each.clause.span.position.line,
             "text": each.clause.text,
@@ -135,6 +159,7 @@ def _json_text(covered: Sequence[Coverage]) -> str:
                     "verdict": result.verdict.value,
                     "expected": result.expected.value,
                     "says": result.says,
+                    "omits": result.omits,
                 }
                 for result in each.results
             ],
@@ -143,4 +168,5 @@ def _json_text(covered: Sequence[Coverage]) -> str:
     ]
     stated = sum(bool(each.results) for each in covered)
     report = {"format": 1, "total": len(covered), "covered": stated, "clauses": entries}
+    report["folders"] = [each._asdict() for each in _folders(covered)]
     return json.dumps(report, indent=2) + "\n"

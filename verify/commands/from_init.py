@@ -70,6 +70,8 @@ class Reaching:
             direct = await self._by_cases.briefly(own, may_split=may_exclude)
         if found := self._ruled_out(self._noted(self._direct, direct)) or _reached(direct):
             return found
+        if not self._unit.system.actions:
+            return FromInit(Reachability.NOT_KNOWN, direct.reason or "the encoding has no actions")
         searched = await self._program(refutation, direct, is_brief=False)
         if found := _reached(searched):
             return found

@@ -58,6 +58,9 @@ class Unit:
             finding=stated.finding,
             clause=clause.id if clause else None,
             clause_text=clause.text if clause else None,
+            clause_path=clause.span.source.path if clause else None,
+            covers=stated.covers,
+            omits=stated.omits,
         )
 
 

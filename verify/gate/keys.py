@@ -11,7 +11,7 @@ from typing import Any
 from verify.results import Statement, Written
 
 # These describe a claim, and no verdict depends on them.
-REMARKS = ("id", "says", "finding", "clause", "assumes", "expect", "reference")
+REMARKS = ("id", "says", "finding", "clause", "assumes", "expect", "reference", "covers", "omits")
 # Loop invariants and splits are checked before they are used, so they cannot weaken a claim either.
 NOT_CLAIMED = (*REMARKS, "loops", "split")
 

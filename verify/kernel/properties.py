@@ -51,7 +51,8 @@ class SuiteTheory(Theory):
         if name.role is Role.UNEXCEPTED:
             return replace(self.claim(Name(Role.PROPERTY, name.subject)), excepted={})
         if name.role is Role.REACHABLE:
-            return replace(self.claim(Name(Role.PROPERTY, name.subject)), from_any=False)
+            stated = self.claim(Name(Role.PROPERTY, name.subject))
+            return replace(stated, from_any=False, from_init=not self._system.actions)
         if name.role is Role.INSIDE:
             outer = self.claim(Name(Role.REACHABLE, name.subject))
             return replace(outer, inside=inner_call(self._system, outer), uses_summaries=False)
@@ -175,7 +176,9 @@ class SuiteTheory(Theory):
         if not (proof and sees_only_whole_steps(self._system, self.claim(name))):
             return None
         used = (support_of(key, self.ledger) for key in self.summaries(name))
-        return rule(Verdict.UNREACHABLE, proof, used)
+        starts = self._stated[id_], replace(self._stated[id_], from_any=False)
+        given = dict.fromkeys(x for each in starts for x in settings(self._encoding, each))
+        return rule(Verdict.UNREACHABLE, proof, (*given, *used))
 
     def assumptions(self, name: Name, pinned: Iterable[str] = ()) -> Iterator[Assumption]:
         """What any verdict on the property rests on, besides the ASL."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
+from typing import NamedTuple
 
-from verify.results import Result, Verdict
+from verify.results import Extent, Result, Verdict
 from verify.source import Source, Span
 
 _BLOCK = re.compile(
@@ -57,8 +60,12 @@ class Coverage:
 
     @property
     def status(self) -> ClauseStatus:
-        found = set(map(_status, self.results))
-        return next((each for each in ClauseStatus if each in found), ClauseStatus.UNCOVERED)
+        return _worst(self.results)
+
+
+def _worst(results: Iterable[Result]) -> ClauseStatus:
+    found = set(map(_status, results))
+    return next((each for each in ClauseStatus if each in found), ClauseStatus.UNCOVERED)
 
 
 def _status(result: Result) -> ClauseStatus:
@@ -77,3 +84,31 @@ def coverage(clauses: Mapping[str, Clause], results: Iterable[Result]) -> list[C
     for result in results:
         by_clause.setdefault(result.clause, []).append(result)
     return [Coverage(clauses[name], tuple(by_clause.get(name, ()))) for name in sorted(clauses)]
+
+
+class FolderCount(NamedTuple):
+    folder: str
+    full: int  # of the clauses that are proved or refuted
+    part: int
+    total: int
+
+
+def is_stated_in_full(results: Iterable[Result]) -> bool:
+    """One of its properties says so, and none says that something is left out."""
+    return {each.covers for each in results} - {None} == {Extent.FULL}
+
+
+def count_by_folder(clauses: Iterable[tuple[str, Sequence[Result]]]) -> list[FolderCount]:
+    """Of each clause's path and results. A folder is at most two below the common one."""
+    listed = [(os.path.dirname(os.path.abspath(path)), results) for path, results in clauses]
+    root = os.path.commonpath([folder for folder, _ in listed]) if listed else ""
+    by_folder: dict[str, list[bool | None]] = {}
+    for folder, results in listed:
+        name = "/".join(Path(folder).relative_to(root).parts[:2]) or Path(root).name
+        is_decided = _worst(results) in (ClauseStatus.PROVED, ClauseStatus.REFUTED)
+        is_decided = is_decided and ClauseStatus.UNDECIDED not in map(_status, results)
+        by_folder.setdefault(name, []).append(is_stated_in_full(results) if is_decided else None)
+    return [
+        FolderCount(name, own.count(True), own.count(False), len(own))
+        for name, own in sorted(by_folder.items())
+    ]

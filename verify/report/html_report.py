@@ -13,6 +13,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from verify.pto.clauses import count_by_folder
 from verify.report import trace_text, wording
 from verify.report.excerpts import Excerpts
 from verify.results import Result, Standing
@@ -41,9 +42,13 @@ def html_text(results: Sequence[Result]) -> str:
     environment.globals.update(wording=wording, trace_text=trace_text, bits=_bits, mood=_mood)
     environment.globals.update(excerpts=Excerpts())
     style, script = ((_FOLDER / f"report.{kind}").read_text("utf-8") for kind in ("css", "js"))
+    groups = _groups(results)
     page = environment.get_template("report.html").render(
         results=results,
-        groups=_groups(results),
+        groups=groups,
+        folders=count_by_folder(
+            (x.results[0].clause_path, x.results) for x in groups if x.results[0].clause_path
+        ),
         moods=Counter(map(_mood, results)),
         unexpected=sum(result.standing is not Standing.AS_EXPECTED for result in results),
         style=Markup(style),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from verify.results import Kind, Verdict, Written
+from verify.results import Extent, Kind, Verdict, Written
 from verify.source import Span
 from verify.suite.yaml_tree import Scalar
 
@@ -55,6 +55,8 @@ class Property:
     written: dict[str, Written] = field(default_factory=dict)  # every key that its entry has
     from_init: bool = False
     excepted: tuple[Scalar, ...] = ()
+    covers: Extent | None = None
+    omits: str | None = None
 
     @property
     def has_steps(self) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from verify.core import nodes
 from verify.core.nodes import Block, Function, Stmt
 from verify.core.walk import Node, walk
@@ -52,7 +54,9 @@ class _EarlierWrites:
         self._of_function: dict[str, set[str]] = {key: set()}
 
     def _writes(self, node: Node) -> set[str]:
-        return {place.name for place in self._system.effects.of_nodes([node]).writes}
+        effects, summaries = self._system.effects.of_nodes([node]), self._system.summaries
+        stated = (x for key in effects.calls & summaries.keys() for x in summaries[key].modifies)
+        return {place.name for place in (*effects.writes, *stated)}
 
     def _leads_there(self, node: Node) -> bool:
         return self._key in self._system.effects.of_nodes([node]).calls
@@ -84,17 +88,36 @@ class _EarlierWrites:
         return self._writes(node)
 
 
+def _called_at_the_start(system: System) -> set[str]:
+    """By `init` or an initial value, in a state of which no invariant speaks."""
+    own: list[Node] = [*system.program.globals.values(), *filter(None, [system.init])]
+    return system.effects.of_nodes(own).calls | {each.key for each in filter(None, [system.init])}
+
+
+def _read_by(system: System, claim: Claim) -> set[str]:
+    effects = system.effects.of_nodes([*claim.functions, *claim.expressions])
+    called = effects.calls | {each.key for each in claim.functions}
+    found = effects.reads | {place.name for place in effects.writes}
+    for summary in system.summaries.values() if called & system.summaries.keys() else ():
+        found |= {*summary.reads, *system.effects.of_nodes(filter(None, [summary.requires])).reads}
+    return found
+
+
 def sees_only_whole_steps(system: System, claim: Claim) -> bool:
-    """What it reads is, at each call of its subject, as it was between two steps."""
+    """What it reads is, at each call of a subject, as it was between two steps."""
     if not claim.functions:
         return True
-    subject, effects = claim.functions[0], system.effects
-    if (inner := inner_call(system, claim)) and inner.callee is not subject:
-        return False
-    if subject.key in effects.of_function(subject.key).calls:
-        return False
-    earlier = _EarlierWrites(system, subject.key)
-    reads = effects.of_nodes([*claim.functions, *claim.expressions]).reads
-    reads = reads | {place.name for place in effects.of_nodes(claim.functions).writes}
-    entries = [*(action.function for action in system.actions), *filter(None, [system.init])]
-    return all(reads.isdisjoint(earlier.in_function(each.key)) for each in entries)
+    early, reads = _called_at_the_start(system), _read_by(system, claim)
+    for subject in claim.functions:
+        wrapped = None if claim.kind is Kind.SAME else _handed_on(system, subject)
+        inner = inner_call(system, replace(claim, functions=(subject,)))
+        if subject.key in early or (wrapped and wrapped.callee.key in early):
+            return False
+        if (inner and inner.callee is not subject) or (
+            subject.key in system.effects.of_function(subject.key).calls
+        ):
+            return False
+        earlier = _EarlierWrites(system, subject.key)
+        if any(reads & earlier.in_function(each.function.key) for each in system.actions):
+            return False
+    return True

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify.asl import read_source
 from verify.errors import InputError, did_you_mean
-from verify.results import Kind, Verdict
+from verify.results import Extent, Kind, Verdict
 from verify.source import Source
 from verify.suite.declarations import (
     AbstractEntry,
@@ -18,6 +18,7 @@ from verify.suite.declarations import (
     Suite,
 )
 from verify.suite.files import suite_files
+from verify.suite.tables import expanded
 from verify.suite.yaml_tree import Fields, Node, Scalar, read_tree
 
 ENCODING_KEYS = (
@@ -27,6 +28,7 @@ ENCODING_KEYS = (
 PROPERTY_KEYS = (
     *("id", "clause", "says", "finding", "expect", "assumes", "forall", "exists", "from"),
     *("invariant", "reachable", "call", "safe", "same", "requires", "ensures", "loops", "except"),
+    *("each", "covers", "omits"),
 )
 _FILE_KEYS = (*ENCODING_KEYS, "encoding", "properties")
 _KINDS = {
@@ -125,7 +127,8 @@ def _properties(path: Path, encodings: Mapping[str, Encoding]) -> list[Property]
         raise InputError(f"there is no file encodings/{name.text}.yaml", name.span, hint)
     if "properties" not in fields:
         raise InputError("a file of properties needs `properties`", fields.span)
-    return [read_property(node, encodings[name.text]) for node in fields.nodes("properties")]
+    nodes = (node for entry in fields.nodes("properties") for node in expanded(entry))
+    return [read_property(node, encodings[name.text]) for node in nodes]
 
 
 def read_property(node: Node, encoding: Encoding) -> Property:
@@ -161,10 +164,25 @@ def read_property(node: Node, encoding: Encoding) -> Property:
         loops=tuple(map(_loop, fields.nodes("loops"))),
         clause=fields.optional("clause"),
         says=_prose(fields.optional("says")),
+        covers=_covers(fields),
+        omits=_prose(fields.optional("omits")),
         finding=_prose(fields.optional("finding")),
         assumes=_assumes(fields),
         written=fields.written(),
     )
+
+
+def _covers(fields: Fields) -> Extent | None:
+    if not (given := [key for key in ("covers", "omits") if key in fields]):
+        return None
+    if "clause" not in fields:
+        raise InputError(f"`{given[0]}` is about a `clause`", fields.key_span(given[0]))
+    covers = Extent(_one_of(fields, "covers", [Extent.PART.value, Extent.FULL.value]))
+    if covers is Extent.PART and "omits" not in fields:
+        raise InputError("say under `omits` what it leaves out", fields.key_span("covers"))
+    if covers is Extent.FULL and "omits" in fields:
+        raise InputError("`covers: full` leaves nothing out", fields.key_span("omits"))
+    return covers
 
 
 def _kind(fields: Fields) -> Kind:

@@ -203,7 +203,7 @@ def _pairs(children: list[Node]) -> dict[str, tuple[Scalar, Node]]:
     return {**merged, **pairs}
 
 
-def _is_blank(node: Node) -> bool:
+def is_blank(node: Node) -> bool:
     return isinstance(node, Scalar) and node.span.text.strip() in ("", "~", "null")
 
 
@@ -216,7 +216,7 @@ def as_scalar(node: Node, what: str) -> Scalar:
 
 
 def as_entries(node: Node, what: str) -> Entries:
-    if _is_blank(node):
+    if is_blank(node):
         return Entries(node.span, {}, 1)
     if not isinstance(node, Entries):
         hint = _NO_BREAK_HINT if "\N{NO-BREAK SPACE}" in node.span.text else None
@@ -226,12 +226,12 @@ def as_entries(node: Node, what: str) -> Entries:
 
 def as_list(node: Node) -> tuple[Node, ...]:
     """One item may be written without its list."""
-    return node.nodes if isinstance(node, Items) else () if _is_blank(node) else (node,)
+    return node.nodes if isinstance(node, Items) else () if is_blank(node) else (node,)
 
 
 def _written(node: Node) -> Written:
     if isinstance(node, Scalar):
-        return None if _is_blank(node) else node.text
+        return None if is_blank(node) else node.text
     if isinstance(node, Items):
         return [_written(item) for item in node.nodes]
     return {name: _written(value) for name, (_, value) in node.pairs.items()}

@@ -208,7 +208,7 @@ def loop_of(term: Term, recurrences: Mapping[Key, Recurrence]) -> Loop | None:
 def series_of(term: Term, loop: Loop) -> Series | None:
     """If the loop's symbol is the value of a leaf, after as many passes as its first argument."""
     own, outer = loop.recurrence, len(loop.context)
-    if (carried := own.variables.get(Key(term.data[:3]))) is None:
+    if (carried := own.variables.get(Key(term.data[:3]))) is None or Role.TOKEN in term.data:
         return None
     path, indices = term.data[3 : len(term.data) - outer - 1], term.args[1 : len(term.args) - outer]
     key = term.data[: len(term.data) - outer], *(x if x.is_const else None for x in indices)
