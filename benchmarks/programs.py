@@ -17,6 +17,7 @@ from typing import Any
 
 from benchmarks.pto_clauses import SUITE, cost, prove
 from benchmarks.pto_tests import PTO_VERIFY, Checkout, measure, required
+from verify import tuning
 from verify.asl import load_program, read_sources
 from verify.concrete import DynamicError
 from verify.concrete.coverage import CoveredMachine
@@ -50,6 +51,13 @@ def findings(checkout: Checkout, report: Path | None) -> bool:
     return bool(met) and all(met)
 
 
+def _word(text: str) -> int:
+    """From ASL's notation."""
+    if text.startswith("0x"):
+        return int(text.partition("[")[0], 16)
+    return {"Zeros{64}": 0, "Ones{64}": 2**64 - 1}[text]
+
+
 def _operations_run(checkout: Checkout, programs: Iterable[Any]) -> set[int]:
     program = load_program(read_sources(_sources(checkout)))
     machine, called = CoveredMachine(program, lambda each: each), set[tuple[Any, Any]]()
@@ -70,7 +78,8 @@ def _operations_run(checkout: Checkout, programs: Iterable[Any]) -> set[int]:
         machine.restore(reset)
         try:
             for function, arguments in calls:
-                machine.call(function, [int(arguments["instruction"], 2), arguments["length_bits"]])
+                word = _word(arguments["instruction"])
+                machine.call(function, [word, arguments["length_bits"]], tuning.STEP_FUEL)
         except DynamicError:
             continue
     return {int(str(machine.call("DecodeTileOperation", each))) for each in called}

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.engines.suites import decide_all, write_suite
+from tests.marks import slow_except
 
 # A block is opened, given two operands and then closed, which runs it. Each part has its own word.
 BLOCKS = """
@@ -86,12 +87,16 @@ def verdict_of_test(workspace, path):
 
 @pytest.mark.parametrize(
     "claim",
-    [
-        "reachable: 'quotient == 77[15:0]'",
-        "invariant: 'quotient != 77[15:0]'",
-        "call: Step, ensures: 'quotient != 77[15:0]'",
-        "safe: Step",
-    ],
+    slow_except(
+        [
+            "reachable: 'quotient == 77[15:0]'",
+            "invariant: 'quotient != 77[15:0]'",
+            "call: Step, ensures: 'quotient != 77[15:0]'",
+            "safe: Step",
+        ],
+        2,
+        3,
+    ),
 )
 def test_each_kind_of_claim_gets_a_short_program(blocks, claim):
     blocks.edit("lock.asl", "(UInt(a) DIVRM UInt(b))[15:0]", "if b == 9[15:0] then a else Ones{16}")
@@ -117,7 +122,7 @@ def test_a_program_shows_only_the_state_that_matters(blocks):
 def test_the_depth_bounds_every_search(blocks):
     claim = "invariant: 'bound != 2'"
     blocks.edit("lock.asl", "(UInt(a) DIVRM UInt(b))[15:0]", "a")
-    assert decided(blocks, claim, "--depth=2")[0]["verdict"] == "bounded"
+    assert decided(blocks, claim, "--depth=2", "--timeout=2")[0]["verdict"] == "bounded"
     assert decided(blocks, claim, "--depth=3")[0]["verdict"] == "refuted"
 
 
@@ -166,7 +171,7 @@ def test_an_invariant_between_steps_rules_nothing_out_within_one(blocks):
 
 def test_with_no_program_and_no_proof_it_is_not_known(blocks):
     blocks.edit("lock.asl", "if divides then", "if divides && !IsZero(operands[[0]]) then")
-    result, out = decided(blocks, "call: Divide, from: any, ensures: '!IsZero(a)'")
+    result, out = decided(blocks, "call: Divide, from: any, ensures: '!IsZero(a)'", "--timeout=2")
     assert result["from_init"]["status"] == "not-known"
     assert "it is not known whether a program reaches it" in out
 
@@ -176,7 +181,9 @@ def test_a_summary_makes_up_no_program(blocks):
     blocks.write("encodings/lock.yaml", ENCODING + summary)
     blocks.edit("lock.asl", "if b == 0xBEEF[15:0] then assert a != 0x1234[15:0]; end;", "")
     claim = "call: Step, from: any, requires: 'IsZero(operands[[1]])'"
-    result, _ = decided(blocks, f"{claim}, ensures: 'unchanged(quotient) || IsOnes(quotient)'")
+    result, _ = decided(
+        blocks, f"{claim}, ensures: 'unchanged(quotient) || IsOnes(quotient)'", "--timeout=2"
+    )
     program = result["from_init"].get("program")
     assert result["verdict"] == "refuted"
     assert program is None or program["pinned"]

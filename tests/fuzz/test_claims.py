@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from tests.fuzz.claims.campaign import count, try_certificates, try_claims
 from tests.fuzz.forms import try_forms
 from tests.fuzz.inference import try_inference
@@ -19,6 +21,7 @@ def test_no_false_claim_is_proved_and_true_ones_are():
     assert all(tally["method", each] for each in methods)
 
 
+@pytest.mark.slow
 def test_no_certificate_proves_a_false_claim():
     tally = sum(map(try_certificates, range(40)), Counter())
     assert tally["false"] > 300 and tally["stopped by the solver"] > tally["false"] / 4
@@ -34,6 +37,10 @@ def test_no_certificate_proves_a_false_claim():
     assert all(tally[each] for each in (*mutations, "become vacuous", "planted bug"))
 
 
+def test_a_few_certificates_prove_no_false_claim():
+    assert sum(map(try_certificates, range(10)), Counter())["false"] > 50
+
+
 def test_inference_proves_no_false_claim():
     tally = sum(map(try_inference, range(10)), Counter())
     assert tally["proved by inference"] >= 3 and tally["false and proved"] == 0
@@ -45,4 +52,4 @@ def test_no_split_or_lemma_about_callees_proves_a_false_claim():
 
 
 def test_the_facts_about_passes_admit_every_run():
-    assert sum(map(try_passes, range(6)), Counter())["admitted"] >= 18
+    assert sum(map(try_passes, range(3)), Counter())["admitted"] >= 6

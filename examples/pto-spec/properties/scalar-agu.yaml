@@ -21,7 +21,7 @@ properties:
         IsRefused(result, fault, old(if IsDataFault(fault) then address else _PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           _Memory[[a]] == old(AfterStore(a, address, $size, data)) &&
@@ -60,7 +60,7 @@ properties:
         IsRefused(result, fault, old(if IsDataFault(fault) then address else _PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           _Memory[[a]] == old(AfterStore(a, address, $size, data)) &&
@@ -100,7 +100,7 @@ properties:
         IsRefused(result, fault, old(if IsDataFault(fault) then address else _PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           _Memory[[a]] == old(AfterStore(a, address, $size, data)) &&
@@ -135,7 +135,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           !called(TranslateDataAddress) &&
@@ -166,7 +166,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           !called(TranslateDataAddress) &&

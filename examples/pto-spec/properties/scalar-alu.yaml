@@ -17,7 +17,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) == old(AfterDelivery(n, instruction[11:7], $value)) &&
@@ -55,7 +55,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) == old(AfterDelivery(n, instruction[11:7], $value)) &&
@@ -92,7 +92,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) == old(AfterDelivery(n, instruction[27:23], $value)) &&
@@ -130,7 +130,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) ==

@@ -20,7 +20,7 @@ properties:
         IsRefused(result, fault, old(if IsDataFault(fault) then address else _PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           _Memory[[a]] == old(AfterStore(a, address, $size, ZeroExtend{64}($value))) &&
@@ -64,7 +64,7 @@ properties:
         IsRefused(result, fault, old(if IsDataFault(fault) then address else _PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) == old(AfterDelivery(n, instruction[11:7], $extend{64}(x))) &&

@@ -20,7 +20,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           IsConditionSet($holds) &&
@@ -57,7 +57,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           IsConditionSet($holds) &&
@@ -94,7 +94,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           IsConditionSet($holds) &&
@@ -130,7 +130,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           IsConditionSet($holds) &&
@@ -158,7 +158,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) == old(AfterDelivery(n, instruction[27:23], _PC + SInt(instruction[15:4, 47:28]) * 4096)) &&
@@ -187,7 +187,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) == old(AfterDelivery(n, '01010', target)) && _ReturnAddress == target &&

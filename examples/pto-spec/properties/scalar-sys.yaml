@@ -19,7 +19,7 @@ properties:
         IsRefused(result, fault, old(if IsDataFault(fault) then operand else _PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           _TLBEpoch == old(_TLBEpoch) + 1 && _LastMaintenanceOperation == $operation &&
@@ -51,7 +51,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           _BARG.bpcn == old(Source(instruction[19:15])) &&
@@ -79,7 +79,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) == old(AfterDelivery(n, '11111', DirectRegister(id))) &&
@@ -108,7 +108,7 @@ properties:
         IsRefused(result, fault, old(_PC)) &&
           unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
             _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+            _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
       else
         IsRetired(result, old(_PC), length_bits) &&
           Register(n) == old(AfterDelivery(n, instruction[11:7], BlockRegister(id))) &&
@@ -121,7 +121,7 @@ properties:
 
   - id: $name-keeps-to-its-domain
     clause: PTO-$name-ADR-CONTRACT-001
-    omits: Which addresses exist, and which may only be read or written, is taken from the generated table.
+    omits: Which addresses exist, and which may only be read or written, is taken from the generated table, and a trap may write any context register.
     says: >-
       $name runs only in a system block, on a register that allows its access, and from 0xf00 up only
       in ring 0. A rejection only takes the trap.
@@ -134,7 +134,7 @@ properties:
       else
         unchanged_except(_PC, _CurrentACR, _SystemRegisters.core_state[3:0], _SystemRegisters.cycle,
           _LastFault, _FaultAddress, _TrapContexts, _ACRTrapAsynchronous, _ACRTrapArgumentValid,
-          _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0)
+          _ACRTrapCause, _ACRTrapNumber, _ACRTrapArgument0, _ExtendedSystemRegisters)
     each:
       - [name, mask, match, reads, writes]
       - [SSRGET, 0xff07f, 0x3b, TRUE, FALSE]

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import slow_except
 from tests.systems.commands import ROOT, prove, run_asl
 from verify.library import BINARY64
 
@@ -39,6 +40,7 @@ readonly func DeterminantGuardRefuses(det: Number, sums: Sums) => boolean begin 
 """
 
 
+@pytest.mark.slow
 def test_z3_alone_gives_every_verdict_with_programs_that_show_each_defect(tmp_path, capsys, run_c):
     code, results = prove(tmp_path, "census*/*", "--solver=z3", "--jobs=1", "--timeout=600")
     printed = " ".join(capsys.readouterr().out.split())
@@ -108,7 +110,7 @@ def test_either_guard_refuses_one_width(tmp_path, patch, verdict):
     assert patched(tmp_path, "one-width-is-refused", patch)["verdict"] == verdict
 
 
-@pytest.mark.parametrize(("parts", "verdict"), [(6, "proved"), (1, "refuted")])
+@pytest.mark.parametrize(("parts", "verdict"), slow_except([(6, "proved"), (1, "refuted")], 0))
 def test_the_threshold_must_clear_the_rounding_error(tmp_path, parts, verdict):
     patch = f"config FIT_THRESHOLD: real = {parts}.0 / Real(10 ^ 14);"
     assert patched(tmp_path, "determinant-guard-suffices", patch)["verdict"] == verdict

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.marks import slow_except
 from tests.systems.commands import ROOT, edited_copy, prove, run_asl, verdicts
 
 MODEL = ROOT / "models/memory_threading/asl"
@@ -55,7 +56,7 @@ def suite_without_reference(folder):
     return folder
 
 
-@pytest.mark.parametrize("bug", BUGS)
+@pytest.mark.parametrize("bug", slow_except(BUGS, 0, 1))
 def test_a_planted_bug_refutes_its_contract(bug, tmp_path):
     old, new, contract = BUGS[bug]
     patch = edited_copy(tmp_path, PASS, old, new)
@@ -69,12 +70,15 @@ def test_a_planted_bug_refutes_its_contract(bug, tmp_path):
 
 @pytest.mark.parametrize(
     ("contract", "sign"),
-    [
-        ("output-is-well-scoped", "is used outside its lambda"),
-        ("stores-are-kept", "store("),
-        ("output-is-linear", "load("),
-        ("pinned-body-is-untouched", "pin("),
-    ],
+    slow_except(
+        [
+            ("output-is-well-scoped", "is used outside its lambda"),
+            ("stores-are-kept", "store("),
+            ("output-is-linear", "load("),
+            ("pinned-body-is-untouched", "pin("),
+        ],
+        2,
+    ),
 )
 def test_the_solver_finds_each_defect_and_shows_its_program(contract, sign, tmp_path, capsys):
     code, results = prove(tmp_path, f"memory-threading/{contract}")

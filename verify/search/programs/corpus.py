@@ -199,7 +199,7 @@ class Corpus:
         self._by_effect.add(effect, entry, entry.worth)
         one_sided = (mark for mark in fresh if mark ^ 1 not in self.anywhere)
         if any(node.length > 1 or self.frontiers.inputs(mark >> 1) for mark in one_sided):
-            self._by_effect.add(_UNSEPARATED, entry, 1)
+            self._by_form.add(_UNSEPARATED, entry, 1)
         for form in (each for each in own if each in self._favoured):
             self._by_form.add(entry.sizes[form], entry, 1)
         if LANDMARKS in coverage:
