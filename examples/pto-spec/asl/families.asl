@@ -1,6 +1,6 @@
 // What the tables of scalar forms speak of. None of it calls the specification's own semantics.
 
-readonly func Source(code: bits(5)) => Word begin return StatedSource(UInt(code)); end;
+readonly func Source(code: bits(5)) => Word begin return SourceValue(code); end;
 
 // Whether a source is ready, and its value. Register 0 shows what is stored, which nothing changes.
 readonly func Register(code: bits(5)) => (boolean, Word)
