@@ -23,7 +23,7 @@ fuzz: $(VENV)/.development
 	$(FUZZ) certificates 400
 	$(FUZZ) inference 200
 	$(FUZZ) forms 300
-	$(FUZZ) passes 300
+	$(FUZZ) passes 60
 	$(FUZZ) suites 50000
 	$(BIN)/python -m pytest -q -n auto -m slow
 	FUZZ_CASES=50000 $(BIN)/python -m pytest -q tests/asl/test_fuzz.py

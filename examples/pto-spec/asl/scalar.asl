@@ -70,10 +70,34 @@ begin
     return Retire(48);
 end;
 
+pure func Modified(value: Word, modifier: bits(2)) => Word
+begin
+    case modifier of
+        when '01' => return SignExtend{64}(value[31:0]);
+        when '10' => return ZeroExtend{64}(value[31:0]);
+        otherwise => return value;
+    end;
+end;
+
 readonly func MaySetCondition() => boolean
 begin
     return _BundleActive && _BundleBodyActive && !_SystemBlockTerminalPending &&
         _BARG.transfer_type == BundleTransfer_Conditional && !_BundleConditionSet;
+end;
+
+func StatedSetcLt(instruction: bits(64), length_bits: integer {16,32,48,64})
+    => PTOInstructionExecutionStatus
+begin
+    BeginAttempt();
+    if !MaySetCondition() then return Reject(Fault_BundleControl); end;
+    let (left, right) = (instruction[19:15], instruction[24:20]);
+    if !SourceIsReady(left) || !SourceIsReady(right) then
+        return Reject(Fault_IllegalInstruction);
+    end;
+    _BARG.taken = SInt(SourceValue(left)) < SInt(Modified(SourceValue(right), instruction[26:25]));
+    _CommitArgument = ZeroExtend{64}(if _BARG.taken then '1' else '0');
+    _BundleConditionSet = TRUE;
+    return Retire(32);
 end;
 
 func StatedSetcTgt(instruction: bits(64), length_bits: integer {16,32,48,64})

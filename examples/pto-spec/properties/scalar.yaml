@@ -93,6 +93,15 @@ properties:
     from: any
     requires: length_bits == 48 && (instruction AND 0x0600707f07ff[63:0]) == 0x7047000e[63:0]
 
+  - id: setc-lt-sets-once
+    clause: PTO-SETC-LT-CONDITIONAL-SETTER-001
+    says: >-
+      SETC.LT runs only in the body of a Conditional block whose marker is clear. It then sets the
+      commit argument, TAKEN and the marker together; a rejection only takes the trap.
+    same: [ExecutePTOInstruction, StatedSetcLt]
+    from: any
+    requires: length_bits == 32 && (instruction AND 0xf8007fff[63:0]) == 0x4065[63:0]
+
   - id: c-setc-tgt-snapshots
     clause: PTO-C-SETC-TGT-SNAPSHOT-001
     says: >-
