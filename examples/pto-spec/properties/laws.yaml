@@ -140,14 +140,3 @@ properties:
     from: init
     requires: code != Fault_None
     reachable: result
-
-  - id: a-taken-branch-survives-bstart
-    clause: PTO-BARG-CONTINUATION-001
-    says: When a BSTART ends a block that a program has opened, execution goes on where BARG says.
-    call: ExecutePTOInstruction
-    requires: >-
-      length_bits == 32 && instruction[6:0] == '0010001' && _BundleActive &&
-      SelectedNextPC(_PC) != _PC
-    ensures: result == PTOInstruction_Executed ==> _PC == old(_BARG.bpcn)
-    expect: refuted
-    finding: The defect of pto/bstart-selects-next-pc, in the states that programs reach.

@@ -1,8 +1,9 @@
 """The programs whose last steps covered something new, and which of them to vary next.
 
-Work is shared between six pools: the programs that get furthest into the claim, those that come
+Work is shared between seven pools: the programs that get furthest into the claim, those that come
 closest to the landmarks, those that lead in their form or whose form the claim asks for, those that
-stop short of each frontier, those whose tests have not been flipped yet, and all of them by effect.
+stop short of each frontier, those whose tests have not been flipped yet, the single words among
+those, and all of them by effect.
 """
 
 from __future__ import annotations
@@ -83,7 +84,7 @@ class _Group:
     idle: float = 0.0  # the work since its last find
 
 
-@dataclass
+@dataclass(eq=False)
 class _Pool:
     share: float
     groups: dict[Hashable, _Group] = field(default_factory=dict)
@@ -138,7 +139,7 @@ class Corpus:
         self.writers: dict[str, list[Effect]] = defaultdict(list)
         self._pools = tuple(map(_Pool, tuning.POOL_SHARES))
         self._by_goal, self._by_landmarks, self._by_form, *others = self._pools
-        self._by_frontier, self._unexplored, self._by_effect = others
+        self._by_frontier, self._unexplored, self._single, self._by_effect = others
         self._favoured: set[Context] = set()
         # Of the steps that commit each: the first, and the one that has passed most checks.
         self.by_inner_form: dict[Form, tuple[Entry, Entry]] = {}
@@ -213,7 +214,10 @@ class Corpus:
             ran = frozenset(filter(self.frontiers.has_state, keys))
             # Each legal value of an operand is new, and one of them is enough to go on from.
             self._alike[ran, node.forms] += 1
-            self._unexplored.add(ran, entry, 1 / self._alike[ran, node.forms])
+            pool = self._single if node.length == 1 else self._unexplored
+            # Words that trap all run the same code, so each form must have turns of its own.
+            traps = node.length == 1 and len(effect.changed) > tuning.MAX_NARROW_EFFECT
+            pool.add(node.forms if traps else ran, entry, 1 / self._alike[ran, node.forms])
         if GOAL in new or GOAL_INPUTS in new:
             self._by_goal.add(entry.goal_depth, entry, 1)
             insort(self.deepest, entry, key=lambda each: each.goal_depth)
@@ -313,7 +317,7 @@ class Corpus:
             group = pool.groups[key := pool.turns.pop()]
             while group.entries.heap:
                 entry = group.entries.pop()
-                if entry.is_explored and (pool is self._unexplored or key is None):
+                if entry.is_explored and (pool in (self._unexplored, self._single) or key is None):
                     continue
                 if entry.is_separated and key is _UNSEPARATED:
                     continue
@@ -329,7 +333,8 @@ class Corpus:
         group.idle = 0 if self.finds > turn.finds else group.idle + min(work, 2 * tuning.TURN_WORK)
         group.entries.push(turn.entry, work / turn.entry.worth)
         # A first look at a program may take long, and its like should not wait for that.
-        charged = min(work, tuning.TURN_WORK) if pool is self._unexplored else work
+        is_first_look = pool in (self._unexplored, self._single)
+        charged = min(work, tuning.TURN_WORK) if is_first_look else work
         pool.turns.push(turn.key, charged / self._weight(pool, turn.key))
         pool.spent += work / pool.share
 

@@ -86,9 +86,9 @@ class Fuzzer:
         while runner.spent - began < 2 * self.last_find + idle:
             if (turn := corpus.next_turn()) is None:
                 return
-            before = runner.spent
+            before = runner.spent - self.stages.shared_work
             self._take(turn)
-            corpus.end_turn(turn, runner.spent - before)
+            corpus.end_turn(turn, runner.spent - self.stages.shared_work - before)
             self.stages.follow_landmarks()
             self.stages.follow_leaders()
             if corpus.finds > turn.finds:

@@ -45,6 +45,7 @@ class Stages:
         self._run, self._loaders = trials.run, mutator.loaders
         self._set_up: set[Hashable] = set()
         self._sharing = Sharing(trials, mutator)
+        self.shared_work = 0.0  # for all forms at once, which no one program should wait for
         self.last_calls: list[Draft] = []  # that break the claim from a state with the landmarks
 
     def _setters(self, node: Node) -> list[Node]:
@@ -218,7 +219,9 @@ class Stages:
             self._run_primed(entry.node, loader, entry.goal_depth)
         self._splice(entry)
         if entry.node.commits and (entry.is_first or entry.passed):
+            before = self._runner.spent
             self._sharing.hand_round(entry.node)
+            self.shared_work += self._runner.spent - before
         if entry in (*self._corpus.closest[-1:], *self._corpus.deepest[-1:]):
             self._sweep_fields(entry.node)
         if entry in self._corpus.deepest[-1:] and entry.node.commits:
