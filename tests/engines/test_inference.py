@@ -16,7 +16,7 @@ INFERRED = (
     *("credits", "pointers-with-a-lap-bit", "division-by-subtraction", "bakery", "lock-server"),
     *("linear-search", "copy-twice", "mccarthy"),
 )
-ONLY_INFERENCE = (Tactic.EXHAUSTION, Tactic.CONCRETE_RUNS)
+ONLY_INFERENCE = (Tactic.EXHAUSTION, Tactic.CONCRETE_RUNS, Tactic.RECURRENCES)
 
 
 @pytest.mark.parametrize("name", INFERRED)

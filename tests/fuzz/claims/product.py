@@ -180,7 +180,7 @@ def arranged(case):
             put(tuning, name, value)
         wrap(Search, "decide", _shallow)
         put(obligation, "solver_named", lambda name: _SOLVER)
-        put(bmc, "smaller_model", lambda portfolio, formula, model: model)
+        put(bmc, "smaller_model", lambda portfolio, formula, model, sizes: model)
         for module in (suite_topic, equiv, evidence):
             put(module, "shrunk", _unshrunk)
         for topic in (suite_topic.SuiteTopic, equiv.RevisionTopic, SweepTopic):
