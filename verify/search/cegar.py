@@ -117,7 +117,9 @@ class Cegar:
             return replace(finer, unroll=unrollings[0])
         if current.lockstep and (executor.pairing.was_used or executor.hidden_used):
             return Abstraction()
-        may_recur = executor.has_cut_loop and executor.uses(Tactic.RECURRENCES)
+        # Over several steps, stating the passes delays the unrolling that finds the trace.
+        is_one_call = not self._conditions.conjecture.claim.has_steps
+        may_recur = is_one_call and executor.has_cut_loop and executor.uses(Tactic.RECURRENCES)
         if may_recur and current.unroll is None and not (current.recurrences or current.lockstep):
             return replace(current, recurrences=True)
         if current.unroll is not None:
