@@ -301,6 +301,7 @@ CROSS_CHECK_SHARE, FIRST_OPINION_EFFORT = 0.25, 2.0  # An unconfirmed proof stil
 # Workers and the cache.
 GRACE_SECONDS = 30.0  # For telling a counterexample, after the time-out.
 WALL_TIME_FACTOR = 2  # A worker that has had under half a core for so long is blocked.
+NEAR_MEMORY_LIMIT = 0.5  # A table that doubles is refused once it has this share of --memory.
 QUEUED_PER_WORKER = 4  # Waiting costs time for each job that is queued.
 TESTS_PER_WORKER = 400  # A worker keeps every function that it has checked.
 TEST_RETRY_SECONDS = 0.005  # A late test is interrupted once it is in ASL, to see where.

@@ -53,7 +53,7 @@ def test_a_required_clause_needs_a_proof(clauses, name, code):
 def test_neither_a_witness_nor_a_vacuous_property_is_a_proof(workspace, clauses, claim, status):
     workspace.state(f"id: weak, clause: LOCK-003, {claim}")
     ran = clauses("--require=LOCK-003", "--only=LOCK-003")
-    assert (ran.code, ran.out.split()[0]) == (1, status)
+    assert ran.code == 1 and f"{status:11}LOCK-003" in ran.out.splitlines()
 
 
 def test_a_patch_can_mend_a_clause(workspace, clauses):

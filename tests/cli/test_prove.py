@@ -21,8 +21,8 @@ end;
 """
 
 
-def test_expected_verdicts_exit_0_and_the_trace_is_shown(workspace):
-    ran = workspace.prove()
+def test_expected_verdicts_exit_0_and_the_trace_is_shown_on_request(workspace):
+    ran = workspace.prove("--verbose")
     assert (ran.code, ran.err) == (0, "")
     assert list(ran.verdicts.values()) == ["refuted", "proved", "proved"]
     assert "1. Acquire(core = 3) returns TRUE" in ran.out

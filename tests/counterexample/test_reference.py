@@ -54,7 +54,7 @@ def suite(workspace):
 
 
 def test_a_model_that_agrees_formats_describes_and_adds_files(suite):
-    ran = suite.prove("--out", "out")
+    ran = suite.prove("--out", "out", "--verbose")
     assert ran.verdicts == {"exclusive": "refuted", "release": "refuted"}
     assert "core = core number 3" in ran.out
     assert "lock/exclusive ends with 1001" in ran.out

@@ -169,7 +169,7 @@ def test_a_hit_equals_a_fresh_run_after_everything_has_moved(workspace):
     workspace.edit(ENCODING, "lock.asl", "a moved.asl")
     workspace.edit(PROPERTIES, "encoding:", "# A comment.\nencoding:")
     workspace.edit(PROPERTIES, "safe: Acquire", "safe: Acquire\n    says: It never fails.")
-    hit = workspace.prove()
+    hit = workspace.prove("--verbose")
     assert hit.proved_afresh == set()
     assert "in Release at a moved.asl:25" in hit.out
     assert apart_from_time(hit) == apart_from_time(workspace.prove("--no-cache"))
@@ -178,7 +178,7 @@ def test_a_hit_equals_a_fresh_run_after_everything_has_moved(workspace):
 def test_a_new_name_shows_in_the_trace(workspace):
     workspace.prove("--only=*/exclusive")
     workspace.edit(SPEC, "core", "hart")
-    assert "Acquire(hart = 3)" in workspace.prove("--only=*/exclusive").out
+    assert "Acquire(hart = 3)" in workspace.prove("--only=*/exclusive", "--verbose").out
 
 
 def test_a_test_follows_the_unit_that_it_is_filed_under(workspace):

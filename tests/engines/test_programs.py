@@ -71,7 +71,7 @@ def blocks(workspace):
 
 def decided(workspace, claim, *options):
     workspace.state(f"id: claim, {claim}")
-    ran = workspace.prove(*options)
+    ran = workspace.prove("--verbose", *options)
     return ran.results["claim"], ran.out
 
 

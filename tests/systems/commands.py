@@ -18,7 +18,7 @@ def verdicts(folder, *words):
 
 
 def prove(folder, only, *words):
-    return verdicts(folder, "prove", ROOT, "--only", only, *words)
+    return verdicts(folder, "prove", ROOT, "--verbose", "--only", only, *words)
 
 
 def edited_copy(folder, file, old, new):

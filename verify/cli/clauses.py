@@ -8,10 +8,9 @@ import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 from verify.asl import read_sources
-from verify.cli import reporting
+from verify.cli import reporting, values
 from verify.cli.exits import Exit
 from verify.cli.outputs import named_files, writes_reports
 from verify.cli.progress import announcing
@@ -48,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     required = "fail unless this clause has a proved property; may repeat"
     add("--require", action="append", default=[], metavar="ID", help=required)
-    add("--json", type=Path, metavar="FILE", help="write the list here")
+    add("--json", type=values.report_file, metavar="FILE", help="write the list here")
     reporting.add_solving_arguments(parser)
 
 
@@ -88,11 +87,13 @@ def execute(arguments: argparse.Namespace) -> int:
         if stated.clause and (stated.clause.text in clauses or stated.clause.text not in known)
     ]
     inputs = read_inputs(suite, selected, patches)
-    options, terminal = reporting.solving_options(arguments, started), Terminal()
+    options, terminal = (
+        reporting.solving_options(arguments, started),
+        Terminal(verbose=arguments.verbose),
+    )
     with announcing("proving", len(selected), terminal.arrived) as arrived:
         run = decide_suite(suite, selected, inputs, options, arrived, seeks_programs=False)
-    if len(selected) > 1:
-        terminal.results(())
+    terminal.results(run.results)
     covered = coverage(clauses, run.results)
     unmet = [c for c in covered if c.clause.id in arguments.require and not c.has_proof]
     _show(covered, unmet)

@@ -75,7 +75,10 @@ def execute(arguments: argparse.Namespace) -> int:
     read = (source.path for side in (revisions.old, revisions.new) for source in side.sources)
     arguments.outputs.protect(read, (("equiv", key) for key in named or comparable(revisions)))
     baseline = reporting.read_baseline(arguments)
-    options, terminal = reporting.solving_options(arguments, started), Terminal()
+    options, terminal = (
+        reporting.solving_options(arguments, started),
+        Terminal(verbose=arguments.verbose),
+    )
     with announcing("comparing", len(named or comparable(revisions)), terminal.arrived) as arrived:
         run = compare(revisions, options, named, arrived)
     run = reporting.with_cross_check(arguments, run, options)

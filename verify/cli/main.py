@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import os
+import errno
 import sys
 import traceback
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from verify.cli.exits import Exit
+from verify.cli.streams import require_output_written, standard_streams
 from verify.errors import InputError
 
 # Each is a module of this package with `add_arguments(parser)` and `execute(arguments)`.
@@ -39,6 +40,10 @@ _LATER_FLAGS = (
     "--no-search",
     "--proofs",
     "--without",
+)
+_SHORTAGES = (
+    *(errno.ENOSPC, errno.EDQUOT, errno.EFBIG),  # of disk
+    *(errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE),  # of memory, processes and files
 )
 
 # Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
@@ -76,19 +81,34 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     sys.set_int_max_str_digits(0)
+    with standard_streams():
+        return _run(words)
+
+
+def _run(words: Sequence[str]) -> int:
     try:
         arguments = _parser(words).parse_args(words)
-        return int(arguments.execute(arguments))
+        code = int(arguments.execute(arguments))
+        require_output_written()
+        return code
     except InputError as error:
         print(error, file=sys.stderr)
         return Exit.BAD_INPUT
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, BrokenPipeError):
         return Exit.INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output again on exit, which would fail the same way.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.INTERRUPTED
-    except Exception:
+    except Exception as error:
+        if shortage := _shortage(error):
+            print(f"error: {shortage}", file=sys.stderr)
+            return Exit.BAD_INPUT
         traceback.print_exc()
         print("error: this is a fault in pto-verify, not in your input", file=sys.stderr)
         return Exit.FAULT
+
+
+def _shortage(error: Exception) -> str | None:
+    """What the machine has run out of, which is no fault of ours."""
+    if isinstance(error, MemoryError):
+        return "the machine, or this process's limit, has no more memory"
+    if isinstance(error, OSError) and error.errno in _SHORTAGES:
+        return ": ".join(map(str, filter(None, [error.filename, error.strerror])))
+    return None

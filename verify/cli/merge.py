@@ -15,6 +15,7 @@ from verify.results import Verdict
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("reports", nargs="+", type=Path, metavar="REPORT", help="one a shard")
+    reporting.add_verbose_argument(parser)
     reporting.add_trace_arguments(parser)
     reporting.add_report_arguments(parser)
 
@@ -29,7 +30,7 @@ def execute(arguments: argparse.Namespace) -> int:
     traced = [(each.encoding, each.id) for each in merged if each.counterexample]
     arguments.outputs.protect((each.position.path for each in merged if each.position), traced)
     results = reporting.write_outputs(arguments, merged, baseline)
-    terminal = Terminal()
+    terminal = Terminal(verbose=arguments.verbose)
     terminal.results([result for result in results if result.verdict is not Verdict.PASSED])
     terminal.summary(results, sum(result.seconds for result in results))
     return reporting.exit_code(results)

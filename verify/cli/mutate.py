@@ -7,7 +7,6 @@ import random
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 from verify.asl import read_sources
 from verify.cli import reporting, values
@@ -24,6 +23,7 @@ from verify.mutation.mutants import Mutant
 from verify.mutation.reach import Site, depended_on, find_mutants
 from verify.report.mutation_text import mutation_report, score, show_fate, show_mutants
 from verify.report.terminal import Terminal
+from verify.results import Standing
 from verify.suite.loading import load_suite
 
 
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, help="for --sample; default 0")
     enough = "the share of mutants to notice for exit 0; default 100"
     add("--at-least", type=_percentage, default=100, metavar="PERCENT", help=enough)
-    add("--json", type=Path, metavar="FILE", help="every mutant, with its diff")
+    add("--json", type=values.report_file, metavar="FILE", help="every mutant, with its diff")
     reporting.add_solving_arguments(parser)
 
 
@@ -72,7 +72,7 @@ def _exit_code(judgements: Mapping[Mutant, Judgement], least: int) -> Exit:
 
 @writes_reports
 def execute(arguments: argparse.Namespace) -> int:
-    started, terminal = time.monotonic(), Terminal()
+    started, terminal = time.monotonic(), Terminal(verbose=arguments.verbose)
     suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
     selected = select(suite, arguments.only)
@@ -91,9 +91,12 @@ def execute(arguments: argparse.Namespace) -> int:
             suite, selected, inputs, options, lambda each: done(each.name), seeks_programs=False
         )
     if (code := reporting.exit_code(run.results)) is not Exit.OK:
+        terminal.results([r for r in run.results if r.standing is not Standing.AS_EXPECTED])
         terminal.summary(run.results, time.monotonic() - started)
         terminal.line("no mutant was tried: mend those first, or leave them out with --only")
         return Exit.INTERRUPTED if run.was_interrupted else code
+    if arguments.verbose:
+        terminal.results(run.results)
     baseline = Baseline(suite, inputs, replace(plan, selected=tuple(selected)), options)
     seconds = {result.name: result.seconds for result in run.results}
     with progress("mutating", len(mutants)) as done:

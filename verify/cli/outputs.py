@@ -5,14 +5,16 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import wraps
 from itertools import permutations
 from pathlib import Path
 
 from verify.asl.folders import is_inside
 from verify.cli import values
+from verify.cli.values import STANDARD_OUTPUT
 from verify.errors import InputError
 from verify.files import is_stream, require_writable, write_text
 from verify.report.files import result_stem
@@ -85,10 +87,14 @@ class Outputs:
         self._inputs = set(map(_identity, _named(arguments, _SOURCE_OPTIONS)))
         self._read_reports = set(map(_identity, _named(arguments, _REPORT_OPTIONS)))
         self._written: set[str] = set()
+        self._piped = [name for name, path in self.reports.items() if path == STANDARD_OUTPUT]
+        self._stdout = sys.stdout
 
     def check(self) -> None:
         """Fail now, and not after the run."""
-        files = {f"--{name}": path for name, path in self.reports.items()}
+        if len(self._piped) > 1:
+            raise InputError(f"--{self._piped[0]} and --{self._piped[1]} both name standard output")
+        files = {f"--{n}": path for n, path in self.reports.items() if n not in self._piped}
         folders = {}
         for name in ("out", "itf", "emit_smt"):
             # The default is made only if there is a counterexample, so it may well be unusable.
@@ -143,7 +149,11 @@ class Outputs:
         write_text(path, text)
 
     def write(self, name: str, text: str) -> None:
-        write_text(self.reports[name], text)
+        if name not in self._piped:
+            write_text(self.reports[name], text)
+        elif len(self._piped) == 1:
+            self._stdout.buffer.write(text.encode(errors="backslashreplace"))
+            self._stdout.flush()
         self._written.add(name)
 
     def show_stop(self, error: InputError, *, only_stale: bool = False) -> None:
@@ -185,7 +195,9 @@ class Outputs:
         try:
             self.check()
             self.show_stop(InputError("the run did not finish"), only_stale=True)
-            yield
+            # A report on standard output must be all that is there.
+            with redirect_stdout(sys.stderr if self._piped else sys.stdout):
+                yield
         except InputError as error:
             raise self.stopped(error) from None
 
@@ -209,7 +221,7 @@ def after_bad_usage(words: Sequence[str], message: str) -> list[str]:
     """Puts the error in whatever reports the command line seems to name, and gives the notes."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     for name in ("json",) if words[0] in ("clauses", "mutate") else (*REPORTS, "baseline"):
-        parser.add_argument(f"--{name}", type=Path, nargs="?")
+        parser.add_argument(f"--{name}", type=values.report_file, nargs="?")
     parser.add_argument("--shard", nargs="?")
     arguments, others = parser.parse_known_args(words[1:])
     arguments.sources = [word.rpartition("=")[2] for word in others]

@@ -24,12 +24,9 @@ from verify.files import require_writable
 from verify.gate.deciding import with_old_statements_decided
 from verify.gate.recording import with_statements
 from verify.report.terminal import Terminal
-from verify.results import Verdict
 from verify.suite.declarations import Suite, is_selected
 from verify.suite.loading import load_suite
 from verify.suite.programs import expanded_path, reference_files
-
-_MOST_WITNESSES = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reporting.add_selection_arguments(parser, "encoding/id")
     add = parser.add_argument
     proofs = "try the certificates and traces here first, and write back those that search finds"
-    add("--proofs", type=Path, metavar="DIR", help=proofs)
+    add("--proofs", type=values.folder, metavar="DIR", help=proofs)
     add("--no-search", action="store_true", help="with --proofs: only check what is there")
     depth = "the most steps of a run that is searched for; proofs still cover every run"
     add("--depth", type=values.natural, metavar="N", help=depth)
@@ -95,7 +92,7 @@ def _prove(arguments: argparse.Namespace) -> int:
     arguments.outputs.protect(read, [(stated.encoding, stated.id) for stated in selected])
     baseline = reporting.read_baseline(arguments)
     options = _with_proofs(arguments, reporting.solving_options(arguments, started))
-    options, terminal = replace(options, depth=arguments.depth), Terminal()
+    options, terminal = replace(options, depth=arguments.depth), Terminal(verbose=arguments.verbose)
     with announcing("proving", len(selected), terminal.arrived) as arrived:
         run = decide_suite(suite, selected, inputs, options, arrived)
     run = reporting.with_cross_check(arguments, run, options)
@@ -115,7 +112,6 @@ def _prove(arguments: argparse.Namespace) -> int:
         )
     finally:
         # Even if a file cannot be written, the verdicts are not lost.
-        is_few = sum(result.verdict is Verdict.REACHED for result in results) <= _MOST_WITNESSES
-        terminal.results(results, witnesses=bool(arguments.only) and is_few)
+        terminal.results(results)
         terminal.summary(results, time.monotonic() - started)
     return Exit.INTERRUPTED if run.was_interrupted else reporting.exit_code(results)

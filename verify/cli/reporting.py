@@ -74,28 +74,35 @@ def add_solving_arguments(parser: argparse.ArgumentParser) -> None:
     add("--without", action="append", default=[], choices=names, metavar="TACTIC", help=tactic)
     add("--no-cache", action="store_true", help="check and decide afresh, and store nothing")
     add("--explain", action="store_true", help="say where each result's time went")
+    add_verbose_argument(parser)
+
+
+def add_verbose_argument(parser: argparse.ArgumentParser) -> None:
+    more = "print the traces and the other details of expected results too"
+    parser.add_argument("--verbose", action="store_true", help=more)
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     add_trace_arguments(parser)
     smt = "write the queries that the proofs rest on"
-    parser.add_argument("--emit-smt", type=Path, metavar="DIR", help=smt)
+    parser.add_argument("--emit-smt", type=values.folder, metavar="DIR", help=smt)
     second = "have a second solver decide every query that a proof rests on"
     parser.add_argument("--cross-check", action="store_true", help=second)
     add_report_arguments(parser)
 
 
 def add_trace_arguments(parser: argparse.ArgumentParser) -> None:
-    add = partial(parser.add_argument, type=Path, metavar="DIR")
+    add = partial(parser.add_argument, type=values.folder, metavar="DIR")
     add("--out", default=DEFAULT_OUT, help="for counterexamples; default out")
     add("--itf", help="write each trace in the Informal Trace Format")
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
-    add = partial(parser.add_argument_group("reports").add_argument, type=Path, metavar="FILE")
+    add = parser.add_argument_group("reports", "A FILE of `-` is standard output.").add_argument
     for name, purpose in REPORTS.items():
-        add(f"--{name}", help=purpose)
-    add("--baseline", metavar="REPORT", help="fail if what held in this JSON report does not now")
+        add(f"--{name}", type=values.report_file, metavar="FILE", help=purpose)
+    lost = "fail if what held in this JSON report does not now"
+    add("--baseline", type=Path, metavar="REPORT", help=lost)
 
 
 def solving_options(arguments: argparse.Namespace, started: float) -> Options:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from verify.asl import cache_folder, load_program, read_sources
 from verify.cli.exits import Exit
+from verify.cli.streams import output_error, require_output_written
 from verify.concrete import DynamicError, Machine, TooLarge, main_key
 
 
@@ -32,6 +33,9 @@ def _print(text: str) -> None:
     sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
     if sys.stdout.line_buffering:
         sys.stdout.flush()
+    if output_error():  # A program may print without end.
+        require_output_written()
+        raise BrokenPipeError
 
 
 def execute(arguments: argparse.Namespace) -> int:

@@ -49,7 +49,10 @@ def _baseline(arguments: argparse.Namespace) -> Baseline:
 @writes_reports
 def execute(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
-    options, terminal = reporting.solving_options(arguments, started), Terminal()
+    options, terminal = (
+        reporting.solving_options(arguments, started),
+        Terminal(verbose=arguments.verbose),
+    )
     if arguments.init is not None and not arguments.entry:
         raise InputError("--init needs --entry", hint="a program is a sequence of calls of those")
     if arguments.init is not None and not options.runs_programs:
@@ -72,7 +75,8 @@ def execute(arguments: argparse.Namespace) -> int:
 
     def show(result: Result) -> None:
         """Most functions are proved, and with a baseline most of the others are known."""
-        if result.timings or not (result.verdict.holds or baseline.has_failed(result.id)):
+        is_routine = result.verdict.holds or baseline.has_failed(result.id)
+        if result.timings or arguments.verbose or not is_routine:
             terminal.arrived(result)
 
     with announcing("sweeping", len(selected), show) as arrived:

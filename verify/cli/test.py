@@ -40,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--jobs", type=values.count, default=values.cores(), metavar="N", help="default: all cores")
     add("--shard", type=values.shard, default=slice(None), metavar="I/N", help="every Nth, from I")
+    reporting.add_verbose_argument(parser)
     reporting.add_report_arguments(parser)
 
 
@@ -81,6 +82,9 @@ def execute(arguments: argparse.Namespace) -> int:
             done(outcome.case.id)
             if outcome.failure:
                 _print_failure(outcome.case, by_case[outcome.case])
+            elif arguments.verbose:
+                Terminal().clear_bar()
+                print(printable(f"PASSED {outcome.case.id}"), flush=True)
 
         run_tests(runner, cases, Options(arguments.timeout, arguments.jobs), record)
 

@@ -6,7 +6,9 @@ import argparse
 import os
 import re
 import sys
+from pathlib import Path
 
+STANDARD_OUTPUT = Path("/dev/stdout")
 _LONGEST_TIMEOUT = 1e6
 
 
@@ -36,6 +38,16 @@ def shard(text: str) -> slice:
     if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
         raise argparse.ArgumentTypeError(f"`{text}` is not I/N, with I from 1 to N")
     return slice(int(parts[1]) - 1, None, int(parts[2]))
+
+
+def report_file(text: str) -> Path:
+    return STANDARD_OUTPUT if text == "-" else Path(text)
+
+
+def folder(text: str) -> Path:
+    if text == "-":
+        raise argparse.ArgumentTypeError("this takes a folder, so it cannot be standard output")
+    return Path(text)
 
 
 def cores() -> int:

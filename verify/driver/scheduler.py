@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from verify import tuning
 from verify.driver.options import Options
-from verify.driver.workers import NO_FORK, Lost, Workers, workers
+from verify.driver.workers import NO_FORK, Lost, workers
 
 T = TypeVar("T")
 Job = TypeVar("Job")
@@ -117,7 +117,7 @@ class Scheduler(Generic[Job, Outcome]):
             done, _ = wait(running, None if left == inf else left, FIRST_COMPLETED)
             # One at a time, so that with one worker all happens in one order.
             if future := next((future for future in running if future in done), None):
-                self._settle(running.pop(future), Workers.outcome(future))
+                self._settle(running.pop(future), pool.outcome(future))
 
     def _resume(self, routine: Routine[T], pending: Pending[T]) -> None:
         try:

@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import resource
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -19,6 +20,7 @@ from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
+from verify import tuning
 from verify.errors import VerifyError
 
 Outcome = TypeVar("Outcome")
@@ -50,6 +52,13 @@ class Lost:
 
 
 _work: Callable[[Any], Any]
+_memory: int
+
+
+def _came_near(memory: int, who: int) -> bool:
+    """A library that is refused memory may abort, crash or fail to load, without saying why."""
+    peak = resource.getrusage(who).ru_maxrss << (0 if sys.platform == "darwin" else 10)
+    return peak >= tuning.NEAR_MEMORY_LIMIT * (memory << 20)
 
 
 def _end_with(parent: int) -> None:
@@ -60,8 +69,8 @@ def _end_with(parent: int) -> None:
 
 
 def _start(work: Callable[[Any], Any], memory: int, parent: int) -> None:
-    global _work
-    _work = work
+    global _work, _memory
+    _work, _memory = work, memory
     for fatal in (signal.SIGPROF, signal.SIGTERM):  # A handler would have to wait for the solver.
         signal.signal(fatal, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
@@ -85,21 +94,22 @@ def _run(job: object, seconds: float) -> object:
     except MemoryError:
         # Nothing in this process is to be trusted now, and there may be no room for a reply.
         os._exit(_OUT_OF_MEMORY_CODE)
-    except VerifyError as error:
-        return Lost(Mishap.FAULT, str(error))
-    except Exception:
+    except Exception as error:
+        if _came_near(_memory, resource.RUSAGE_SELF):
+            return Lost(Mishap.OUT_OF_MEMORY, f"the worker ran short of memory: {error}")
+        if isinstance(error, VerifyError):
+            return Lost(Mishap.FAULT, str(error))
         return Lost(Mishap.FAULT, f"a fault in pto-verify:\n{traceback.format_exc(limit=-12)}")
 
 
 class Workers:
-    def __init__(self, pool: ProcessPool) -> None:
-        self._pool = pool
+    def __init__(self, pool: ProcessPool, memory: int) -> None:
+        self._pool, self._memory = pool, memory
 
     def submit(self, job: object, seconds: float, wall: float) -> Future[Any]:
         return self._pool.schedule(_run, [job, seconds], timeout=wall)
 
-    @staticmethod
-    def outcome(future: Future[Outcome]) -> Outcome | Lost:
+    def outcome(self, future: Future[Outcome]) -> Outcome | Lost:
         late = Lost(Mishap.TIMED_OUT, "time ran out, and the worker was stopped")
         try:
             return future.result()
@@ -108,8 +118,12 @@ class Workers:
         except ProcessExpired as error:
             if error.exitcode == _OUT_OF_MEMORY_CODE:
                 return Lost(Mishap.OUT_OF_MEMORY, "the worker ran out of memory")
-            died = Lost(Mishap.DIED, f"the worker died with code {error.exitcode}")
-            return late if error.exitcode == -signal.SIGPROF else died
+            if error.exitcode == -signal.SIGPROF:
+                return late
+            died = f"died with code {error.exitcode}"
+            if _came_near(self._memory, resource.RUSAGE_CHILDREN):
+                return Lost(Mishap.OUT_OF_MEMORY, f"the worker ran short of memory, and {died}")
+            return Lost(Mishap.DIED, f"the worker {died}")
 
 
 @contextmanager
@@ -123,7 +137,7 @@ def workers(
     setting = [work, memory, os.getpid()]
     pool = ProcessPool(count, jobs_each, initializer=_start, initargs=setting, context=context)
     try:
-        yield Workers(pool)
+        yield Workers(pool, memory)
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()

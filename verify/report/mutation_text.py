@@ -13,6 +13,8 @@ from verify.report.json_report import FORMAT
 from verify.report.terminal import Terminal
 
 _COUNTED = (Fate.NOTICED, Fate.SURVIVED, Fate.UNDECIDED, Fate.ERROR)
+_EXPECTED = (Fate.NOTICED, Fate.HARMLESS)
+_UNEXPECTED = (Fate.SURVIVED, Fate.UNDECIDED, Fate.ERROR)
 _STYLES = {
     Fate.NOTICED: "green",
     Fate.HARMLESS: "dim",
@@ -56,12 +58,13 @@ def show_mutants(
 ) -> None:
     """Those that need a look, once more and with their changes; and then the counts."""
     terminal.line()
-    for mutant, judgement in judgements.items():
-        if judgement.fate in (Fate.SURVIVED, Fate.UNDECIDED, Fate.ERROR):
-            show_fate(terminal, mutant, judgement)
-            for line in list(diff_lines(mutant, 1))[3:]:
-                terminal.line("      ", (line.rstrip(), _DIFF_STYLES.get(line[:1], "dim")))
-            terminal.line()
+    groups = (_EXPECTED, _UNEXPECTED) if terminal.verbose else (_UNEXPECTED,)
+    shown = (pair for group in groups for pair in judgements.items() if pair[1].fate in group)
+    for mutant, judgement in shown:
+        show_fate(terminal, mutant, judgement)
+        for line in list(diff_lines(mutant, 1))[3:]:
+            terminal.line("      ", (line.rstrip(), _DIFF_STYLES.get(line[:1], "dim")))
+        terminal.line()
     fates = Counter(judgement.fate for judgement in judgements.values())
     counts = ", ".join(f"{fates[fate]} {fate.value}" for fate in Fate if fates[fate])
     terminal.line(f"{counts or 'no mutant was tried'}, in {seconds:.1f} s")

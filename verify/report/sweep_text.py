@@ -10,7 +10,7 @@ from verify.report.coverage_text import coverage_lines
 from verify.report.error_groups import ErrorGroup, Reach, error_groups
 from verify.report.terminal import Terminal
 from verify.report.trace_text import change_text, place
-from verify.report.wording import counted
+from verify.report.wording import counted, wrapped
 from verify.results import Basis, Result, Verdict
 
 _MOST_NAMED = 6
@@ -42,9 +42,10 @@ def _details(group: ErrorGroup) -> Iterator[str]:
         yield f"also from {', '.join(each.result.id for each in others[:_MOST_NAMED])}{more}"
 
 
-def _show_groups(terminal: Terminal, groups: Sequence[ErrorGroup]) -> None:
-    for reach, members in groupby(groups, lambda group: group.reach):
-        terminal.line((_HEADINGS[reach], "bold"))
+def _show_groups(terminal: Terminal, groups: Sequence[ErrorGroup], remark: str = "") -> None:
+    ranked = sorted(groups, key=lambda group: list(Reach).index(group.reach))
+    for reach, members in groupby(ranked, lambda group: group.reach):
+        terminal.line((_HEADINGS[reach] + remark, "bold"))
         for group in members:
             error = group.sightings[0].error
             where = f"  {place(error.position)}:{error.position.column}: "
@@ -66,11 +67,17 @@ def _show_undecided(terminal: Terminal, results: Sequence[Result]) -> None:
 
 
 def _show_widths(terminal: Terminal, results: Sequence[Result]) -> None:
-    notes = [(r.id, a.text) for r in results for a in r.assumptions if a.basis is Basis.WIDTHS]
-    if notes:
+    names: dict[str, list[str]] = {}
+    for result in results:
+        for each in result.assumptions:
+            if each.basis is Basis.WIDTHS:
+                names.setdefault(each.text, []).append(result.id)
+    if names:
         terminal.line(("Generic functions", "bold"))
-        for name, text in notes:
-            terminal.line(f"  {name} is proved {text}")
+        for text, alike in names.items():
+            sentence = f"{', '.join(alike)} {'is' if len(alike) == 1 else 'are'} proved {text}"
+            for line in wrapped(sentence, "  "):
+                terminal.line(f"  {line}")
         terminal.line()
 
 
@@ -95,13 +102,17 @@ def _share(results: Sequence[Result]) -> str:
 
 
 def show_sweep(terminal: Terminal, results: Sequence[Result], seconds: float) -> None:
-    """Errors that a baseline has are only counted."""
+    """Errors that a baseline has are only counted, unless the terminal is verbose."""
     groups = error_groups(results)
     new = [group.new for group in groups if group.new.sightings]
-    _show_groups(terminal, sorted(new, key=lambda group: list(Reach).index(group.reach)))
-    _show_undecided(terminal, [result for result in results if not _is_decided(result)])
+    terminal.assumptions()
     _show_widths(terminal, results)
     _show_programs(terminal, results)
+    _show_undecided(terminal, [result for result in results if not _is_decided(result)])
+    if terminal.verbose:
+        known_only = [group for group in groups if not group.new.sightings]
+        _show_groups(terminal, known_only, ", as in the baseline")
+    _show_groups(terminal, new)
     verdicts = Counter(result.verdict for result in results)
     counts = ", ".join(f"{verdicts[v]} {v.value}" for v in Verdict if verdicts[v])
     terminal.line(f"{counted(len(results), 'function')}: {counts}, in {seconds:.1f} s")

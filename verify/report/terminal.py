@@ -12,6 +12,8 @@ from rich.text import Text
 
 from verify.report.wording import (
     case_tally,
+    cautions,
+    counted,
     cross_check_tally,
     explanation,
     notes,
@@ -35,22 +37,19 @@ _LINE_STYLES = (
 )
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        """A reader such as `head` has seen enough. The run goes on, and writes its reports."""
-        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
-        self.quiet = True
-
-
 class Terminal:
-    def __init__(self, console: Console | None = None) -> None:
-        self._console = console or _Console(highlight=False, soft_wrap=True)
+    def __init__(self, console: Console | None = None, *, verbose: bool = False) -> None:
+        self._console = console or Console(highlight=False, soft_wrap=True)
+        self.verbose = verbose
+        self._is_spaced = True
+        self._quoted: set[tuple[str | None, str | None]] = set()
         self._notes: dict[str, int] = {}
-        self._printed: dict[str, tuple[Verdict, str]] = {}
+        self._printed: dict[str, tuple[Verdict, str, list[str]]] = {}
 
     def line(self, *parts: str | tuple[str, str]) -> None:
         """Users' text is never read as markup, and cannot steer the terminal."""
         pairs = ((part, "") if isinstance(part, str) else part for part in parts)
+        self._is_spaced = not parts
         self._console.print(Text.assemble(*((printable(text), style) for text, style in pairs)))
 
     def clear_bar(self) -> None:
@@ -61,36 +60,69 @@ class Terminal:
     def arrived(self, result: Result) -> None:
         """Its line, while others are still being decided."""
         self.clear_bar()
-        self._printed[result.name] = result.verdict, remark(result)
         self._result(result)
 
-    def results(self, results: Sequence[Result], *, witnesses: bool = False) -> None:
-        """All that is left to say. A witness that was expected is shown only when asked for."""
-        quoted: set[tuple[str | None, str | None]] = set()
-        is_spaced = not self._printed
-        for result in results:
-            clause, lines = (result.clause, result.clause_text), []
-            is_routine = result.standing is Standing.AS_EXPECTED and not result.baseline
-            if witnesses or not (is_routine and result.verdict is Verdict.REACHED):
-                lines = list(explanation(result, clause_text=clause not in quoted))
-            if lines and not is_spaced:
-                self.line()
-            if lines or self._printed.get(result.name) != (result.verdict, remark(result)):
+    def results(self, results: Sequence[Result]) -> None:
+        """All that is left to say, ending with what is unexpected."""
+        expected = [each for each in results if each.standing is Standing.AS_EXPECTED]
+        unexpected = [each for each in results if each.standing is not Standing.AS_EXPECTED]
+        for result in expected:
+            if lines := self._explanation(result) if self.verbose else list(cautions(result)):
+                self._in_full(result, lines)
+            elif self._printed.get(result.name) != _gist(result):
                 self._result(result)
-                self._indented(lines)
-                is_spaced = bool(lines)
-                quoted.update([clause] if lines else [])
-        if not is_spaced:
-            self.line()
+        for result in unexpected:
+            self._numbers(result)
+        self.assumptions()
+        if not self.verbose:
+            self._point_to_details(expected)
+        for result in unexpected:
+            self._in_full(result, self._explanation(result))
+        self._space()
+
+    def assumptions(self) -> None:
+        """Each once, under the number that stands beside the verdicts that rest on it."""
+        self._space()
         for note, number in self._notes.items():
             for line in wrapped(f"[{number}] {note}", "    "):
                 self.line((line, "dim"))
-        if self._notes:
+        self._space()
+
+    def _point_to_details(self, expected: Sequence[Result]) -> None:
+        traces = [each.counterexample for each in expected if each.counterexample]
+        paths = [path for each in traces if (path := each.paths.get(".asl"))]
+        if traces:
+            where = f"; as ASL, see {os.path.commonpath(paths)}" if paths else ""
+            self.line((f"--verbose prints {counted(len(traces), 'expected trace')}{where}", "dim"))
+        if inferred := sum(bool(each.inferred_yaml) for each in expected):
+            self.line((f"--verbose prints what {counted(inferred, 'proof')} inferred", "dim"))
+
+    def _explanation(self, result: Result) -> list[str]:
+        """A clause is quoted only once."""
+        clause = result.clause, result.clause_text
+        lines = list(explanation(result, clause_text=clause not in self._quoted))
+        if result.counterexample or result.standing is not Standing.AS_EXPECTED:
+            self._quoted.add(clause)
+        return lines
+
+    def _space(self) -> None:
+        if not self._is_spaced:
             self.line()
 
+    def _in_full(self, result: Result, lines: Sequence[str]) -> None:
+        self._space()
+        self._result(result)
+        for line in lines:
+            style = next((style for start, style in _LINE_STYLES if start.match(line)), "")
+            self.line("      ", (line, style))
+        self._space()
+
+    def _numbers(self, result: Result) -> list[int]:
+        return [self._notes.setdefault(note, len(self._notes) + 1) for note in notes(result)]
+
     def _result(self, result: Result) -> None:
-        numbers = [self._notes.setdefault(note, len(self._notes) + 1) for note in notes(result)]
-        style = _STYLES[result.standing]
+        self._printed[result.name] = _gist(result)
+        numbers, style = self._numbers(result), _STYLES[result.standing]
         time = "cached" if result.cached else f"{result.seconds:.1f} s"
         self.line(
             (f"{result.verdict.value:<12}", style),
@@ -106,13 +138,6 @@ class Terminal:
         if spent := sorted(seconds.items(), key=lambda pair: -pair[1]):
             self.line(("      " + ", ".join(f"{name} {s:.2f} s" for name, s in spent), "dim"))
 
-    def _indented(self, lines: Sequence[str]) -> None:
-        for line in lines:
-            style = next((style for start, style in _LINE_STYLES if start.match(line)), "")
-            self.line("      ", (line, style))
-        if lines:
-            self.line()
-
     def summary(self, results: Sequence[Result], seconds: float) -> None:
         cached = sum(result.cached for result in results)
         self.line(f"{tally(results)}, in {seconds:.1f} s", f" ({cached} cached)" if cached else "")
@@ -125,6 +150,11 @@ class Terminal:
             elif names and standing is not Standing.AS_EXPECTED:
                 for line in wrapped(f"{standing.value}: {', '.join(names)}", "  "):
                     self.line((line, _STYLES[standing]))
+
+
+def _gist(result: Result) -> tuple[Verdict, str, list[str]]:
+    """If this has changed since its line was printed, the line is printed again."""
+    return result.verdict, remark(result), notes(result)
 
 
 def _ranges(numbers: Sequence[int]) -> str:

@@ -106,8 +106,7 @@ def blamed(result: Result) -> Position | None:
 def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
     """All that there is to say about a result, beyond its verdict."""
     if result.standing is Standing.AS_EXPECTED and result.counterexample is None:
-        yield from baseline_lines(result)
-        yield from (line for each in result.warnings for line in wrapped(each, "  "))
+        yield from cautions(result)
         if result.inferred_yaml:
             yield "the proof inferred this, which you can paste into the suite:"
             yield from (f"  {line}" for line in result.inferred_yaml.splitlines())
@@ -153,6 +152,12 @@ def baseline_lines(result: Result) -> Iterator[str]:
         yield from ["changed since the baseline:"] if result.baseline.changes else []
         yield from (f"  {line}" for line in result.baseline.changes)
         yield from result.baseline.account
+
+
+def cautions(result: Result) -> Iterator[str]:
+    """What must be said even of a result that is as expected."""
+    yield from baseline_lines(result)
+    yield from (line for each in result.warnings for line in wrapped(each, "  "))
 
 
 def is_notable(result: Result) -> bool:
