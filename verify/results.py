@@ -13,6 +13,9 @@ Json: TypeAlias = bool | int | str | dict[str, Any]
 # What a suite file gives for a key. Every value is text, and a blank one is None.
 Written: TypeAlias = str | list[Any] | dict[str, Any] | None
 
+# The variables of a state in the Informal Trace Format that say which call led to it.
+ITF_ACTION, ITF_ARGUMENTS = "mbt::actionTaken", "mbt::nondetPicks"
+
 
 class Verdict(Enum):
     PROVED = "proved"
@@ -175,6 +178,7 @@ class Counterexample:
     places: dict[str, str] = field(default_factory=dict)  # for files that have a rule of their own
     cases: tuple[str, ...] = ()  # that fail in this way; the first is its own
     init: str | None = None  # the function after which it starts, if it is told as a program
+    states: tuple[dict[str, Any], ...] = ()  # in the Informal Trace Format; only what has changed
 
 
 class Reachability(Enum):

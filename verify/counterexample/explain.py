@@ -16,6 +16,7 @@ from verify.counterexample.notation import Formatter, differences, literal
 from verify.counterexample.replay import Run
 from verify.counterexample.scene import Scene
 from verify.counterexample.slots import Slot, named_slots, start_slots
+from verify.counterexample.states import itf_states
 from verify.results import Branch, Change, Counterexample, InnerCall, Json, Step
 
 _MOST_BRANCHES = 200
@@ -51,6 +52,7 @@ def tell(
             f"ARBITRARY at {site.span}" if isinstance(site, Arbitrary) else str(site)
             for site in scene.replay.pinned
         ),
+        states=itf_states(scene),
     )
 
 
