@@ -28,7 +28,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
@@ -40,14 +40,12 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/pto-verify"
-        install=("$RUNNER_TEMP/pto-verify/bin/python" -I -m pip install --quiet
-          -c "$GITHUB_ACTION_PATH/constraints.txt")
-        "${install[@]}" "$GITHUB_ACTION_PATH"
-        "${install[@]}" --only-binary :all: bitwuzla || echo "bitwuzla has no wheel here"
+        "$RUNNER_TEMP/pto-verify/bin/python" -I -m pip install --quiet \
+          -c "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
 
     - id: cache
       if: inputs.merge == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/pto-verify-cache
         key: pto-verify-${{ inputs.suite }}-${{ inputs.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -68,7 +66,10 @@ runs:
         export PTO_VERIFY_CACHE="$RUNNER_TEMP/pto-verify-cache"
         if [ -n "$MERGE" ]; then words=(merge "$MERGE"/*.json); else words=(prove "$SUITE"); fi
         name=report
-        if [ -n "$SHARD" ]; then words+=(--shard "$SHARD"); name="shard-${SHARD%/*}"; fi
+        if [ -n "$SHARD" ]; then
+          words+=(--shard "$SHARD" --allow-empty-shard)
+          name="shard-${SHARD%/*}"
+        fi
         if [ -n "$BASELINE" ]; then words+=(--baseline "$BASELINE"); fi
         while IFS= read -r word; do
           if [ -n "$word" ]; then words+=("$word"); fi
@@ -78,7 +79,7 @@ runs:
           --sarif "$REPORTS/$name.sarif" --html "$REPORTS/$name.html"
 
     - if: ${{ !cancelled() && steps.cache.outputs.cache-primary-key != '' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/pto-verify-cache
         key: ${{ steps.cache.outputs.cache-primary-key }}

@@ -17,14 +17,14 @@ jobs:
       matrix:
         shard: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: OWNER/pto-verify@main
         with:
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
           # Only a shard can decide whether a changed property still gives what the baseline had.
           baseline: proof-baseline.json
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
           path: pto-verify-reports/shard-${{ matrix.shard }}.json
@@ -36,11 +36,13 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     permissions:
+      # In a private repository, the upload to code scanning must be able to read its own run.
+      actions: read
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: ${{ runner.temp }}/shards
@@ -50,7 +52,7 @@ jobs:
           merge: ${{ runner.temp }}/shards
           baseline: proof-baseline.json
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: proof-report
           path: pto-verify-reports

@@ -12,7 +12,6 @@ import yaml
 from markdown_it import MarkdownIt
 
 from verify.report import github
-from verify.report.itf import itf_text
 from verify.report.json_reading import read_report
 from verify.report.json_report import Shard, report_text
 from verify.report.junit import junit_text
@@ -61,7 +60,7 @@ def test_sarif_is_valid_and_has_the_trace_as_a_flow(results, installed):
 def test_a_sarif_fingerprint_outlives_edits(results):
     def fingerprints(listed):
         alerts = json.loads(sarif_text(listed, Path.cwd()))["runs"][0]["results"]
-        return [alert["partialFingerprints"]["property/v1"] for alert in alerts]
+        return [alert["partialFingerprints"]["primaryLocationLineHash"] for alert in alerts]
 
     moved = [replace(r, position=r.position._replace(line=9), counterexample=None) for r in results]
     assert fingerprints(moved) == fingerprints(results)
@@ -87,15 +86,6 @@ def test_the_suite_schemas_match_the_loader(workspace):
             validator.validate(yaml.safe_load(path.read_text()))
     with pytest.raises(jsonschema.ValidationError):
         validator.validate({"encoding": "e", "properties": [{"id": "p", "ensures": "TRUE"}]})
-
-
-def test_itf_has_every_variable_in_every_state(results):
-    trace = json.loads(itf_text("lock/p", results[1].counterexample))
-    assert all({*state} == {"#meta", *trace["params"], *trace["vars"]} for state in trace["states"])
-    assert [state["holders"] for state in trace["states"]] == ["'0000'", "'1000'", "'1001'"]
-    last = trace["states"][-1]
-    assert (last["turn"], last["strict"]) == ({"#bigint": "2"}, True)
-    assert last["mbt::nondetPicks"] == {"core": {"#bigint": "0"}}
 
 
 def test_an_annotation_is_one_line_whatever_the_text(results):

@@ -38,6 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-search", action="store_true", help="with --proofs: only check what is there")
     depth = "the most steps of a run that is searched for; proofs still cover every run"
     add("--depth", type=values.natural, metavar="N", help=depth)
+    spare = "with --shard: succeed even if there are fewer properties than shards"
+    add("--allow-empty-shard", action="store_true", help=spare)
     add("--watch", action="store_true", help="run again whenever an input is saved")
     reporting.add_solving_arguments(parser)
     reporting.add_output_arguments(parser)
@@ -84,8 +86,9 @@ def _prove(arguments: argparse.Namespace) -> int:
     arguments.outputs.protect(named_files(suite))
     wanted = select(suite, arguments.only)
     selected = wanted[arguments.shard]
-    if not selected:
-        raise InputError("this shard has no property", hint="use fewer shards")
+    if not (selected or arguments.allow_empty_shard):
+        hint = "use fewer shards, or --allow-empty-shard"
+        raise InputError("this shard has no property", hint=hint)
     # Which encodings a patch applies to must not depend on the shard.
     inputs = read_inputs(suite, wanted, read_sources(arguments.patch))
     read = (source.path for each in inputs.values() for source in (*each.sources, *each.patches))

@@ -20,7 +20,7 @@ from verify.driver.options import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Options
 from verify.errors import InputError
 from verify.files import write_text
 from verify.gate.baseline import against_baseline, held_results
-from verify.report import github
+from verify.report import github, workflow_commands
 from verify.report.files import write_counterexample, write_itf, write_queries
 from verify.report.json_reading import read_report
 from verify.report.json_report import Shard, report_text
@@ -165,7 +165,9 @@ def shard_of(
     """`among` names all that the shards share out, and `texts` are the files that they read."""
     if (part := arguments.shard).step is None:
         return None
-    return Shard(part.start + 1, part.step, digest(list(among))[:16], digest(list(texts))[:32])
+    names = list(among)
+    digests = digest(names)[:16], digest(list(texts))[:32]
+    return Shard(part.start + 1, part.step, *digests, len(names))
 
 
 def write_outputs(
@@ -188,7 +190,7 @@ def write_outputs(
         write_itf(written, folder, outputs.write_file)
     if folder := getattr(arguments, "emit_smt", None):
         write_queries(written, folder, outputs.write_file)
-    if os.environ.get("GITHUB_ACTIONS") == "true":
+    if workflow_commands.is_on_github():
         _tell_github(written)
     # The JSON comes last, so that it is as it was if anything else cannot be written.
     for name in reversed(outputs.reports):
@@ -199,7 +201,7 @@ def write_outputs(
 
 def _tell_github(results: Sequence[Result]) -> None:
     for command in github.annotation_commands(results, repository_root()):
-        print(command)
+        workflow_commands.send(command)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         write_text(Path(summary), github.summary_text(results), "a")
 

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from verify.report.error_groups import ErrorGroup, error_groups
+from verify.report.workflow_commands import inert_json
 from verify.results import (
     Change,
     Counterexample,
@@ -32,6 +33,7 @@ class Shard:
     count: int
     selection: str  # a digest of all the names that were shared out
     sources: str | None = None  # a digest of the contents of all the files that were read
+    total: int | None = None  # how many names were shared out
 
 
 def _given(**values: object) -> dict[str, Any]:
@@ -87,6 +89,7 @@ def _counterexample(shown: Counterexample) -> dict[str, Any]:
         description=shown.description,
         cases=list(shown.cases),
         init=shown.init,
+        states=list(shown.states),
     )
 
 
@@ -189,11 +192,11 @@ def report_text(results: Sequence[Result], shard: Shard | None = None) -> str:
         "results": listed,
     }
     report |= _given(errors=[_error_group(group) for group in error_groups(results)])
-    return json.dumps(report, indent=2) + "\n"
+    return inert_json(json.dumps(report, indent=2)) + "\n"
 
 
 def stopped_shard_text(index: int, count: int, error: str) -> str:
     """Even a `merge` that does not know `stopped` refuses it, for its selection or as empty."""
     shard = {"index": index, "count": count, "selection": "stopped"}
     report = {"format": FORMAT, "shard": shard, "stopped": error, "results": []}
-    return json.dumps(report, indent=2) + "\n"
+    return inert_json(json.dumps(report, indent=2)) + "\n"

@@ -16,7 +16,9 @@ def merge(reports: Sequence[Report]) -> list[Result]:
     """What one run would have given, in its order. Every shard must be there, once."""
     shards = _in_order(reports)
     for shard in shards:
-        if not shard.results:
+        part = shard.shard
+        is_spare = part is not None and part.total is not None and part.index > part.total > 0
+        if not (shard.results or is_spare):
             raise InputError(f"{shard.path} holds no result")
     present = [[r for r in shard.results if r.verdict is not Verdict.MISSING] for shard in shards]
     dealt = [result for result in chain(*zip_longest(*present)) if result is not None]

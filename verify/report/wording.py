@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 
 from verify.report.trace_text import WIDTH, trace_lines
 from verify.results import Basis, FromInit, Reachability, Result, Standing, Verdict
-from verify.source import Position
 
 # Notes of these sorts share one text, so their subjects are listed after it.
 _LISTED = (Basis.SUMMARY_PROVED, Basis.SUMMARY_ASSUMED, Basis.NOT_SHOWN_SAFE, Basis.NO_WITNESS)
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SHOWN_OUTPUT_LINES = 20
+_OMISSION = " [...] "
 
 
 def printable(text: str) -> str:
@@ -98,9 +98,15 @@ def cross_check_tally(results: Sequence[Result]) -> str | None:
     return text if checks == solved else f"{text}; {len(checks) - len(solved)} more took no solver"
 
 
-def blamed(result: Result) -> Position | None:
-    """The one place to which a report should point."""
-    return (result.failure and result.failure.position) or result.position
+def abridged(text: str, most: int) -> str:
+    """Without its middle, if it has more UTF-16 code units than that, as GitHub counts them."""
+    units = printable(text).encode("utf-16-le")
+    if len(units) <= 2 * most:
+        return printable(text)
+    kept = (most - len(_OMISSION)) // 2 * 2
+    return _OMISSION.join(
+        end.decode("utf-16-le", "ignore") for end in (units[:kept], units[-kept:])
+    )
 
 
 def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
