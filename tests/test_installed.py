@@ -10,6 +10,7 @@ import venv
 import pytest
 
 from tests.manual import ROOT, follow
+from verify.version import VERSION
 
 PACKAGED = "verify", "encodings", "properties", "models", "pyproject.toml", "README.md", "LICENSE"
 QUICK_PROPERTY = "shared-tile/zero-mask-is-a-nop"
@@ -53,6 +54,8 @@ def install(requirement, source):
 def check_the_bundled_suite(programs, folder):
     out = run(programs / "pto-verify", "prove", "--bundled", "--only", QUICK_PROPERTY, cwd=folder)
     assert "1 proved" in out
+    for program in ("pto-verify", "pto-verify-aslref"):
+        assert run(programs / program, "--version", cwd=folder) == f"pto-verify {VERSION}\n"
     (bundled,) = programs.parent.glob("lib/*/site-packages/verify/bundled")
     for part in ("encodings", "properties", "models"):
         ours = (path for path in (ROOT / part).rglob("*.*") if "__pycache__" not in path.parts)

@@ -33,6 +33,8 @@ def length(text):
     ("line", "annotations"),
     [
         ("prove --jobs=1", 1),
+        ("prove --jobs=1 --json=-", 1),
+        ("prove --jobs=1 --junit=-", 1),
         ("test lock.asl --tests=test.asl --jobs=1", 1),
         ("run lock.asl test.asl", 0),
         ("check bad.asl", 0),
@@ -50,6 +52,8 @@ def test_users_text_in_the_log_gives_the_runner_no_order(workspace, monkeypatch,
     assert [each[:14] for each in orders] == ["::error title="] * annotations
     assert ": :error::forged ## [add-mask]secret" in ran.out + ran.err
     assert "##[" not in ran.out + ran.err
+    if "--json" in line:
+        assert json.loads(ran.out)["results"][0]["says"] == f"a\n{ORDERS}"
 
 
 def test_text_is_left_alone_elsewhere():

@@ -6,13 +6,17 @@ import argparse
 import errno
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
 from verify.cli.exits import Exit
 from verify.cli.streams import require_output_written, standard_streams
 from verify.errors import InputError
+from verify.report.workflow_commands import inert_streams
+from verify.version import VERSION
+
+_Parse = Callable[[Sequence[str]], argparse.Namespace]
 
 # Each is a module of this package with `add_arguments(parser)` and `execute(arguments)`.
 # Only the chosen one is imported, which keeps start-up short.
@@ -50,6 +54,10 @@ _SHORTAGES = (
 RECURSION_LIMIT = 200_000
 
 
+def add_version_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="version", version=f"pto-verify {VERSION}")
+
+
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     chosen = words[0] if words else None
 
@@ -66,6 +74,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
             return [match for match in found if match[1] not in _LATER_FLAGS] or found
 
     parser = Parser(prog="pto-verify", description="Prove contracts of ASL1 specifications.")
+    add_version_argument(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         sentence = f"{summary[0].upper()}{summary[1:]}."
@@ -73,21 +82,26 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         if name == chosen:
             module = import_module(f"verify.cli.{name}")
             module.add_arguments(command)
+            add_version_argument(command)
             command.set_defaults(execute=module.execute)
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _arguments(words: Sequence[str]) -> argparse.Namespace:
+    return _parser(words).parse_args(words)
+
+
+def main(argv: Sequence[str] | None = None, parse: _Parse = _arguments) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     sys.set_int_max_str_digits(0)
-    with standard_streams():
-        return _run(words)
+    with standard_streams(), inert_streams():
+        return _run(words, parse)
 
 
-def _run(words: Sequence[str]) -> int:
+def _run(words: Sequence[str], parse: _Parse) -> int:
     try:
-        arguments = _parser(words).parse_args(words)
+        arguments = parse(words)
         code = int(arguments.execute(arguments))
         require_output_written()
         return code

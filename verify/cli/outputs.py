@@ -22,6 +22,7 @@ from verify.report.json_report import stopped_shard_text
 from verify.report.junit import junit_text
 from verify.report.places import repository_root
 from verify.report.sarif import sarif_text
+from verify.report.workflow_commands import inert
 from verify.results import Cause, Failure, Kind, Result, Verdict
 from verify.suite.declarations import Suite
 from verify.suite.programs import expanded_path
@@ -152,7 +153,7 @@ class Outputs:
         if name not in self._piped:
             write_text(self.reports[name], text)
         elif len(self._piped) == 1:
-            self._stdout.buffer.write(text.encode(errors="backslashreplace"))
+            self._stdout.buffer.write(inert(text).encode(errors="backslashreplace"))
             self._stdout.flush()
         self._written.add(name)
 

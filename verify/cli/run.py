@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from verify.asl import cache_folder, load_program, read_sources
+from verify.asl import CheckedProgram, cache_folder, load_program, read_sources
 from verify.cli.exits import Exit
 from verify.cli.streams import output_error, require_output_written
 from verify.concrete import DynamicError, Machine, TooLarge, main_key
@@ -30,9 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _print(text: str) -> None:
-    sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
-    if sys.stdout.line_buffering:
-        sys.stdout.flush()
+    sys.stdout.write(text)
     if output_error():  # A program may print without end.
         require_output_written()
         raise BrokenPipeError
@@ -43,13 +41,18 @@ def execute(arguments: argparse.Namespace) -> int:
     program.check_all(None if arguments.no_cache else cache_folder())
     if arguments.no_exec:
         return Exit.OK
-    main = main_key(program)
     try:
-        result = Machine(program, output=_print).call(main, ())
+        return run_main(program, main_key(program))
     except (DynamicError, TooLarge) as error:
-        sys.stdout.flush()
         print(error if isinstance(error, DynamicError) else f"error: {error}", file=sys.stderr)
         return Exit.DIFFERS
-    sys.stdout.flush()
+
+
+def run_main(program: CheckedProgram, main: str) -> int:
+    """Gives the exit code. All that the program printed is out before any error is."""
+    try:
+        result = Machine(program, output=_print).call(main, ())
+    finally:
+        sys.stdout.flush()
     assert isinstance(result, int)
     return result % 256
