@@ -1,7 +1,6 @@
-"""The Python API and the pytest plugin."""
+"""The Python API."""
 
-import subprocess
-import sys
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +10,7 @@ from tests.workspace import MEND
 
 def test_every_public_name_loads():
     assert [getattr(verify, name).__name__ for name in verify.__all__] == verify.__all__
+    assert [name for name in dir(verify) if not name.startswith("_")] == verify.__all__
     assert not hasattr(verify, "Path")
 
 
@@ -33,18 +33,16 @@ def test_a_generator_selects_as_a_list_does(workspace):
         verify.prove(".", only=(each for each in ["other"]))
 
 
-def run_pytest(*words):
-    command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
-    ran = subprocess.run([*command, "-p", "verify.pytest_plugin", *words], capture_output=True)
-    return ran.returncode, ran.stdout.decode()
+@pytest.mark.parametrize("kind", [str, Path])
+def test_one_patch_needs_no_list(workspace, kind):
+    workspace.write("fix.asl", f"readonly func IsFree() => boolean begin return {MEND[1]}; end;")
+    (result,) = verify.prove(".", only="*/exclusive", patches=kind("fix.asl"))
+    assert result.verdict is verify.Verdict.PROVED
 
 
-def test_pytest_collects_properties_only_when_asked(workspace):
-    assert run_pytest()[0] == pytest.ExitCode.NO_TESTS_COLLECTED
-    workspace.edit("properties/lock.yaml", "    expect: refuted\n", "")
-    workspace.write("test_other.py", "def test_other(): pass")
-    code, out = run_pytest("--pto-suite=.", "-k", "not acquire")
-    assert code == 1
-    assert "1 failed, 2 passed, 1 deselected" in out
-    assert "FAILED properties::lock/exclusive" in out
-    assert "2. Acquire(core = " in out
+def test_a_loaded_suite_outlives_a_change_of_folder(workspace, monkeypatch, tmp_path):
+    suite = verify.load_suite(".")
+    monkeypatch.chdir(tmp_path)
+    (result,) = verify.prove(suite, only="*/refusal")
+    assert result.verdict is verify.Verdict.PROVED
+    assert Path(result.position.path).is_file()

@@ -7,11 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from verify.api import prove
+    from verify.api import load_suite, prove
     from verify.errors import InputError
     from verify.results import Assumption, Change, Counterexample, Result, Standing, Step, Verdict
     from verify.suite.declarations import Property, Suite
-    from verify.suite.loading import load_suite
 
 __all__ = [
     "Assumption",
@@ -28,7 +27,7 @@ __all__ = [
     "prove",
 ]
 
-_HOMES = ("errors", "results", "suite.loading", "api")
+_HOMES = ("errors", "results", "suite.declarations", "api")
 
 if not TYPE_CHECKING:
 
@@ -37,3 +36,6 @@ if not TYPE_CHECKING:
             if (found := getattr(import_module(f"verify.{home}"), name, None)) is not None:
                 return found
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, *(name for name in globals() if name.startswith("__"))]

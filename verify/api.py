@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,8 +13,8 @@ from verify.commands.prove import decide_suite
 from verify.driver.options import DEFAULT_TIMEOUT, Options
 from verify.driver.plan import read_inputs, select
 from verify.results import Result
+from verify.suite import loading
 from verify.suite.declarations import Suite
-from verify.suite.loading import load_suite
 
 # Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
 _RECURSION_LIMIT = 200_000
@@ -29,6 +30,11 @@ def _limits_lifted() -> Iterator[None]:
     finally:
         sys.setrecursionlimit(recursion)
         sys.set_int_max_str_digits(digits)
+
+
+def load_suite(folder: str | Path) -> Suite:
+    """Its paths are absolute, so it can be proved from any folder. May raise InputError."""
+    return loading.load_suite(Path(folder).absolute())
 
 
 def prove(
@@ -47,9 +53,9 @@ def prove(
     if not timeout > 0 or jobs < 1:
         raise ValueError("`timeout` and `jobs` must be positive")
     with _limits_lifted():
-        loaded = suite if isinstance(suite, Suite) else load_suite(suite)
+        loaded = suite if isinstance(suite, Suite) else loading.load_suite(suite)
         selected = select(loaded, [only] if isinstance(only, str) else list(only))
-        files = [patches] if isinstance(patches, str | Path) else patches
+        files = [patches] if isinstance(patches, str | os.PathLike) else patches
         inputs = read_inputs(loaded, selected, read_sources(files))
         options = Options(timeout=timeout, jobs=jobs, cache=cache_folder() if cache else None)
         run = decide_suite(loaded, selected, inputs, options)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
-import sys
 from pathlib import Path
+
+from verify.driver.options import cores as cores
 
 STANDARD_OUTPUT = Path("/dev/stdout")
 _LONGEST_TIMEOUT = 1e6
@@ -48,7 +48,3 @@ def folder(text: str) -> Path:
     if text == "-":
         raise argparse.ArgumentTypeError("this takes a folder, so it cannot be standard output")
     return Path(text)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -10,6 +12,10 @@ from verify.smt.tactics import Tactic
 
 DEFAULT_TIMEOUT = 120.0
 DEFAULT_MEMORY = 4096
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
