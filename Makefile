@@ -43,7 +43,6 @@ $(BIN)/python:
 
 $(VENV)/.runtime: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e .
-	@$(INSTALL) --only-binary :all: bitwuzla || echo "bitwuzla has no wheel here; z3 will do its work"
 	@touch $@
 
 $(VENV)/.development: $(VENV)/.runtime

@@ -19,6 +19,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where .ci/run finds ../shared, a test that needs it fails if it is skipped for any reason."""
+    report = yield
+    is_required = os.environ.get("REQUIRE_SHARED") and "shared" in getattr(item, "fixturenames", ())
+    if is_required and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"a test that needs ../shared may not be skipped: {report.longrepr[-1]}"
+    return report
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _own_surroundings(tmp_path_factory):
     """No test touches the user's cache, or writes to the CI job that runs it."""
@@ -40,15 +51,13 @@ def workspace(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of other authors' files. CI must have it, so there a skip is a failure."""
-    if not SHARED.is_dir():
-        (pytest.fail if os.environ.get("REQUIRE_SHARED") else pytest.skip)("../shared is missing")
-    return SHARED
+    """The folder of other authors' files."""
+    return SHARED if SHARED.is_dir() else pytest.skip("../shared is missing")
 
 
 @pytest.fixture(scope="session")
 def installed():
-    """Finds a program or a schema that .ci/install-tools provides. In CI a skip is a failure."""
+    """Finds a program or a schema that .ci/install-tools provides."""
 
     def find(name):
         schema = Path(sys.prefix, "share", "published-schemas", name)

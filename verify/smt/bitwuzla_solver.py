@@ -1,4 +1,4 @@
-"""Bitwuzla, an optional extra that is faster than z3 on bitvectors and floating point."""
+"""Bitwuzla, which is faster than z3 on bitvectors and floats, and which some platforms lack."""
 
 from __future__ import annotations
 
