@@ -7,6 +7,8 @@ import os
 import re
 import shutil
 import sys
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -75,10 +77,17 @@ def _replace(path: Path, data: bytes) -> bool:
         temporary.unlink(missing_ok=True)
 
 
-def safe_name(name: str) -> str:
+def case_twins(names: Iterable[str]) -> frozenset[str]:
+    """Those that have capitals, and that macOS and Windows would take for another of them."""
+    distinct = set(names)
+    counts = Counter(name.lower() for name in distinct)
+    return frozenset(x for x in distinct if x != x.lower() and counts[x.lower()] > 1)
+
+
+def safe_name(name: str, *, is_twin: bool = False) -> str:
     """The name itself if it is plain. Otherwise a hash keeps it apart from similar ones."""
     plain = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:100]
-    if plain == name:
+    if plain == name and not is_twin:
         return name
     return f"{plain}-{sha256(name.encode(errors='replace')).hexdigest()[:8]}"
 

@@ -88,3 +88,32 @@ def test_a_slip_in_a_property_is_reported_at_its_place(workspace, clauses):
 def test_sources_without_clauses_are_bad_input(workspace):
     workspace.edit("lock.asl", "NDF-BEGIN", "")
     assert workspace.command("clauses").code == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "message", "hint"),
+    [
+        ("// NDF-BEGIN: X\n// Text.\n", "`X` has no NDF-END", "close it with `// NDF-END: X`"),
+        ("// NDF-BEGIN: X\nvar y: bit;\n// NDF-END: X\n", "has no NDF-END", "only `//` comments"),
+        ("// NDF-BEGIN X\n// NDF-END: X\n", "does not open a clause", "`// NDF-BEGIN: X`"),
+        ("// ndf-begin: X\n// ndf-end: X\n", "does not open a clause", "`// NDF-BEGIN: X`"),
+        ("/* NDF-BEGIN: X\n   NDF-END: X */\n", "does not open a clause", "`// NDF-BEGIN: X`"),
+        ("// NDF-END: X\n", "has no NDF-BEGIN", "`// NDF-BEGIN: X`"),
+    ],
+)
+def test_a_malformed_clause_is_named_and_swallows_no_other(workspace, typed, message, hint):
+    workspace.edit("lock.asl", "// NDF-BEGIN: LOCK-001", f"{typed}// NDF-BEGIN: LOCK-001")
+    unnamed = workspace.prove("--only=*/acquire-is-safe")
+    listed = workspace.command("clauses")
+    workspace.state("id: p, clause: X, safe: Acquire")
+    named = workspace.prove()
+    assert (unnamed.code, listed.code, named.code) == (0, 2, 2)
+    for ran in (unnamed, listed, named):
+        assert ran.err.count("lock.asl:") == ran.err.count("lock.asl:1:4: ") == 1
+        assert message in ran.err and hint in ran.err
+
+
+def test_a_blank_line_does_not_end_a_clause(workspace):
+    workspace.edit("lock.asl", "MUST hold", "MUST\n\n// hold")
+    text = workspace.prove().results["exclusive"]["clause_text"]
+    assert text == "At most one core MUST hold the lock."

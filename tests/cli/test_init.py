@@ -46,7 +46,15 @@ def test_it_overwrites_nothing(workspace):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("var x: integer;", "found no function"), ("var x: intger;", "bad.asl:1:8: error")],
+    [
+        ("var x: integer;", "found no function"),
+        ("var x: intger;", "bad.asl:1:8: error"),
+        (
+            "var x: integer = F(0);\nfunc F(n: integer) => integer begin return 1 DIV n; end;",
+            "bad.asl:2:44: error: a global's initial value fails",
+        ),
+        ("func F() begin assert FALSE; end;", "seen to complete; F-can-complete is"),
+    ],
 )
 def test_it_writes_nothing_for_sources_that_give_no_suite(workspace, text, message):
     workspace.write("bad.asl", text)
@@ -54,3 +62,21 @@ def test_it_writes_nothing_for_sources_that_give_no_suite(workspace, text, messa
     assert code == 2
     assert message in err
     assert not Path("new").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "func J(a: integer, b: bit) begin pass; end; func J(a: bit) begin pass; end;",
+        "var r: bit;\naccessor R() <=> v: bit begin getter return r; end; setter r = v; end; end;",
+        "func Low{N}(x: bits(N)) => bit begin return x[0]; end;",
+        "func Low{N: integer{4, 16}}(x: bits(N)) => bit begin return x[0]; end;",
+    ],
+    ids=["overloads", "accessor", "generic", "constrained"],
+)
+def test_any_kind_of_function_starts_a_suite(workspace, text):
+    workspace.write("odd.asl", text)
+    assert workspace.command("init", "odd.asl", "--into=new").code == 0
+    workspace.write("new/encodings/odd.yaml", uncommented("new/encodings/odd.yaml"))
+    ran = workspace.prove("new")
+    assert (ran.code, set(ran.verdicts.values())) == (0, {"reached" if "{N}" in text else "proved"})

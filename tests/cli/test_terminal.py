@@ -115,7 +115,7 @@ class TestAShortage:
         assert code == 2 and "standard output: No space left" in err
         assert len(json.loads(Path("r.json").read_text())["results"]) == 3
 
-    @pytest.mark.parametrize("line", ["prove --jobs 1"])
+    @pytest.mark.parametrize("line", ["prove --jobs 1", "init lock.asl --into new"])
     def test_of_room_for_any_file(self, workspace, line):
         code, _, err = shell(f"ulimit -f 0; pv {line}")
         assert code == 2 and "fault" not in err

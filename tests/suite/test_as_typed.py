@@ -82,3 +82,18 @@ def test_windows_files_in_odd_places_give_the_same_results(workspace):
         workspace.write(saved, text.replace("\n", "\r\n"))
     workspace.write("properties/.#lock.yaml", "left by an editor")
     assert essence(workspace.prove("--no-cache")) == essence(clean)
+
+
+@pytest.mark.parametrize("key", ["Join(integer, integer)", "Join ( integer,integer )"])
+def test_spaces_in_the_name_of_an_overload_do_not_count(workspace, key):
+    workspace.write(
+        "lock.asl",
+        "func Join(a: integer, b: integer) begin pass; end;\n"
+        "func Join(a: bit, b: bit) begin assert FALSE; end;",
+    )
+    workspace.write(FILES[1], f'sources: ../lock.asl\nactions: ["{key}"]')
+    workspace.state(f'id: p, safe: "{key}"', f'id: q, call: "{key}", ensures: TRUE')
+    ran = workspace.prove()
+    assert ran.verdicts == {"p": "proved", "q": "proved"} and "calls that fail" not in ran.out
+    swept = workspace.reporting("sweep", "lock.asl", "--only", key, "--jobs=1")
+    assert swept.verdicts == {"Join(integer,integer)": "proved"}

@@ -68,6 +68,7 @@ class CallChecker(TypeChecker):
         if not usable or any(all_clash(found, callee.argument_types) for callee in overloads):
             raise InputError(_WRONG_ROLE[role].format(name), node.span)
         hint = "it takes " + " or ".join(_listed(callee.argument_types) for callee in usable[:8])
+        hint = _width_hint(node, usable) or hint
         if len(usable) == 1 and len(found) != len(usable[0].arguments):
             message = (
                 f"`{name}` takes {_count(len(usable[0].arguments), 'argument')}, not {len(found)}"
@@ -108,6 +109,18 @@ class CallChecker(TypeChecker):
                 value = converted(value, parameter.type, held)
             checked.append(value)
         return checked
+
+
+def _width_hint(node: syntax.Call, overloads: Sequence[Signature]) -> str | None:
+    """Older ASL passed a width as the last argument, as in `Zeros(8)`."""
+    count = len(node.arguments) - 1
+    if node.parameters or not any(x.parameters and len(x.arguments) == count for x in overloads):
+        return None
+    *others, width = (" ".join(each.span.text.split()) for each in node.arguments)
+    rest = f"({', '.join(others)})" if others else ""
+    if node.name.text == "Replicate":  # That argument was the number of copies.
+        return f"write `Replicate{{N}}{rest}`, where N is the width of the result"
+    return f"a width goes in braces: write `{node.name.text}{{{width}}}{rest}`"
 
 
 def _may_omit_last_parameter(callee: Signature) -> bool:

@@ -11,6 +11,7 @@ from verify.asl import syntax
 from verify.asl.constraints import is_constrained
 from verify.asl.describe import show
 from verify.asl.flows import converted
+from verify.asl.hints import word_hint
 from verify.asl.relations import satisfies
 from verify.core.nodes import Expr, Global, Literal, Local
 from verify.core.types import BoolType, IntType, Type
@@ -166,7 +167,8 @@ def stored(value: Expr, wanted: Type) -> Expr:
 
 
 def unknown(kind: str, name: syntax.Name, known: Iterable[str]) -> InputError:
-    return InputError(f"unknown {kind} `{name.text}`", name.span, did_you_mean(name.text, known))
+    hint = word_hint(name.text) or did_you_mean(name.text, known)
+    return InputError(f"unknown {kind} `{name.text}`", name.span, hint)
 
 
 def no_field(subject: Type, name: syntax.Name, known: Iterable[str]) -> InputError:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from verify.asl.folders import asl_files
+from verify.asl.generated import is_generated
 from verify.asl.limits import FILE_SIZE
 from verify.errors import InputError, did_you_mean
 from verify.source import Source, Span
@@ -37,13 +38,24 @@ def read_source(path: str | os.PathLike[str]) -> Source:
         raise InputError("the file is not valid UTF-8", span, "save it as UTF-8") from None
 
 
-def read_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
-    """Each file, and the `.asl` files under each folder. One named twice is read once."""
-    files: dict[str, str] = {}
+def read_sources(
+    paths: Iterable[str | os.PathLike[str]], *, with_tests: bool = False
+) -> list[Source]:
+    """Each file, and the `.asl` files under each folder. One named twice is read once.
+
+    The tests that we have written into a folder are no sources, unless it holds nothing else.
+    """
+    read: dict[str, Source] = {}
+    chosen: dict[Source, None] = {}
     for path in (os.fspath(path) for path in paths):
+        found = []
         for file in asl_files(path) if os.path.isdir(path) else [path]:
-            files.setdefault(file if "\0" in file else os.path.realpath(file), file)
-    return [read_source(file) for file in files.values()]
+            if (real := file if "\0" in file else os.path.realpath(file)) not in read:
+                read[real] = read_source(file)
+            found.append(read[real])
+        own = [source for source in found if with_tests or not is_generated(source)]
+        chosen |= dict.fromkeys(own or found)
+    return list(chosen)
 
 
 def _similar_file(name: str) -> str | None:

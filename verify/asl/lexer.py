@@ -11,6 +11,7 @@ from itertools import accumulate
 from string import ascii_letters
 from typing import TypeVar
 
+from verify.asl.hints import syntax_hint
 from verify.asl.limits import NESTING
 from verify.errors import InputError
 from verify.source import Source, Span
@@ -36,16 +37,6 @@ _TOKEN = re.compile(
     rf"{_STRING}|[^ \t\r\n])",
     re.ASCII | re.DOTALL,
 )
-_HINTS = {
-    "-->": "implication is written `==>`",
-    "<->": "equivalence is written `<=>`",
-    "]]": "write `] ]` to close two slices",
-    "&": "write `&&` for booleans and `AND` for bitvectors",
-    "|": "write `||` for booleans and `OR` for bitvectors",
-    "%": "the remainder is written `MOD`",
-    "~": "write `NOT` to invert a bitvector",
-    "'": "this bitvector has no closing quote",
-}
 
 
 def blanked(source: Source, *, keep_strings: bool = False, start: int = 0, end: int = -1) -> str:
@@ -159,6 +150,5 @@ class Tokens:
             found = f"the character U+{ord(token):04X}"
         else:
             found = f"{'the keyword ' if token in KEYWORDS else ''}`{token[:40]}`"
-        return InputError(
-            f"expected {wanted}, found {found}", self.here(), hint or _HINTS.get(token)
-        )
+        hint = syntax_hint(wanted, self.tokens, self.at, self.here()) or hint
+        return InputError(f"expected {wanted}, found {found}", self.here(), hint)

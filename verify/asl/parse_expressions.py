@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from verify.asl import literals, syntax
+from verify.asl.hints import slice_hint
 from verify.asl.lexer import Tokens, is_name
 from verify.asl.limits import CHAIN
 from verify.asl.syntax import Node
@@ -69,13 +70,21 @@ class ExpressionParser(Tokens):
             and (left.operator != operator or operator not in _ASSOCIATIVE)
         ):
             message = f"`{operator}` cannot follow `{left.operator}` without parentheses"
-            raise InputError(message, self.here(), "ASL gives them no order; add parentheses")
+            raise InputError(message, self.here(), self._chain_hint(left, operator))
         self.at += 1
         if operator in ("==", "!=") and (mask := self._mask()):
             patterns = syntax.Patterns(mask.span, [mask], operator == "!=")
             return syntax.Match(self.since(first), left, patterns)
         right = self.expression(level + 1)
         return syntax.Binary(self.since(first), operator, left, right)
+
+    def _chain_hint(self, left: syntax.Binary, operator: str) -> str:
+        if hint := slice_hint(self.here()):
+            return hint
+        if _LEVELS[operator] != _LEVELS["<"]:
+            return "ASL gives them no order; add parentheses"
+        first, middle = (" ".join(each.span.text.split()) for each in (left, left.right))
+        return f"compare two at a time: `{first} && {middle} {operator} ...`"
 
     def selection(self, subject: Node, first: int) -> Node:
         """The field, index or slice that comes next."""

@@ -77,6 +77,9 @@ class CheckedProgram:
     def function_names(self) -> Mapping[str, Sequence[str]]:
         return _FunctionNames(self._declarations)
 
+    def declares(self, name: str) -> bool:
+        return self._declarations.declared_at(name) is not None
+
     def function(self, key: str) -> Function:
         if key not in self._functions:
             with collector_paused():

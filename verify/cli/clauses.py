@@ -26,6 +26,7 @@ from verify.pto.clauses import (
     coverage,
     find_clauses,
     is_stated_in_full,
+    malformed_clauses,
 )
 from verify.report.terminal import Terminal
 from verify.results import Result, Standing
@@ -77,7 +78,9 @@ def execute(arguments: argparse.Namespace) -> int:
     suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
     patches = read_sources(arguments.patch)
-    sources = (s for encoding in suite.encodings.values() for s in encoding_sources(encoding))
+    sources = [s for encoding in suite.encodings.values() for s in encoding_sources(encoding)]
+    for _, error in malformed_clauses([*sources, *patches]):
+        raise error  # The counts would be wrong.
     known = find_clauses([*sources, *patches])
     clauses = _chosen(known, arguments.only, arguments.require)
     # A property that names no known clause is selected too, so that binding it reports the slip.

@@ -15,9 +15,10 @@ from pathlib import Path
 from verify.asl.folders import is_inside
 from verify.cli import values
 from verify.cli.values import STANDARD_OUTPUT
+from verify.concrete.entry import TEST_MAIN
 from verify.errors import InputError
 from verify.files import is_stream, require_writable, write_text
-from verify.report.files import result_stem
+from verify.report.files import Stems
 from verify.report.json_report import stopped_shard_text
 from verify.report.junit import junit_text
 from verify.report.places import repository_root
@@ -45,6 +46,7 @@ _DECLARES = re.compile(
     r"(?m)^\s*(//|/\*|(\w+ +)*(func|accessor|type|var|let|constant|config) +\w+\s*(of|[({:=;])"
     r"|(encoding|properties|sources) *:|class \w+\()"
 )
+_HAS_MAIN = re.compile(rf"\bfunc\s+(main|{TEST_MAIN})\b")
 
 _Command = Callable[[argparse.Namespace], int]
 
@@ -90,6 +92,8 @@ class Outputs:
         self._written: set[str] = set()
         self._piped = [name for name, path in self.reports.items() if path == STANDARD_OUTPUT]
         self._stdout = sys.stdout
+        self._names: set[tuple[str, str]] = set()
+        self.stems = Stems()
 
     def check(self) -> None:
         """Fail now, and not after the run."""
@@ -111,11 +115,17 @@ class Outputs:
             if option in files and is_inside(second, path) and not is_stream(path):
                 raise InputError(f"{option} and {other} both name {path}")
 
+    def know(self, names: Iterable[tuple[str, str]]) -> None:
+        """Encodings and ids, selected or not, so that no file's name depends on the selection."""
+        self._names.update(names)
+        self.stems = Stems(self._names)
+
     def protect(self, inputs: Iterable[str | Path], names: Iterable[tuple[str, str]] = ()) -> None:
         """Adds inputs that have come to light. `names` are the encodings and ids of the results."""
         self._inputs.update(map(_identity, inputs))
         self.check()
-        stems = [result_stem(*name) for name in names]
+        self.know(names := list(names))
+        stems = [self.stems.of(*name) for name in names]
         for option, suffix in (("out", ".asl"), ("itf", ".itf.json"), ("emit_smt", ".1.smt2")):
             if folder := getattr(self._arguments, option, None):
                 for stem in stems:
@@ -141,12 +151,12 @@ class Outputs:
         opening = _opening(path) if is_test else ""
         is_other_asl = _DECLARES.search(opening) and len(opening) < _OPENING_CHARACTERS
         is_read = _identity(path) in self._inputs or _identity(path) in self._read_reports
-        if is_read or (is_other_asl and not re.search(r"\bfunc\s+main\b", opening)):
+        if is_read or (is_other_asl and not _HAS_MAIN.search(opening)):
             raise _refusal(path)
 
     def write_file(self, path: Path, text: str) -> None:
         """One of those under --out, --itf or --emit-smt."""
-        self._require_generated(path, path.suffix == ".asl" and "func main" in text)
+        self._require_generated(path, path.suffix == ".asl" and bool(_HAS_MAIN.search(text)))
         write_text(path, text)
 
     def write(self, name: str, text: str) -> None:

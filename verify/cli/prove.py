@@ -84,6 +84,7 @@ def _prove(arguments: argparse.Namespace) -> int:
     started = time.monotonic()
     suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
+    arguments.outputs.know((stated.encoding, stated.id) for stated in suite.properties)
     wanted = select(suite, arguments.only)
     selected = wanted[arguments.shard]
     if not (selected or arguments.allow_empty_shard):
@@ -102,6 +103,7 @@ def _prove(arguments: argparse.Namespace) -> int:
     if arguments.json or baseline:
         run = replace(run, results=with_statements(run.results, suite, inputs))
         run = with_old_statements_decided(run, baseline, suite, inputs, options)
+    reporting.note_malformed_clauses(s for x in inputs.values() for s in (*x.sources, *x.patches))
     reporting.note_old_baseline(arguments, baseline)
     names = {stated.name for stated in suite.properties}
     results = run.results

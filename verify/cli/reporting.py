@@ -20,8 +20,9 @@ from verify.driver.options import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Options
 from verify.errors import InputError
 from verify.files import write_text
 from verify.gate.baseline import against_baseline, held_results
+from verify.pto.clauses import malformed_clauses
 from verify.report import github, workflow_commands
-from verify.report.files import write_counterexample, write_itf, write_queries
+from verify.report.files import outdated_tests, write_counterexample, write_itf, write_queries
 from verify.report.json_reading import read_report
 from verify.report.json_report import Shard, report_text
 from verify.report.places import repository_root
@@ -29,6 +30,7 @@ from verify.report.wording import printable
 from verify.results import Result, Run, Standing
 from verify.smt.selection import require_second_solver, require_solver
 from verify.smt.tactics import Tactic
+from verify.source import Source
 from verify.suite.loading import bundled_folder
 
 
@@ -148,6 +150,12 @@ def note(text: str) -> None:
     print(printable(f"note: {text}"), file=sys.stderr)
 
 
+def note_malformed_clauses(sources: Iterable[Source]) -> None:
+    """No verdict depends on a clause that no property names, so the run has gone on."""
+    for _, error in malformed_clauses({each.path: each for each in sources}.values()):
+        note(f"{error.span}: {error.message}; {error.hint}")
+
+
 def note_old_baseline(arguments: argparse.Namespace, baseline: Sequence[Result]) -> None:
     """Tests, sweeps and comparisons have no statements, so this is for properties."""
     own = [each for each in baseline if each.encoding not in ("", "equiv")]
@@ -183,13 +191,17 @@ def write_outputs(
     than being gone.
     """
     outputs: Outputs = arguments.outputs
+    stems, write = outputs.stems, outputs.write_file
     written = against_baseline(results, baseline, was_left_out)
     if folder := getattr(arguments, "out", None):
-        written = [write_counterexample(result, folder, outputs.write_file) for result in written]
+        written = [write_counterexample(each, folder, stems, write) for each in written]
+        for name, tests in outdated_tests(written, folder, stems).items():
+            are = "is a test" if len(tests) == 1 else "are tests"
+            note(f"{', '.join(tests)} {are} of {name}, which now holds")
     if folder := getattr(arguments, "itf", None):
-        write_itf(written, folder, outputs.write_file)
+        write_itf(written, folder, stems, write)
     if folder := getattr(arguments, "emit_smt", None):
-        write_queries(written, folder, outputs.write_file)
+        write_queries(written, folder, stems, write)
     if workflow_commands.is_on_github():
         _tell_github(written)
     # The JSON comes last, so that it is as it was if anything else cannot be written.

@@ -37,7 +37,10 @@ def _print(text: str) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    program = load_program(read_sources(arguments.sources), patches=read_sources(arguments.patch))
+    patches = read_sources(arguments.patch)
+    program = load_program(read_sources(arguments.sources), patches=patches)
+    if "main" not in program.function_names():  # Then a counterexample among them is what is meant.
+        program = load_program(read_sources(arguments.sources, with_tests=True), patches=patches)
     program.check_all(None if arguments.no_cache else cache_folder())
     if arguments.no_exec:
         return Exit.OK

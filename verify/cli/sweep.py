@@ -69,6 +69,7 @@ def execute(arguments: argparse.Namespace) -> int:
     among = select(topic.graph, arguments.only, topic.entries)
     if not (selected := among[arguments.shard]):
         raise InputError("this shard has no function", hint="use fewer shards")
+    arguments.outputs.know(("", key) for key in topic.graph.functions)
     arguments.outputs.protect((s.path for s in program.sources), (("", key) for key in selected))
     shard = reporting.shard_of(arguments, among, (source.text for source in program.sources))
     baseline = _baseline(arguments)

@@ -5,15 +5,14 @@ from __future__ import annotations
 import json
 import re
 import textwrap
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from verify.asl.outline import outline
 from verify.core.effects import EffectAnalysis
+from verify.core.nodes import Function
 from verify.core.program import Program
 from verify.pto.clauses import Clause
-from verify.source import Source
 
 Stub = dict[str, str]  # a property's keys and values
 
@@ -23,29 +22,39 @@ _MOST_TRIED = 18
 _WIDTH = 92
 
 
-def plain_functions(sources: Sequence[Source]) -> list[str]:
-    """Those that a name alone picks out: first those that assert or index, the shortest first."""
-    declared = [each for source in sources for each in outline(source).subprograms]
-    counts = Counter(each.name for each in declared)
-    plain = [each for each in declared if counts[each.name] == 1 and not each.is_accessor]
-    plain.sort(key=lambda f: (not re.search(r"\bassert\b|\[", f.span.text), len(f.span.text)))
-    return [each.name for each in plain]
+def own_functions(program: Program) -> list[Function]:
+    """First those that a name alone picks out, then those that assert or index, and short ones."""
+    declared = (each.name for source in program.sources for each in outline(source).subprograms)
+    names = program.function_names()
+    found = (program.function(key) for name in dict.fromkeys(declared) for key in names[name])
+
+    def rank(function: Function) -> tuple[bool, bool, int]:
+        text, is_plain = function.span.text, function.key == function.name
+        has_checks = re.search(r"\bassert\b|\[", text)
+        return bool(function.parameter_count) or not is_plain, not has_checks, len(text)
+
+    return sorted((each for each in found if not each.is_library), key=rank)
 
 
-def state_changers(program: Program, functions: Iterable[str]) -> list[str]:
-    effects, keys = EffectAnalysis(program), program.function_names()
-    writers = (name for name in functions if effects.of_function(keys[name][0]).writes)
-    return sorted(islice((name for name in writers if name != "main"), _MOST_ACTIONS))
+def state_changers(program: Program, functions: Iterable[Function]) -> list[str]:
+    effects = EffectAnalysis(program)
+    keys = (each.key for each in functions if each.name != "main" and not each.parameter_count)
+    return sorted(islice((key for key in keys if effects.of_function(key).writes), _MOST_ACTIONS))
 
 
-def candidates(functions: Sequence[str]) -> Iterator[list[Stub]]:
+def candidates(functions: Sequence[Function]) -> Iterator[list[Stub]]:
     """Batches of properties that need no knowledge of the spec, the more telling ones first."""
     tried = functions[:_MOST_TRIED]
     batches = [tried[at : at + _TRIED_AT_ONCE] for at in range(0, len(tried), _TRIED_AT_ONCE)]
     for batch in batches:
-        yield [{"id": f"{name}-never-fails", "safe": name} for name in batch]
+        yield [_stub(each, "never-fails", "safe") for each in batch]
     for batch in batches:
-        yield [{"id": f"{name}-can-complete", "call": name, "reachable": "TRUE"} for name in batch]
+        yield [_stub(each, "can-complete", "call") | {"reachable": "TRUE"} for each in batch]
+
+
+def _stub(function: Function, claim: str, key: str) -> Stub:
+    words = re.findall(r"\w+", function.key)
+    return {"id": "-".join([*words, claim]), key: function.key}
 
 
 def _value(text: str) -> str:
@@ -69,7 +78,7 @@ def encoding_text(sources: Sequence[str], actions: Sequence[str]) -> str:
     lines = ["sources:", *(f"  - {_value(path)}" for path in sources)]
     if actions:
         lines += ["", *_prose("An invariant needs actions: the calls by which the state moves on.")]
-        lines += ["# actions:", *(f"#   - call: {name}" for name in actions)]
+        lines += ["# actions:", *(f"#   - call: {_value(key)}" for key in actions)]
     return "\n".join([*lines, ""])
 
 

@@ -18,6 +18,7 @@ from verify.driver.options import Options
 from verify.driver.pipeline import Pipeline
 from verify.driver.plan import Inputs, Unit, bind_plan
 from verify.driver.scheduler import Pending
+from verify.files import case_twins
 from verify.kernel.certificate import Certificate
 from verify.kernel.theorem import Name, Relation, Role
 from verify.results import (
@@ -193,6 +194,15 @@ class Prover:
         return Decision(verdict, ": ".join(filter(None, [doubt, decision.reason])), decision.hint)
 
 
+def _twins(suite: Suite) -> frozenset[str]:
+    """Properties, actions and summaries each have their certificates in a folder of their own."""
+    twins = case_twins(stated.name for stated in suite.properties)
+    for name, encoding in suite.encodings.items():
+        twins |= case_twins(f"{name}/{action.call.text}" for action in encoding.actions)
+        twins |= case_twins(f"{name}/{summary.function.text}" for summary in encoding.abstract)
+    return twins
+
+
 def decide_suite(
     suite: Suite,
     selected: Sequence[Property],
@@ -217,7 +227,7 @@ def decide_suite(
     }
     plan = bind_plan(suite, [s for s in selected if s.name not in found], inputs, options.cache)
     topics = {name: SuiteTopic(unit, options) for name, unit in plan.units.items()}
-    pipeline = Pipeline(topics, options)
+    pipeline = Pipeline(topics, options, _twins(suite))
     provers = {name: Prover(unit, pipeline) for name, unit in plan.units.items()}
 
     async def decide(stated: Property) -> Result:

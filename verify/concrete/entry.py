@@ -7,11 +7,14 @@ from verify.core.types import IntType
 from verify.errors import InputError
 
 _HINT = "declare `func main() => integer`"
+# A test that we write for a specification with a `main` declares this, to be run in its place.
+TEST_MAIN = "pto_verify_main"
 
 
 def main_key(program: Program) -> str:
     """The key of the one `main` that takes nothing and returns an integer."""
-    overloads = [program.function(key) for key in program.function_names().get("main", ())]
+    names = program.function_names()
+    overloads = [program.function(key) for key in names.get(TEST_MAIN) or names.get("main", ())]
     for function in overloads:
         result = function.result
         if not function.arguments and isinstance(result, IntType) and result.ranges is None:

@@ -10,6 +10,11 @@ from verify.core.types import Type
 from verify.source import Source
 
 
+def is_key(typed: str, key: str) -> bool:
+    """Spaces do not count, as in `Join(integer, integer)`."""
+    return "".join(typed.split()) == "".join(key.split())
+
+
 class Program(Protocol):
     """Every method that reads text raises InputError when the text does not check."""
 
@@ -23,6 +28,9 @@ class Program(Protocol):
 
     def function_names(self) -> Mapping[str, Sequence[str]]:
         """The keys of each name's overloads."""
+
+    def declares(self, name: str) -> bool:
+        """Whether a global, a type or a label has this name, so that no local may."""
 
     def function(self, key: str) -> Function:
         """The function, checked and lowered on first use. Always the same object."""

@@ -9,6 +9,7 @@ from itertools import count
 from verify.core.nodes import Function
 from verify.core.shapes import Shape
 from verify.core.types import ArrayType, TupleType
+from verify.counterexample.local_names import LocalNames
 from verify.counterexample.notation import (
     EVERY_INDEX,
     differences,
@@ -23,8 +24,11 @@ _STEP = re.compile(r"\[\[[^]]*\]\]|\.\w+|\[\d+\]")
 
 
 class Statements:
-    def __init__(self) -> None:
-        self._temporaries = count(1)
+    def __init__(self, names: LocalNames) -> None:
+        self._numbers, self._names = count(1), names
+
+    def _temporary(self, stem: str) -> str:
+        return self._names.fresh(f"{stem}_{next(self._numbers)}")
 
     def assignments(self, name: str, slot: Slot) -> Iterator[str]:
         """From the slot's plain value to its real one."""
@@ -44,7 +48,7 @@ class Statements:
             return f"{place}{''.join(steps)} = {value};"
         step, *rest = steps
         if step == EVERY_INDEX:
-            index = f"each_{next(self._temporaries)}"
+            index = self._temporary("each")
             body = self._assignment(f"{place}[[{index}]]", rest, shape.element, value)
             return f"for {index} = 0 to {shape.size - 1} do {body} end;"
         if isinstance(shape.type, ArrayType):
@@ -53,7 +57,7 @@ class Statements:
         if not isinstance(shape.type, TupleType):
             return self._assignment(place + step, rest, shape.parts[key], value)
         # ASL cannot assign to one item of a tuple.
-        items = [f"part_{next(self._temporaries)}" for _ in shape.parts]
+        items = [self._temporary("part") for _ in shape.parts]
         inner = self._assignment(items[key], rest, shape.parts[key], value)
         return f"var ({', '.join(items)}) = {place}; {inner} {place} = ({', '.join(items)});"
 

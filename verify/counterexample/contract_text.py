@@ -11,6 +11,7 @@ from verify.core.shapes import Shape
 from verify.core.types import ArrayType, RecordType, TupleType
 from verify.core.values import Value
 from verify.core.walk import Node, operands, walk
+from verify.counterexample.local_names import LocalNames
 from verify.counterexample.notation import (
     EVERY_INDEX,
     differences,
@@ -44,17 +45,10 @@ def _needs_rewriting(node: Node) -> bool:
     return isinstance(node, nodes.Old | nodes.Unchanged) or _is_about_calls(node)
 
 
-def _outermost(node: Node) -> Iterator[Expr]:
-    if isinstance(node, Expr) and _needs_rewriting(node):
-        yield node
-    else:
-        for child in operands(node):
-            yield from _outermost(child)
-
-
 class ContractText:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, names: LocalNames, result: str) -> None:
+        """`result` is the test's name for what the call returns."""
+        self._scene, self._names, self._result = scene, names, result
         self.saved: list[str] = []  # declarations that have to come before the call
         self.notes: dict[str, None] = {}
         self._saved_names: dict[str, str] = {}
@@ -66,14 +60,29 @@ class ContractText:
                 f"({self.text(x, earlier=earlier)})" for x in (node.left, node.right)
             )
         source, at, pieces = node.span.source, node.span.start, []
-        for part in sorted(_outermost(node), key=lambda part: part.span.start):
+        for part in sorted(self._outermost(node), key=lambda part: part.span.start):
             if part.span.source is source and part.span.start >= at:
                 pieces += [source.text[at : part.span.start], self._rewritten(part, earlier)]
                 at = part.span.end
         return "".join([*pieces, source.text[at : node.span.end]]).strip()
 
+    def _name(self, local: nodes.Local) -> str:
+        is_result = local is self._scene.claim.result
+        return self._result if is_result else self._names.of_input(local.name)
+
+    def _outermost(self, node: Node) -> Iterator[Expr]:
+        if isinstance(node, nodes.LocalRef):
+            yield from [node] if node.span.text == node.local.name else []
+        elif isinstance(node, Expr) and _needs_rewriting(node):
+            yield node
+        else:
+            for child in operands(node):
+                yield from self._outermost(child)
+
     def _rewritten(self, node: Expr, earlier: bool) -> str:
         scene = self._scene
+        if isinstance(node, nodes.LocalRef):
+            return self._name(node.local)
         if isinstance(node, nodes.Old):
             return self._old(node.subject)
         if isinstance(node, nodes.Unchanged):
@@ -91,7 +100,7 @@ class ContractText:
 
     def _save(self, text: str) -> str:
         if text not in self._saved_names:
-            name = self._saved_names[text] = f"old_{len(self.saved) + 1}"
+            name = self._saved_names[text] = self._names.fresh(f"old_{len(self.saved) + 1}")
             self.saved.append(f"let {name} = {text};")
         return self._saved_names[text]
 
@@ -105,7 +114,7 @@ class ContractText:
         if value is not None and not uses_result:
             return self._save(self.text(subject, earlier=True))
         # It cannot be evaluated before the call, so it is given the value that it had, if any.
-        name, shape = f"old_{len(self.saved) + 1}", scene.shape(subject)
+        name, shape = self._names.fresh(f"old_{len(self.saved) + 1}"), scene.shape(subject)
         given = "" if value is None or shape.parts else f" = {typed_literal(value, shape)}"
         self.saved.append(f"var {name}: {type_text(shape)}{given};")
         return name

@@ -46,13 +46,13 @@ def _error(error: DynamicError) -> Finding:
     return Finding(error.span.position, one_line(error.span), f"fails: {error.message}", stack)
 
 
-def compared_differences(scene: Scene) -> list[Difference]:
-    """Between the two calls of a `same` claim, when both complete."""
+def compared_differences(scene: Scene, result: str = "result") -> list[Difference]:
+    """Between the two calls of a `same` claim, when both complete. `result` names their value."""
     left, right = scene.calls
     found = list(islice(scene.state_differences(left.after, right.after), MOST_CHANGES + 1))
     if left.result is None:
         return found
-    return [*differences(left.result, right.result, scene.result_shape(left), "result"), *found]
+    return [*differences(left.result, right.result, scene.result_shape(left), result), *found]
 
 
 def _disagreement(scene: Scene, formatter: Formatter | None) -> Finding:

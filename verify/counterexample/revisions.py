@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from verify.counterexample.asl_test import TestWriter, program_text
+from verify.counterexample.asl_test import TestWriter
 from verify.counterexample.contract_text import at_one_index
 from verify.counterexample.findings import compared_differences
 from verify.counterexample.notation import literal
@@ -41,10 +41,14 @@ def _about_revisions(finding: Finding) -> Finding:
 def _test(scene: Scene) -> str:
     before, after = scene.calls
     writer, name = TestWriter(scene), after.function.name
-    lines = [*writer.setup(), writer.call(after.function, "let result =")]
+    lines = [*writer.setup(), writer.call(after.function, f"let {writer.result} =")]
     if before.error is not None:
-        return program_text([f"This call of {name} fails in the old revision only."], lines)
+        return writer.program_text([f"This call of {name} fails in the old revision only."], lines)
     if after.error is None:
-        found = [d for d in compared_differences(scene) if not is_old(d.path)][:_MOST_ASSERTED]
+        found = [d for d in compared_differences(scene, writer.result) if not is_old(d.path)][
+            :_MOST_ASSERTED
+        ]
         lines += [f"assert {at_one_index(d.path)} == {literal(d.before, d.shape)};" for d in found]
-    return program_text([f"What {name} does in the old revision. It fails in the new one."], lines)
+    return writer.program_text(
+        [f"What {name} does in the old revision. It fails in the new one."], lines
+    )

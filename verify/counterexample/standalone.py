@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verify.asl import syntax
+from verify.asl.generated import COPY_SUFFIX
 from verify.asl.lexer import blanked
 from verify.asl.outline import outline
 from verify.source import Source, Span
 
 # A field after a dot is never one of these declarations.
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*|(?<=\.\.)[A-Za-z_]\w*")
-_SUFFIX = "_copy"
 
 
 class _Declaration(NamedTuple):
@@ -44,7 +44,7 @@ def _renamed(text: str, names: set[str]) -> str:
     pieces, at = [], 0
     for word in _NAME.finditer(_code(text)):
         if word[0] in names:
-            pieces += [text[at : word.end()], _SUFFIX]
+            pieces += [text[at : word.end()], COPY_SUFFIX]
             at = word.end()
     return "".join([*pieces, text[at:]])
 
@@ -70,6 +70,6 @@ def with_declarations(test: str, own: Sequence[Source], given: Sequence[Source])
     if any(each.holds_state for each in needed):
         return test
     copies = [each.span.text.rstrip(";") + ";\n\n" for each in candidates if each in needed]
-    heading, main, body = test.rpartition("func main()")
+    heading, main, body = test.partition("\nfunc ")
     names = {name for each in needed for name in each.names}
-    return heading + _renamed("".join([*copies, main, body]), names)
+    return f"{heading}\n" + _renamed("".join([*copies, main[1:], body]), names)

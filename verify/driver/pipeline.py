@@ -31,11 +31,13 @@ def _is_lost(case: Decision) -> bool:
 
 
 class Pipeline:
-    def __init__(self, topics: Mapping[str, Topic], options: Options) -> None:
+    def __init__(
+        self, topics: Mapping[str, Topic], options: Options, twins: frozenset[str] = frozenset()
+    ) -> None:
         self._topics, self.options = topics, options
         self.scheduler = Scheduler(self._work, options)
         self._cache = options.cache and options.searches and Cache(options.cache, options)
-        self._proofs = options.proofs and ProofFolder(options.proofs)
+        self._proofs = options.proofs and ProofFolder(options.proofs, twins)
         self._stored = cache(self._proofs.read) if self._proofs else None
         self._cases: dict[Obligation, tuple[frozenset[Name], Decision]] = {}
 

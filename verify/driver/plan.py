@@ -14,7 +14,7 @@ from verify.counterexample.reference_loading import load_reference
 from verify.errors import InputError, did_you_mean
 from verify.kernel.properties import SuiteTheory
 from verify.kernel.theorem import Name, Role
-from verify.pto.clauses import Clause, find_clauses
+from verify.pto.clauses import Clause, find_clauses, missing_clause
 from verify.results import Result, Verdict
 from verify.source import Source
 from verify.suite.binding import bind_encoding, bind_property
@@ -136,10 +136,7 @@ def _unit(suite: Suite, encoding: Encoding, inputs: Inputs, cache_folder: Path |
     for stated in suite.properties:
         if stated.encoding == encoding.name:
             if stated.clause is not None and stated.clause.text not in clauses:
-                message = f"the sources have no clause `{stated.clause.text}`"
-                raise InputError(
-                    message, stated.clause.span, did_you_mean(stated.clause.text, clauses)
-                )
+                raise missing_clause(stated.clause.text, stated.clause.span, program.sources)
             claims[stated] = bind_property(stated, system)
     reference = None
     if encoding.reference is not None:

@@ -20,15 +20,17 @@ class Unusable(NamedTuple):
 
 
 class ProofFolder:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, twins: frozenset[str] = frozenset()) -> None:
+        """`twins` are the `encoding/subject`s that differ from another only in their capitals."""
+        self._folder, self._twins = folder, twins
 
     def _path(self, encoding: str, name: Name) -> Path:
         role = "" if name.role is Role.PROPERTY else name.role.value
         folder = self._folder / safe_name(encoding) / role
         if name.fact is not None:
             folder = folder / safe_name(name.fact[0]) / str(name.fact[1])
-        return folder / f"{safe_name(name.subject)}.json"
+        is_twin = f"{encoding}/{name.subject}" in self._twins
+        return folder / f"{safe_name(name.subject, is_twin=is_twin)}.json"
 
     def read(self, encoding: str, name: Name) -> Certificate | Unusable:
         path = self._path(encoding, name)

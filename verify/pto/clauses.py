@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
+from verify.errors import InputError, did_you_mean
 from verify.results import Extent, Result, Verdict
 from verify.source import Source, Span
 
 _BLOCK = re.compile(
-    r"//[ \t]*NDF-BEGIN:[ \t]*(\S+)[ \t\r]*\n((?:[ \t]*//.*\n)*?)[ \t]*//[ \t]*NDF-END:"
+    r"//[ \t]*NDF-BEGIN:[ \t]*(\S+)[ \t\r]*\n"
+    r"((?:[ \t]*(?://(?![ \t]*NDF-BEGIN:).*)?\n)*?)[ \t]*//[ \t]*NDF-END:"
+)
+# A line that is meant as a marker, however it is spelled. A sentence that mentions one is not.
+_MARKER = re.compile(
+    r"^[ \t]*(?:/[/*]|\*)[/*! \t]*NDF[-_ ](BEGIN|END)"
+    r"(?:[ \t]*:[ \t]*(\S*).*|[ \t]+(\S+)[ \t*/]*|[ \t]*)$",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
@@ -37,6 +45,41 @@ def find_clauses(sources: Iterable[Source]) -> dict[str, Clause]:
             attributes = dict(re.findall(r"(\w+)=(\S+)", header))
             clauses[block[1]] = Clause(block[1], Span(source, *block.span(1)), attributes, text)
     return clauses
+
+
+def malformed_clauses(sources: Iterable[Source]) -> Iterator[tuple[str, InputError]]:
+    """Each marker that belongs to no clause, with the id that it seems to give."""
+    for source in sources:
+        if "NDF" not in source.text and "ndf" not in source.text:
+            continue
+        blocks = [block.span() for block in _BLOCK.finditer(source.text)]
+        begun = None
+        for marker in _MARKER.finditer(source.text):
+            word, name = marker[1].upper(), marker[2] or marker[3] or ""
+            if any(start < marker.end() and marker.start() < end for start, end in blocks):
+                begun = None
+            elif word == "BEGIN" or begun is None:
+                begun = name if word == "BEGIN" else None
+                yield name, _malformed(Span(source, marker.start(1) - 4, marker.end()), word, name)
+            else:
+                begun = None  # Its beginning has been reported.
+
+
+def _malformed(span: Span, word: str, name: str) -> InputError:
+    begin, end = (f"`// NDF-{each}: {name or 'ID'}`" for each in ("BEGIN", "END"))
+    if word == "END":
+        return InputError("this NDF-END has no NDF-BEGIN", span, f"open the clause with {begin}")
+    if span.position.line_text.replace("//", "// ").split() != ["//", "NDF-BEGIN:", name]:
+        return InputError("this does not open a clause", span, f"write {begin} alone on its line")
+    hint = f"close it with {end}, and put only `//` comments between the two"
+    return InputError(f"the clause `{name}` has no NDF-END", span, hint)
+
+
+def missing_clause(name: str, span: Span | None, sources: Sequence[Source]) -> InputError:
+    """Why the sources have no clause of this id."""
+    return dict(malformed_clauses(sources)).get(name) or InputError(
+        f"the sources have no clause `{name}`", span, did_you_mean(name, find_clauses(sources))
+    )
 
 
 class ClauseStatus(Enum):

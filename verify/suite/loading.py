@@ -61,7 +61,7 @@ def load_suite(folder: str | Path) -> Suite:
         encodings[path.stem] = read_encoding(path, read_source(path))
     properties: dict[str, Property] = {}
     for path in suite_files(root / "properties", _FILE_KEYS):
-        for stated in _properties(path, encodings):
+        for stated in read_properties(read_source(path), encodings):
             if stated.name in properties:
                 first = properties[stated.name].span
                 raise InputError(f"the id `{stated.id}` is also used at {first}", stated.span)
@@ -118,9 +118,8 @@ def _loop(node: Node) -> LoopEntry:
     return LoopEntry(fields.span, function, index, number, invariant)
 
 
-def _properties(path: Path, encodings: Mapping[str, Encoding]) -> list[Property]:
-    tree = read_tree(read_source(path))
-    fields = Fields(tree, "a file of properties", ("encoding", "properties"))
+def read_properties(source: Source, encodings: Mapping[str, Encoding]) -> list[Property]:
+    fields = Fields(read_tree(source), "a file of properties", ("encoding", "properties"))
     name = fields.required("encoding")
     if name.text not in encodings:
         hint = did_you_mean(name.text, encodings)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from verify.core.nodes import Expr, Function, Local
-from verify.core.program import Program
+from verify.core.program import Program, is_key
 from verify.core.types import BoolType
 from verify.errors import InputError, did_you_mean
 from verify.source import Source
@@ -15,13 +16,16 @@ from verify.suite.yaml_tree import Scalar
 def find_function(program: Program, name: Scalar) -> Function:
     """By its name or, where that is overloaded, by its key."""
     names, wanted = program.function_names(), name.text.strip()
-    keys = names.get(wanted) or [key for keys in names.values() for key in keys if key == wanted]
-    if not keys:
-        raise InputError(f"there is no function `{wanted}`", name.span, did_you_mean(wanted, names))
-    if len(keys) > 1:
-        hint = "write one of: " + ", ".join(f'"{key}"' for key in keys)
-        raise InputError(f"`{wanted}` is overloaded", name.span, hint)
-    return program.function(keys[0])
+    bare = re.split(r"[\s({.]", wanted, maxsplit=1)[0]
+    if not (overloads := names.get(bare)):
+        raise InputError(f"there is no function `{wanted}`", name.span, did_you_mean(bare, names))
+    keys = [key for key in overloads if wanted == bare or is_key(wanted, key)]
+    if len(keys) == 1:
+        return program.function(keys[0])
+    choices = ", ".join(f'"{key}"' for key in overloads)
+    hint = f"write one of: {choices}" if overloads[1:] else f"write its name alone: {bare}"
+    message = f"`{wanted}` is overloaded" if keys else f"there is no function `{wanted}`"
+    raise InputError(message, name.span, hint)
 
 
 def condition(program: Program, text: Source, scope: Sequence[Local], *, after_call: bool) -> Expr:

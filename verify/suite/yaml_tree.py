@@ -21,6 +21,7 @@ QUOTING_HINT = (
     'or a `{`, `[` or `,` inside braces; for example  requires: "!ready"'
 )
 
+_CONDITIONS = ("requires", "ensures", "invariant", "reachable")
 _NO_BREAK_HINT = "there is a no-break space (U+00A0) near here; type an ordinary one in its place"
 _NEEDS_QUOTES = re.compile(r"\s*(?:- +)?(\w+):\s+((?:[!'\"]|[^{\[|>].*?: ).*?)(?:\s+#.*)?\s*")
 
@@ -263,7 +264,11 @@ class Fields:
     def required(self, key: str) -> Scalar:
         if key not in self:
             raise InputError(f"{self._what} needs `{key}`", self.span)
-        return as_scalar(self._pairs[key][1], f"`{key}`")
+        node = self._pairs[key][1]
+        if key in _CONDITIONS and isinstance(node, Items):
+            hint = f"join the conditions with `&&`, as in  {key}: (first) && (second)"
+            raise InputError(f"`{key}` must be a single value, not a list", node.span, hint)
+        return as_scalar(node, f"`{key}`")
 
     def nodes(self, key: str) -> tuple[Node, ...]:
         return as_list(self._pairs[key][1]) if key in self else ()

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from verify.core.nodes import Function
+from verify.core.program import is_key
 from verify.errors import InputError, did_you_mean
 from verify.sweeping.call_graph import CallGraph
 
 
 def _matching(graph: CallGraph, option: str, patterns: Sequence[str]) -> set[str]:
     def matches(function: Function, pattern: str) -> bool:
-        return function.key == pattern or fnmatchcase(function.name, pattern)
+        return is_key(pattern, function.key) or fnmatchcase(function.name, pattern)
 
     keys: set[str] = set()
     for pattern in patterns:

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from verify.asl import read_source
 from verify.asl.folders import asl_files
+from verify.asl.generated import is_config_patch
 from verify.errors import InputError, did_you_mean
 
 _HEADER = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*// *PTO-TEST:(.*)$", re.MULTILINE)
@@ -33,7 +35,8 @@ def discover(paths: Iterable[Path]) -> list[Case]:
     found: dict[Path, Case] = {}
     for root in paths:
         if root.is_dir():
-            names = {path.relative_to(root).as_posix(): path for path in map(Path, asl_files(root))}
+            files = (path for path in map(Path, asl_files(root)) if not _is_patch_of_a_test(path))
+            names = {path.relative_to(root).as_posix(): path for path in files}
         elif root.exists():
             names = {root.name: root}
         else:
@@ -41,6 +44,10 @@ def discover(paths: Iterable[Path]) -> list[Case]:
         for name, path in sorted(names.items()):
             found.setdefault(path.resolve(), Case(_declared_id(path) or name, name, path))
     return list(found.values())
+
+
+def _is_patch_of_a_test(path: Path) -> bool:
+    return path.name.endswith(".config.asl") and is_config_patch(read_source(path).text)
 
 
 def _declared_id(path: Path) -> str | None:
