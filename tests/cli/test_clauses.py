@@ -98,6 +98,9 @@ def test_sources_without_clauses_are_bad_input(workspace):
         ("// NDF-BEGIN X\n// NDF-END: X\n", "does not open a clause", "`// NDF-BEGIN: X`"),
         ("// ndf-begin: X\n// ndf-end: X\n", "does not open a clause", "`// NDF-BEGIN: X`"),
         ("/* NDF-BEGIN: X\n   NDF-END: X */\n", "does not open a clause", "`// NDF-BEGIN: X`"),
+        ("//\xa0NDF-BEGIN: X\n// NDF-END: X\n", "does not open a clause", "U+00A0"),
+        ("// NDF-BEGIN:\xa0X\n// NDF-END: X\n", "does not open a clause", "U+00A0"),
+        ("// NDF\u2011BEGIN: X\n// NDF\u2011END: X\n", "does not open a clause", "U+2011"),
         ("// NDF-END: X\n", "has no NDF-BEGIN", "`// NDF-BEGIN: X`"),
     ],
 )
@@ -111,6 +114,16 @@ def test_a_malformed_clause_is_named_and_swallows_no_other(workspace, typed, mes
     for ran in (unnamed, listed, named):
         assert ran.err.count("lock.asl:") == ran.err.count("lock.asl:1:4: ") == 1
         assert message in ran.err and hint in ran.err
+
+
+def test_only_a_patch_replaces_a_clause_in_silence(workspace):
+    copy = "// NDF-BEGIN: LOCK-001\n// Another text.\n// NDF-END: LOCK-001\n"
+    workspace.write("patch.asl", copy)
+    assert "replaces" not in workspace.prove("--patch=patch.asl").err
+    workspace.edit("lock.asl", "// NDF-BEGIN: LOCK-001", f"{copy}// NDF-BEGIN: LOCK-001")
+    for ran in (workspace.prove(), workspace.command("clauses")):
+        assert ran.code == 0
+        assert "lock.asl:4:15: this clause replaces the `LOCK-001` at lock.asl:1:15" in ran.err
 
 
 def test_a_blank_line_does_not_end_a_clause(workspace):

@@ -91,9 +91,9 @@ def _require_parameters_in_order(scope: Scope, header: syntax.Header) -> None:
             used[name.text] = None
         elif scope.declared_at(name.text) is None:
             error = unknown("name", name, [*declared, *scope.value_names()])
-            error.hint = (
-                error.hint or f"declare a parameter with `{header.name.text}{{{name.text}}}(...)`"
-            )
+            # In older ASL, an argument could be a width too.
+            if not error.hint or any(each.text == name.text for each, _ in header.arguments):
+                error.hint = f"declare a parameter with `{header.name.text}{{{name.text}}}(...)`"
             raise error
     if list(used) != declared:
         wanted = f"`{{{', '.join(used)}}}`" if used else "none"

@@ -14,6 +14,8 @@ _ACCESSOR = (
     " begin getter ... end; setter ... end; end;`"
 )
 _DECLARATION = "the type comes last, as in `var x: bits(8);` and `func F(n: integer) => bit`"
+_ARRAY = "write `array [[4]] of Type` for four elements, numbered from 0"
+_RESULT = "a result's type follows `=>`, as in `func F() => integer`"
 _JOIN = "bitvectors are joined as in `high :: low`"
 _COMPARE = "write `==` to compare"
 _DIFFER = "write `!=` for inequality"
@@ -67,7 +69,8 @@ _PAIRS = {
     ("/", "="): _DIFFER,
     ("!=", "="): _DIFFER,
     ("==", "="): _COMPARE,
-    ("array", "["): "write `array [[4]] of Type` for four elements, numbered from 0",
+    ("array", "["): _ARRAY,
+    (".", "<"): "fields are joined as in `flags.[N, Z]`",
 }
 # By what the parser wanted, and what it found.
 _IN_PLACE_OF = {
@@ -78,6 +81,10 @@ _IN_PLACE_OF = {
     ("an expression", "["): _JOIN,
     ("`of`", "is"): "write `type Name of record {field: Type};`",
     ("`of`", "="): "write `type Name of Type;`",
+    ("`]]`", ".."): _ARRAY,
+    ("`begin`", "-"): _RESULT,
+    ("`begin`", ":"): _RESULT,
+    ("nothing more", ";"): "an expression has no `;` after it",
     ("`=>`", ":"): "write `=>` after `when` and `otherwise`",
     **{
         (wanted, word): _DECLARATION
@@ -112,6 +119,8 @@ def syntax_hint(wanted: str, tokens: Sequence[str], at: int, span: Span) -> str 
         return "a block is closed by `end;`, with a semicolon"
     if before in ("getter", "setter") and token != "end":
         return _ACCESSOR
+    if before == "IN" and wanted == "`{`":
+        return "patterns go in braces, as in `x IN {'1xx0'}`"
     if before in _PREFIXES:
         return _WORDS[before]
     if token in _TYPE_WORDS and "UNKNOWN" in tokens[at + 1 : at + 5] and wanted == "an expression":

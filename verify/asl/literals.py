@@ -26,7 +26,10 @@ def number(token: str, span: Span) -> syntax.Constant:
         CONSTANT_SIZE.enforce(4 * (len(digits) - 2), span)
         return syntax.Constant(span, int(digits, 16))
     if not _DECIMAL.fullmatch(token):
-        raise InputError("malformed number", span, "numbers look like `42`, `0x2A` or `4.2`")
+        hint = "numbers look like `42`, `0x2A` or `4.2`"
+        if digits.startswith("0b"):
+            hint = f"a bitvector is written in quotes, as in `'{digits[2:42]}'`"
+        raise InputError("malformed number", span, hint)
     CONSTANT_SIZE.enforce(len(digits) * 10 // 3, span)
     value = Fraction(Decimal(digits))
     return syntax.Constant(span, value if "." in token else value.numerator)

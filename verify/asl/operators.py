@@ -28,6 +28,8 @@ _LOGICAL = frozenset({"&&", "||", "==>", "<=>"})
 _ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _BITWISE = frozenset({"AND", "OR", "XOR", "+", "-"})
 _FOR_BOOLEANS = {"AND": "&&", "OR": "||", "XOR": "!="}
+_FOR_BITVECTORS = {"&&": "a AND b", "||": "a OR b", "^": "a XOR b"}
+_SHIFTS = {"<<": "`LSL(x, n)`", ">>": "`LSR(x, n)` or `ASR(x, n)`"}
 
 
 def unary(symbol: str, operand: Expr, span: Span) -> Expr:
@@ -124,6 +126,10 @@ def _hint(symbol: str, one: Type, other: Type) -> str | None:
         return "on integers, write `DIV` or `DIVRM`"
     if kinds == {BitsType} and (symbol in _BITWISE or symbol in ("==", "!=")):
         return "the widths must be equal"
+    if kinds == {BitsType} and symbol in _FOR_BITVECTORS:
+        return f"on bitvectors, write `{_FOR_BITVECTORS[symbol]}`"
+    if isinstance(one, BitsType) and symbol in _SHIFTS:
+        return f"a bitvector is shifted by {_SHIFTS[symbol]}"
     if BitsType in kinds and kinds <= {BitsType, IntType}:
         return "`UInt` and `SInt` give a bitvector's value"
     return None

@@ -78,9 +78,11 @@ def execute(arguments: argparse.Namespace) -> int:
     suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
     patches = read_sources(arguments.patch)
-    sources = [s for encoding in suite.encodings.values() for s in encoding_sources(encoding)]
+    specs = list(map(encoding_sources, suite.encodings.values()))
+    sources = [source for spec in specs for source in spec]
     for _, error in malformed_clauses([*sources, *patches]):
         raise error  # The counts would be wrong.
+    reporting.note_lost_clauses(specs)
     known = find_clauses([*sources, *patches])
     clauses = _chosen(known, arguments.only, arguments.require)
     # A property that names no known clause is selected too, so that binding it reports the slip.

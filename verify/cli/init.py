@@ -12,7 +12,7 @@ from pathlib import Path
 from verify.api import prove
 from verify.asl import cache_folder, load_program, read_sources
 from verify.cli.exits import Exit
-from verify.cli.reporting import note_malformed_clauses
+from verify.cli.reporting import note_lost_clauses
 from verify.commands import init as starter
 from verify.concrete import DynamicError, Machine
 from verify.core.nodes import Function
@@ -62,7 +62,7 @@ def execute(arguments: argparse.Namespace) -> Exit:
     relative = [os.path.relpath(s.resolve(), encoding.parent.resolve()) for s in arguments.sources]
     actions = starter.state_changers(program, functions)
     clauses = list(find_clauses(sources).values())
-    note_malformed_clauses(sources)
+    note_lost_clauses([sources])
     write_text(encoding, starter.encoding_text(relative, actions), "x")
     write_text(properties, starter.properties_text(name, holding, failing, clauses), "x")
     print(f"wrote {encoding}\nwrote {properties}")

@@ -91,7 +91,8 @@ def _prove(arguments: argparse.Namespace) -> int:
         hint = "use fewer shards, or --allow-empty-shard"
         raise InputError("this shard has no property", hint=hint)
     # Which encodings a patch applies to must not depend on the shard.
-    inputs = read_inputs(suite, wanted, read_sources(arguments.patch))
+    patches = read_sources(arguments.patch)
+    inputs = read_inputs(suite, wanted, patches)
     read = (source.path for each in inputs.values() for source in (*each.sources, *each.patches))
     arguments.outputs.protect(read, [(stated.encoding, stated.id) for stated in selected])
     baseline = reporting.read_baseline(arguments)
@@ -103,7 +104,7 @@ def _prove(arguments: argparse.Namespace) -> int:
     if arguments.json or baseline:
         run = replace(run, results=with_statements(run.results, suite, inputs))
         run = with_old_statements_decided(run, baseline, suite, inputs, options)
-    reporting.note_malformed_clauses(s for x in inputs.values() for s in (*x.sources, *x.patches))
+    reporting.note_lost_clauses([each.sources for each in inputs.values()], patches)
     reporting.note_old_baseline(arguments, baseline)
     names = {stated.name for stated in suite.properties}
     results = run.results

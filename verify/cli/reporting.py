@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from math import inf
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from verify.driver.options import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Options
 from verify.errors import InputError
 from verify.files import write_text
 from verify.gate.baseline import against_baseline, held_results
-from verify.pto.clauses import malformed_clauses
+from verify.pto.clauses import malformed_clauses, repeated_clauses
 from verify.report import github, workflow_commands
 from verify.report.files import outdated_tests, write_counterexample, write_itf, write_queries
 from verify.report.json_reading import read_report
@@ -150,10 +151,13 @@ def note(text: str) -> None:
     print(printable(f"note: {text}"), file=sys.stderr)
 
 
-def note_malformed_clauses(sources: Iterable[Source]) -> None:
-    """No verdict depends on a clause that no property names, so the run has gone on."""
-    for _, error in malformed_clauses({each.path: each for each in sources}.values()):
-        note(f"{error.span}: {error.message}; {error.hint}")
+def note_lost_clauses(specs: Sequence[Sequence[Source]], patches: Iterable[Source] = ()) -> None:
+    """Those that are malformed or replaced. No verdict depends on one, so the run has gone on."""
+    files = {each.path: each for each in chain(*specs, patches)}
+    errors = [error for _, error in malformed_clauses(files.values())]
+    errors += chain.from_iterable(map(repeated_clauses, specs))
+    for text in dict.fromkeys(f"{each.span}: {each.message}; {each.hint}" for each in errors):
+        note(text)
 
 
 def note_old_baseline(arguments: argparse.Namespace, baseline: Sequence[Result]) -> None:

@@ -12,6 +12,7 @@ from verify.kernel.theorem import Role
 from verify.results import CaseResult, Result
 from verify.search.splitting import case_label
 from verify.suite.declarations import Property
+from verify.suite.yaml_tree import list_hint
 
 
 def with_cases(result: Result, unit: Unit, stated: Property, decision: Decision) -> Result:
@@ -46,7 +47,7 @@ def _warnings(unit: Unit, stated: Property, cases: list[CaseResult]) -> Iterator
         decoders, subjects = unit.system.decoders, unit.system.subjects_of(unit.claims[stated])
         if not decoders.forms_named([pattern.text], subjects):
             names = (name for key in decoders.of(subjects) for name in decoders.names(key).values())
-            hint = did_you_mean(pattern.text, names)
+            hint = list_hint(pattern.text) or did_you_mean(pattern.text, names)
             yield f"`except` lists `{pattern.text}`, which is no case" + (
                 f"; {hint}" if hint else ""
             )

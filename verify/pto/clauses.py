@@ -20,8 +20,8 @@ _BLOCK = re.compile(
 )
 # A line that is meant as a marker, however it is spelled. A sentence that mentions one is not.
 _MARKER = re.compile(
-    r"^[ \t]*(?:/[/*]|\*)[/*! \t]*NDF[-_ ](BEGIN|END)"
-    r"(?:[ \t]*:[ \t]*(\S*).*|[ \t]+(\S+)[ \t*/]*|[ \t]*)$",
+    r"^[ \t]*(?:/[/*]|\*)[/*! \t\xa0]*NDF[-_ \u2010-\u2014](BEGIN|END)"
+    r"(?:[ \t\xa0]*:[ \t\xa0]*(\S*).*|[ \t]+(\S+)[ \t*/]*|[ \t]*)$",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -36,15 +36,17 @@ class Clause:
 
 def find_clauses(sources: Iterable[Source]) -> dict[str, Clause]:
     """By id. A later source's clause replaces an earlier one's, as a patch's should."""
-    clauses = {}
+    return {clause.id: clause for clause in _clauses(sources)}
+
+
+def _clauses(sources: Iterable[Source]) -> Iterator[Clause]:
     for source in sources:
         for block in _BLOCK.finditer(source.text) if "NDF-BEGIN" in source.text else ():
             lines = [line.strip().removeprefix("//").strip() for line in block[2].splitlines()]
             header = " ".join(line for line in lines if line.startswith("ndf:"))
             text = " ".join(line for line in lines if line and not line.startswith("ndf:"))
             attributes = dict(re.findall(r"(\w+)=(\S+)", header))
-            clauses[block[1]] = Clause(block[1], Span(source, *block.span(1)), attributes, text)
-    return clauses
+            yield Clause(block[1], Span(source, *block.span(1)), attributes, text)
 
 
 def malformed_clauses(sources: Iterable[Source]) -> Iterator[tuple[str, InputError]]:
@@ -69,10 +71,23 @@ def _malformed(span: Span, word: str, name: str) -> InputError:
     begin, end = (f"`// NDF-{each}: {name or 'ID'}`" for each in ("BEGIN", "END"))
     if word == "END":
         return InputError("this NDF-END has no NDF-BEGIN", span, f"open the clause with {begin}")
-    if span.position.line_text.replace("//", "// ").split() != ["//", "NDF-BEGIN:", name]:
+    line = span.position.line_text
+    if odd := re.search(r"[\xa0\u2010-\u2014]", line):
+        hint = f"it has the character U+{ord(odd[0]):04X}; type {begin} with plain spaces and `-`"
+        return InputError("this does not open a clause", span, hint)
+    if line.replace("//", "// ").split() != ["//", "NDF-BEGIN:", name]:
         return InputError("this does not open a clause", span, f"write {begin} alone on its line")
     hint = f"close it with {end}, and put only `//` comments between the two"
     return InputError(f"the clause `{name}` has no NDF-END", span, hint)
+
+
+def repeated_clauses(sources: Iterable[Source]) -> Iterator[InputError]:
+    """Each clause that replaces one of the same id. Patches are meant to, so leave them out."""
+    first: dict[str, Span] = {}
+    for clause in _clauses(sources):
+        if (earlier := first.setdefault(clause.id, clause.span)) is not clause.span:
+            message = f"this clause replaces the `{clause.id}` at {earlier}"
+            yield InputError(message, clause.span, "give each clause an id of its own")
 
 
 def missing_clause(name: str, span: Span | None, sources: Sequence[Source]) -> InputError:

@@ -10,7 +10,7 @@ from verify.core.program import Program, is_key
 from verify.core.types import BoolType
 from verify.errors import InputError, did_you_mean
 from verify.source import Source
-from verify.suite.yaml_tree import Scalar
+from verify.suite.yaml_tree import Scalar, list_hint
 
 
 def find_function(program: Program, name: Scalar) -> Function:
@@ -18,7 +18,8 @@ def find_function(program: Program, name: Scalar) -> Function:
     names, wanted = program.function_names(), name.text.strip()
     bare = re.split(r"[\s({.]", wanted, maxsplit=1)[0]
     if not (overloads := names.get(bare)):
-        raise InputError(f"there is no function `{wanted}`", name.span, did_you_mean(bare, names))
+        hint = list_hint(wanted) or did_you_mean(bare, names)
+        raise InputError(f"there is no function `{wanted}`", name.span, hint)
     keys = [key for key in overloads if wanted == bare or is_key(wanted, key)]
     if len(keys) == 1:
         return program.function(keys[0])

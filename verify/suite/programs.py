@@ -14,7 +14,7 @@ from verify.core.program import Program
 from verify.errors import InputError
 from verify.source import Source
 from verify.suite.declarations import Encoding
-from verify.suite.yaml_tree import Scalar
+from verify.suite.yaml_tree import Scalar, list_hint
 
 
 def expanded_path(encoding: Encoding, text: Scalar) -> Path:
@@ -36,7 +36,9 @@ def resolve_path(encoding: Encoding, text: Scalar) -> Path:
     """The expanded path, which must exist."""
     path = expanded_path(encoding, text)
     if not os.path.exists(path):
-        hint = "a relative path starts from the folder of this file"
+        hint = list_hint(text.text) or "a relative path starts from the folder of this file"
+        if "\\" in text.text:
+            hint = "separate folders with `/`"
         raise InputError(f"{os.path.normpath(path)} does not exist", text.span, hint)
     tidy = Path(os.path.normpath(path))
     return tidy if tidy.exists() and tidy.samefile(path) else path

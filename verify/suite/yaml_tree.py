@@ -22,6 +22,7 @@ QUOTING_HINT = (
 )
 
 _CONDITIONS = ("requires", "ensures", "invariant", "reachable")
+_MAPPINGS = ("forall", "exists", "config", "abstract")
 _NO_BREAK_HINT = "there is a no-break space (U+00A0) near here; type an ordinary one in its place"
 _NEEDS_QUOTES = re.compile(r"\s*(?:- +)?(\w+):\s+((?:[!'\"]|[^{\[|>].*?: ).*?)(?:\s+#.*)?\s*")
 
@@ -82,6 +83,8 @@ def _hint(span: Span) -> str:
     if "\N{NO-BREAK SPACE}" in "".join(nearby):
         return _NO_BREAK_HINT
     line = _NEEDS_QUOTES.fullmatch(position.line_text)
+    if line and line[1] in _MAPPINGS:
+        return f"move `{line[2]}` to a line of its own, indented under `{line[1]}:`"
     if line and position.column > line.start(2):
         return f"put it in double quotes:  {line[1]}: {json.dumps(line[2], ensure_ascii=False)}"
     if (
@@ -208,7 +211,17 @@ def is_blank(node: Node) -> bool:
     return isinstance(node, Scalar) and node.span.text.strip() in ("", "~", "null")
 
 
+def list_hint(text: str) -> str | None:
+    """For a value that names nothing, and may have been meant as several."""
+    if "," not in re.sub(r"\(.*\)|\{.*\}", "", text):
+        return None
+    return "this is one value; a list goes in square brackets, as in [A, B], or one to a `-` line"
+
+
 def as_scalar(node: Node, what: str) -> Scalar:
+    if isinstance(node, Items) and all(isinstance(each, Scalar) for each in node.nodes):
+        hint = "give one item without the list; if the brackets belong to it, use double quotes"
+        raise InputError(f"{what} must be a single value, not a list", node.span, hint)
     if not isinstance(node, Scalar):
         raise InputError(f"{what} must be a single value", node.span, QUOTING_HINT)
     if not node.text.strip():
