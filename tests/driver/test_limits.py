@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+import weakref
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,24 @@ def test_a_worker_that_spins_is_stopped(workspace, sums, solving_with, monkeypat
     solving_with(lambda *query: sum(range(10**14)))
     ran = workspace.prove(sums(["mix-adds"]), "--timeout=0.3")
     assert ran.verdicts == {"mix-adds": "unknown"} and "the worker was stopped" in ran.out
+
+
+def test_a_worker_keeps_no_solver_of_an_earlier_job(workspace, monkeypatch):
+    alive, check = weakref.WeakSet(), Z3.check
+
+    def counting(solver, *query):
+        alive.add(solver)
+        with open("alive", "a") as file:
+            print(len(alive), file=file)
+        return check(solver, *query)
+
+    monkeypatch.setattr(Z3, "check", counting)
+    spec = "func Twice(n: integer) => integer begin return n + n; end;"
+    claim = {"call": "Twice", "requires": "n > 9"}
+    claims = {f"p{k}": claim | {"ensures": f"result > n + {k}"} for k in range(5)}
+    assert workspace.prove(write_suite(Path("s"), spec, claims), "--jobs=1").code == 0
+    counts = Path("alive").read_text().split()
+    assert len(counts) >= 5 and set(counts) == {"1"}
 
 
 def test_what_is_left_at_the_deadline_is_unknown_and_is_reported(workspace):

@@ -93,11 +93,12 @@ def test_the_forms_that_are_not_excepted_must_hold(tmp_path, style, names):
 
 
 def test_an_exception_that_holds_or_is_no_form_is_reported(workspace):
-    claim = NEXT | {"except": ["J", "C.J", "RESET", "ADD", "Op_STT"]}
+    claim = NEXT | {"except": ["J", "C.J", "RESET", "ADD", "Op_STT", "J, ADD"]}
     ran = workspace.prove(write_suite(Path("s"), STYLES["labels"], {"p": claim}))
     assert "2 forms proved, 4 excepted" in ran.out
     assert "`except` lists `Op_ADD`, for which the claim holds" in ran.out
     assert "`except` lists `Op_STT`, which is no case; did you mean `Op_ST`?" in ran.out
+    assert "`except` lists `J, ADD`, which is no case; this is one value; a list" in ran.out
 
 
 def test_a_claim_of_which_every_form_is_excepted_is_vacuous(tmp_path):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
@@ -170,7 +171,7 @@ class Topic(ABC):
         forget_all()
         budget = Budget(obligation.seconds or options.timeout, depth=options.depth)
         portfolio = Portfolio(solver_named(options.solver_name), budget, frozenset(options.without))
-        with budget.timing("other"):
+        with closing(portfolio), budget.timing("other"):
             try:
                 decision = self._decided(obligation, portfolio, options)
             except Rejected as obstacle:

@@ -52,6 +52,10 @@ class Portfolio:
         self._refuted = {FALSE: FALSE_IS_UNSAT}
         self._posed: dict[Term, Problem] = {}  # so that asking again repeats no work
 
+    def close(self) -> None:
+        """Frees the solver's memory now. Python's collector cannot see it, and would come late."""
+        del self._solver
+
     def pose(
         self, formula: Term, method: Sequence[str] = (), *, by_paths: bool = False
     ) -> Callable[[float], Answer]:
