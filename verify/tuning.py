@@ -19,6 +19,8 @@ MAX_INDUCTION = 8  # A claim that needs a larger k usually needs a lemma.
 MAX_WAITING_QUESTIONS = 3  # More would starve each other.
 MAX_STUCK_DEPTHS = 3  # What stops three depths will stop the rest.
 LEMMA_EFFORT = 32  # Every property waits for the lemmas.
+MAX_LEMMAS_AT_ONCE = 24  # With more, stating all in each proof would cost as their square.
+MAX_LEMMA_ROUNDS, NEW_LEMMAS_A_ROUND = 4, 2  # A proof that needs more gets them all.
 GLANCE_EFFORT, GLANCE_DEPTH = 2, 2  # Summaries and mutants are many, and most are easy.
 WITNESS_EFFORT, MAX_WITNESS_DEPTH = 2, 6  # The proof stands without a witness, with a note.
 ILL_DEFINED_EFFORT, MAX_ILL_DEFINED_DEPTH = 4, 4  # There is a counterexample already.
@@ -254,6 +256,7 @@ MAX_SMALL_INDEX = 1  # Two elements show nearly every fault.
 # Prices of work, measured on the bundled models.
 TERM_PRICE = 1e-5  # Making a term.
 STEP_PRICE = 5e-5  # Encoding a call, or a pass of a loop.
+STEPS_A_PAYMENT = 16  # Each reads the clock, which takes as long as a step does.
 QUERY_CHARACTER_PRICE = 1e-6  # Printing and reading a query.
 SAMPLED_TERMS_A_SECOND = 4_000_000  # Evaluating them.
 DRAWING_PRICE = 25  # In terms, of drawing a value or of an operation on fractions.
@@ -274,6 +277,7 @@ RUN_PRICE, FUEL_PRICE = 4e-5, 1e-6  # The work of starting a run, and of each ca
 
 # Shrinking, which only makes a trace easier to read.
 SHRINK_FUEL = 100_000  # A simpler trace that runs longer is no gain.
+EXPECTED_SHRINK_FUEL = 800_000  # In all its trials. The trace of an expected result is not printed.
 MAX_SHRINK_TRIALS, MAX_SHRINK_SECONDS, MAX_SHRINK_ROUNDS = 4000, 8.0, 3
 MAX_REPLAYED_STEPS = 30_000  # In all the trials for one trace. They take half a second.
 MAX_CLEARED_BITS = 64  # Of one value, each by a trial of its own.

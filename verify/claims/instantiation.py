@@ -16,7 +16,7 @@ from verify.core.types import BitsType, BoolType, EnumType, IntType
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, implies
-from verify.smt.terms import FALSE, INT, TRUE, Op, Term, postorder
+from verify.smt.terms import FALSE, INT, TRUE, Op, Term, postorder, subterms
 from verify.suite.system import Claim
 from verify.symbolic.equality import Equality
 from verify.symbolic.executor import Executor, State
@@ -44,7 +44,7 @@ def with_array_equalities(equality: Equality, formula: Term) -> Term:
     """Adds that long arrays which were found equal agree wherever the formula looks."""
     if not equality.sampled:
         return formula
-    terms = list(postorder([formula]))
+    terms = subterms(formula)
     return and_(equality.instances(set(terms), array_indices(terms)), formula)
 
 
@@ -56,7 +56,7 @@ def with_passes(
         return formula
     values = ((name, value) for each in inputs for name, value in each.values.items())
     integers_ = (x for name, x in values if isinstance(name.type, IntType) and isinstance(x, Term))
-    terms = set(postorder([formula]))
+    terms = set(subterms(formula))
     # One that picks an array, such as the number of a register, is no index into it.
     picking = {
         x for term in terms if term.op is Op.SYMBOL for x in term.args[:1] if len(term.args) > 1

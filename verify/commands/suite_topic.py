@@ -76,7 +76,7 @@ class SuiteTopic(Topic):
         self._stated = {Name(Role.PROPERTY, stated.id): stated for stated in unit.claims}
         config = (scalar.text for pair in unit.encoding.config for scalar in pair)
         self.meanings = Meanings(unit.system.program, options, unit.encoding.name, *config)
-        self._claim = cache(self._claim_digest)
+        self._claim, self._given = cache(self._claim_digest), cache(self._given_digest)
         self._libraries = LibraryStore(unit.system, options)
 
     def discharge(self, obligation: Obligation, options: Options) -> Decision:
@@ -120,8 +120,9 @@ class SuiteTopic(Topic):
             return as_found(end)
         if isinstance(end, Witness):
             replay = ill_defined_first(search, end.replay)
+            is_shown = obligation.is_shown
             return Found.of(
-                self._traces(conditions, replay) if obligation.is_shown else [replay.trace]
+                self._traces(obligation, conditions, replay) if is_shown else [replay.trace]
             )
         if isinstance(end, Open):
             return as_found(with_advice(conditions.conjecture, end))
@@ -134,11 +135,13 @@ class SuiteTopic(Topic):
             return one_step_proof(search)
         if obligation.aim is Aim.ONE_FORM:  # Other engines read every callee.
             return search.decide(Goal.DECISIVE)
-        stated = self._stated.get(obligation.name.whole)
-        expects_trace = stated is not None and stated.expected is stated.kind.with_trace
         is_large = obligation.is_brief and obligation.is_sliced and not is_narrow
         decide = decide_briefly if is_large else decide_fully
-        return (expects_trace and search.sample()) or decide(search)
+        return (self._expects_trace(obligation) and search.sample()) or decide(search)
+
+    def _expects_trace(self, obligation: Obligation) -> bool:
+        stated = self._stated.get(obligation.name.whole)
+        return stated is not None and stated.expected is stated.kind.with_trace
 
     def _program(self, obligation: Obligation, conditions: Conditions) -> Found:
         """Its hint is a stored certificate, whose trace stands if it still replays."""
@@ -183,7 +186,7 @@ class SuiteTopic(Topic):
         if not (replays and obligation.goals & Goal.TARGET):
             return None
         if obligation.name.cases and obligation.is_shown:
-            return Found.of(self._traces(conditions, replays[0]))
+            return Found.of(self._traces(obligation, conditions, replays[0]))
         is_worst = ill_defined_first(Search(conditions), replays[0]) is replays[0]
         return Found(replace_fields(EMPTY, traces=obligation.hints.traces)) if is_worst else None
 
@@ -199,12 +202,17 @@ class SuiteTopic(Topic):
             return choose_split(conditions, outer, by_words=True)
         return None
 
-    def _traces(self, conditions: Conditions, found: Replay) -> list[Trace]:
+    def _traces(self, obligation: Obligation, conditions: Conditions, found: Replay) -> list[Trace]:
         """A test runs the real bodies, so it may need a second trace that works with those."""
         replayer, claim = conditions.conjecture.replayer, conditions.conjecture.claim
         budget, goal = conditions.portfolio.budget, found.met & Goal.DECISIVE
+        is_news = found.error is not None or not self._expects_trace(obligation)
+        fuel, decoders = (
+            inf if is_news else tuning.EXPECTED_SHRINK_FUEL,
+            conditions.conjecture.forms,
+        )
         with budget.timing("counterexample"):
-            traces = [shrunk(replayer, claim, found, decoders=conditions.conjecture.forms)]
+            traces = [shrunk(replayer, claim, found, decoders=decoders, most_fuel=fuel)]
             unpinned = self._system.summaries and replayer.replay(claim, traces[0], pinned=False)
             if not unpinned or unpinned.met & Goal.DECISIVE == goal:
                 return traces
@@ -259,11 +267,8 @@ class SuiteTopic(Topic):
         return Shown(in_pto_form(shown, subject, self._system.program.sources))
 
     def meaning(self, obligation: Obligation) -> object:
-        name, given = (
-            obligation.name.whole,
-            sorted((x for x in obligation.given if not x.fact), key=repr),
-        )
-        claims = [(each, self._claim(each)) for each in (name, *given) if obligation.goals]
+        name = obligation.name.whole
+        claims = (self._claim(name), self._given(obligation.given)) if obligation.goals else ()
         stated, system = self._stated.get(name), self._system
         is_from_init = name.role is Role.INIT or (
             obligation.goals and not self.theory.claim(name).from_any
@@ -279,6 +284,10 @@ class SuiteTopic(Topic):
         grounds = self.theory.kept(obligation.name, obligation.given)[1]
         lemmas = [(key, grounds[key]) for key in sorted(footprint.interfaces & grounds.keys())]
         return self.meanings.within(footprint, self._system.effects), lemmas
+
+    def _given_digest(self, given: frozenset[Name]) -> str:
+        names = sorted((each for each in given if not each.fact), key=repr)
+        return digest([(each, self._claim(each)) for each in names])
 
     def _claim_digest(self, name: Name) -> str:
         claim, stated = self.theory.claim(name), self._stated.get(name)

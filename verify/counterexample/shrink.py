@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 from verify import tuning
@@ -87,8 +88,10 @@ def shrunk(
     most_trials: int | None = None,
     goals: Goal = Goal.DECISIVE,
     decoders: Collection[str] = (),
+    most_fuel: float = inf,
 ) -> Trace:
     """By default, a trace shows the same thing if it meets the same goals with the same forms."""
+    most_fuel += replayer.machine.fuel_used
 
     def forms_in(replay: Replay) -> list[dict[str, int]]:
         return [dict(reversed(run.path.forms)) for run in replay.runs] if decoders else []
@@ -100,6 +103,8 @@ def shrunk(
         return replay.met & goals == found.met & goals and forms_in(replay) == forms
 
     def accepts(values: Sequence[Value]) -> bool:
+        if replayer.machine.fuel_used > most_fuel:
+            return False
         return (still_shows or meets_same)(with_values(replayer, found.trace, values))
 
     slots = all_slots(replayer, claim, found)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from verify.claims.facts import Fact, facts_of
 from verify.claims.summaries import promise_of
@@ -33,6 +33,7 @@ class SuiteTheory(Theory):
         self._safe = {s.id: claim for s, claim in claims.items() if claim.kind is Kind.SAFE}
         self.actions: dict[str, Action] = {}
         self.facts, self._kept_by = cache(self._facts), cache(self._kept)
+        self._lemmas_in = lru_cache(maxsize=8)(self._lemmas)
         repeats: Counter[str] = Counter()
         for action in system.actions:
             repeats[key := action.function.key] += 1
@@ -74,20 +75,23 @@ class SuiteTheory(Theory):
         return replace(call, requires=summary.requires, uses_summaries=False)
 
     def conjecture(self, name: Name, given: Set[Name]) -> Conjecture:
-        offered = {
-            each.subject: self.claim(each)
-            for each in given
-            if each.role is Role.PROPERTY and not each.cases
-        }
-        lemmas = {subject: claim for subject, claim in sorted(offered.items()) if claim.is_lemma}
-        calls, grounds = self.kept(name, given)
+        (calls, grounds), lemmas = self.kept(name, given), self._lemmas_in(frozenset(given))[0]
         return Conjecture(self.replayer, self.claim(name), lemmas, calls=calls, grounds=grounds)
+
+    def _lemmas(self, given: frozenset[Name]) -> tuple[dict[str, Claim], list[Name]]:
+        """The invariants among them, and the lemmas about callees."""
+        ids = sorted(x.subject for x in given if x.role is Role.PROPERTY and not x.cases)
+        claims = ((id_, self.claim(Name(Role.PROPERTY, id_))) for id_ in ids)
+        return {id_: claim for id_, claim in claims if claim.is_lemma}, [x for x in given if x.fact]
 
     def kept(self, name: Name, given: Set[Name]) -> _Kept:
         """The facts that each callee keeps if the given lemmas hold, and which lemmas say so."""
         is_own = name.fact or name.role in (Role.PROPERTY, Role.UNEXCEPTED)
-        id_ = name.fact[0] if name.fact else name.subject
-        proved = frozenset(x for x in given if is_own and x.fact and x.fact[0] == id_)
+        id_, offered = (
+            name.fact[0] if name.fact else name.subject,
+            self._lemmas_in(frozenset(given)),
+        )
+        proved = frozenset(x for x in offered[1] if is_own and x.fact and x.fact[0] == id_)
         return self._kept_by(id_, proved) if proved else ({}, {})
 
     def _facts(self, id_: str) -> list[Fact]:

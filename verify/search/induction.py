@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
 from math import prod
 
 import msgspec
 
 from verify import tuning
 from verify.claims.instantiation import Instances
+from verify.concrete import DynamicError, OutOfFuel
 from verify.core.shapes import count_of
-from verify.counterexample.replay import Replayer
-from verify.counterexample.trace import Goal
+from verify.counterexample.pinning import Diverged
+from verify.counterexample.replay import NO_CLAIM, Replayer
+from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
+from verify.kernel.theory import Conjecture
 from verify.search.cegar import suspects
 from verify.search.models import gap_in, trace_in
 from verify.search.outcomes import Open, Outcome
@@ -28,6 +33,23 @@ def has_few_instances(replayer: Replayer, claim: Claim) -> bool:
     return prod(counts) <= tuning.MAX_LISTED_INSTANCES
 
 
+def _broken_lemmas(
+    conjecture: Conjecture, trace: Trace | None, used: Collection[str]
+) -> Iterator[str]:
+    """Those with no bound names that are false of its first state."""
+    machine = conjecture.replayer.machine
+    if trace is None or trace.start is None:
+        return
+    conjecture.replayer.replay(NO_CLAIM, Trace(trace.start), tuning.TRIAL_FUEL)
+    for name, lemma in conjecture.lemmas.items():
+        if lemma is conjecture.claim or lemma.bound or lemma.condition is None or name in used:
+            continue
+        with suppress(DynamicError, OutOfFuel, Diverged):
+            holds = machine.evaluate(lemma.condition, {}, fuel=tuning.TRIAL_FUEL)
+            if holds is lemma.kind.is_reachability:
+                yield name
+
+
 class InductionStep:
     def __init__(
         self, conditions: Conditions, effort: Effort, goal: Goal, k: int, is_quick: bool
@@ -37,6 +59,7 @@ class InductionStep:
         self._conditions, self._effort, self._goal, self._k = conditions, effort, goal, k
         self._conjecture = conditions.conjecture
         self._tried: set[Term] = set()
+        self._breaking: Trace | None = None
 
     def attempt(self, abstraction: Abstraction) -> Task[Outcome]:
         self._tried.clear()
@@ -48,6 +71,8 @@ class InductionStep:
         """With ever stronger hypotheses."""
         more = (*self._conjecture.hypotheses, *self._conjecture.earlier)
         yield from [] if more else [Query(abstraction)]
+        if len(self._conjecture.lemmas) > tuning.MAX_LEMMAS_AT_ONCE and not abstraction.lockstep:
+            yield from self._with_few_lemmas(abstraction)
         lemmas = () if abstraction.lockstep else self._relevant_lemmas(abstraction)
         yield Query(abstraction, lemmas, Instances.RELEVANT)
         claims = [
@@ -57,6 +82,16 @@ class InductionStep:
         ]
         if abstraction.recurrences or any(x.bound and x.kind.is_about_states for x in claims):
             yield Query(abstraction, lemmas, Instances.ALL)
+
+    def _with_few_lemmas(self, abstraction: Abstraction) -> Iterator[Query]:
+        """Each time with some more that rule out the state which broke the last induction."""
+        lemmas: tuple[str, ...] = ()
+        for _ in range(tuning.MAX_LEMMA_ROUNDS):
+            broken = _broken_lemmas(self._conjecture, self._breaking, lemmas)
+            if not (more := tuple(islice(broken, tuning.NEW_LEMMAS_A_ROUND))):
+                return
+            lemmas, self._breaking = (*lemmas, *more), None
+            yield Query(abstraction, lemmas, Instances.RELEVANT)
 
     def _has_few_instances(self, query: Query) -> bool:
         conjecture = self._conjecture
@@ -81,7 +116,7 @@ class InductionStep:
             blamed = suspects(system, k, answer.model, formula)
             return Open.at(gap, blamed)
         trace, blamed = trace_in(system, answer.model, k), ()
-        is_real = False
+        self._breaking, is_real = trace, False
         if system.executor.hidden_used or self._conjecture.forms:
             replay = self._conjecture.replayer.replay(
                 self._conjecture.claim, trace, tuning.QUICK_FUEL

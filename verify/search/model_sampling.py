@@ -15,13 +15,13 @@ from verify.search.tasks import Effort, Task, advance
 from verify.smt.budget import OutOfTime
 from verify.smt.portfolio import Portfolio, Sat, Unsat
 from verify.smt.sampling import can_sample
-from verify.smt.terms import Term, postorder
+from verify.smt.terms import Term, subterms
 from verify.symbolic.values import Unsupported
 
 
 class _SamplingOnly(Effort):
     def solve(self, formula: Term, *, by_paths: bool = False) -> Task[Sat | Unsat]:
-        if not can_sample(list(postorder([formula]))):
+        if not can_sample(subterms(formula)):
             return (yield from super().solve(formula))
         while (found := self.portfolio.sample(formula, tuning.SAMPLING_EFFORT)) is None:
             yield

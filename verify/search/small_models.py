@@ -10,7 +10,7 @@ from verify.smt import bitvectors, integers
 from verify.smt.logic import all_of, and_
 from verify.smt.model import Model
 from verify.smt.portfolio import Portfolio, Sat
-from verify.smt.terms import INT, REAL, Op, Term, is_nonlinear, postorder
+from verify.smt.terms import INT, REAL, Op, Term, is_nonlinear, postorder, subterms
 from verify.symbolic.keys import Role
 
 
@@ -34,7 +34,7 @@ def smaller_model(
     portfolio: Portfolio, formula: Term, model: Model, sizes: Iterable[Term] = ()
 ) -> Model:
     """The numbers in `sizes`, which are the bounds of loops, are then lowered one by one."""
-    terms = list(postorder([formula]))
+    terms = subterms(formula)
     if any(term.sort is REAL and is_nonlinear(term) for term in terms):
         return model  # No effort is short enough there, as one step of the solver can take seconds.
     symbols = [term for term in terms if term.op is Op.SYMBOL]

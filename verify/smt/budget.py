@@ -28,7 +28,7 @@ class Budget:
         self.timings: dict[str, float] = {}
         self.seconds, self._started = seconds, time.process_time()
         self._deadline, self._terms = seconds, term_count()
-        self._work_ends = inf
+        self._work_ends, self._unpaid = inf, 0
         self._timed = 0.0  # the sum of `timings`
 
     @property
@@ -80,7 +80,10 @@ class Budget:
 
     def step(self) -> None:
         """Pays for one call, or one pass of a loop, in the symbolic executor."""
-        self.spend(tuning.STEP_PRICE)
+        self._unpaid += 1
+        if self._unpaid == tuning.STEPS_A_PAYMENT:
+            self._unpaid = 0
+            self.spend(tuning.STEPS_A_PAYMENT * tuning.STEP_PRICE)
 
     @contextmanager
     def timing(self, activity: str) -> Iterator[None]:

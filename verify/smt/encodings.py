@@ -39,9 +39,13 @@ def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Enc
         order.insert(1, _only_if(is_finite, Tactic.NARROWING) | {Tactic.BIT_INDEXING})
     if has_computed_indices(terms):
         order.insert(0, _AS_THEY_ARE)
-    elif len(terms) >= tuning.MIN_SKELETON_SIZE and Tactic.CONTROL_SKELETON not in without:
+    elif _has_much_data(terms) and Tactic.CONTROL_SKELETON not in without:
         order.insert(0, _NARROW | {Tactic.CONTROL_SKELETON})
     return list(dict.fromkeys(encoding - without for encoding in order))
+
+
+def _has_much_data(terms: Sequence[Term]) -> bool:
+    return len(terms) >= tuning.MIN_SKELETON_SIZE and not is_small(terms)
 
 
 def _is_wide_arithmetic(terms: Sequence[Term]) -> bool:

@@ -8,6 +8,8 @@ from functools import reduce
 from verify import tuning
 from verify.smt.terms import BOOL, FALSE, INT, REAL, TRUE, Constant, Op, Term, const, make
 
+_NOT, _AND, _OR, _ITE = Op.NOT, Op.AND, Op.OR, Op.ITE  # These are looked up millions of times.
+
 
 def boolean(value: bool) -> Term:
     return TRUE if value else FALSE
@@ -15,38 +17,39 @@ def boolean(value: bool) -> Term:
 
 def not_(a: Term) -> Term:
     if a.is_const:
-        return boolean(not a.data)
-    return a.args[0] if a.op is Op.NOT else make(Op.NOT, (a,), BOOL)
+        return FALSE if a.data else TRUE
+    return a.args[0] if a.op is _NOT else make(_NOT, (a,), BOOL)
 
 
 def _opposite(a: Term, b: Term) -> bool:
-    return (a.op is Op.NOT and a.args[0] is b) or (b.op is Op.NOT and b.args[0] is a)
+    return (a.op is _NOT and a.args[0] is b) or (b.op is _NOT and b.args[0] is a)
 
 
-def _connect(op: Op, neutral: Term, absorbing: Term, a: Term, b: Term) -> Term:
-    if a is neutral or a is b:
-        return b
-    if b is neutral:
-        return a
+def _connect(op: Op, absorbing: Term, a: Term, b: Term) -> Term:
     if a is absorbing or b is absorbing or _opposite(a, b):
         return absorbing
-    for whole, part in ((a, b), (b, a)):
-        if whole.op is op:
-            if part in whole.args:
-                return whole
-            if _opposite(whole.args[0], part) or _opposite(whole.args[1], part):
-                return absorbing
+    if a.op is op or b.op is op:
+        for whole, part in ((a, b), (b, a)):
+            if whole.op is op:
+                if part in whole.args:
+                    return whole
+                if _opposite(whole.args[0], part) or _opposite(whole.args[1], part):
+                    return absorbing
     return make(op, (a, b), BOOL)
 
 
 def and_(a: Term, b: Term) -> Term:
-    return _connect(Op.AND, TRUE, FALSE, a, b)
+    if a is TRUE or a is b:
+        return b
+    return a if b is TRUE else _connect(_AND, FALSE, a, b)
 
 
 def or_(a: Term, b: Term) -> Term:
-    if a.op is Op.AND and b.op is Op.AND and a.args[0] is b.args[0]:
+    if a.op is _AND and b.op is _AND and a.args[0] is b.args[0]:
         return and_(a.args[0], or_(a.args[1], b.args[1]))
-    return _connect(Op.OR, FALSE, TRUE, a, b)
+    if a is FALSE or a is b:
+        return b
+    return a if b is FALSE else _connect(_OR, TRUE, a, b)
 
 
 def implies(a: Term, b: Term) -> Term:
@@ -66,26 +69,26 @@ def ite(condition: Term, a: Term, b: Term) -> Term:
         raise TypeError(f"a choice between {a.sort.text} and {b.sort.text}")
     if condition.is_const:
         return a if condition.data else b
-    if condition.op is Op.NOT:
+    if condition.op is _NOT:
         condition, a, b = condition.args[0], b, a
-    if a.op is Op.ITE and a.args[0] is condition:
+    if a.op is _ITE and a.args[0] is condition:
         a = a.args[1]
-    if b.op is Op.ITE and b.args[0] is condition:
+    if b.op is _ITE and b.args[0] is condition:
         b = b.args[2]
     if a is b:
         return a
     if a.sort is BOOL:
         return _choose_truth(condition, a, b)
-    if b.op is Op.ITE and b.args[1] is a:
+    if b.op is _ITE and b.args[1] is a:
         return ite(or_(condition, b.args[0]), a, b.args[2])
-    if a.op is Op.ITE and a.args[2] is b:
+    if a.op is _ITE and a.args[2] is b:
         return ite(and_(condition, a.args[0]), a.args[1], b)
     args = (condition, a, b)
     if a.sort is INT:
-        return make(Op.ITE, args, INT, None, min(a.low, b.low), max(a.high, b.high))
+        return make(_ITE, args, INT, None, min(a.low, b.low), max(a.high, b.high))
     if a.sort is REAL:
-        return make(Op.ITE, args, REAL)
-    return make(Op.ITE, args, a.sort, None, a.low & b.low, a.high | b.high)
+        return make(_ITE, args, REAL)
+    return make(_ITE, args, a.sort, None, a.low & b.low, a.high | b.high)
 
 
 def _choose_truth(condition: Term, a: Term, b: Term) -> Term:
@@ -97,7 +100,7 @@ def _choose_truth(condition: Term, a: Term, b: Term) -> Term:
         return implies(condition, a)
     if b is FALSE or b is condition:
         return and_(condition, a)
-    return make(Op.ITE, (condition, a, b), BOOL)
+    return make(_ITE, (condition, a, b), BOOL)
 
 
 def is_small_tree(term: Term) -> bool:

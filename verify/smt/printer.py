@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 
 from verify import tuning
 from verify.smt import floats
@@ -58,6 +60,11 @@ def _constant_text(term: Term) -> str:
     return f"(_ bv{term.data} {term.width})"
 
 
+@cache
+def _head(op: Op, indices: tuple[int, ...] | None) -> str:
+    return str(op.value).partition("#")[0].format(*indices or ())
+
+
 def _logic(terms: Sequence[Term]) -> str:
     sorts = {term.sort for term in terms} - {BOOL}
     functions = "UF" if any(term.op is Op.SYMBOL and term.args for term in terms) else ""
@@ -79,12 +86,13 @@ class Printer:
         self._functions: dict[Hashable, tuple[str, str]] = {}
 
     def add(self, term: Term, shared: bool) -> None:
-        depth = max((self._depths[arg] for arg in term.args), default=-1) + 1
-        text = self._application(term)
-        if term.args and (shared or depth > tuning.MAX_INLINE_DEPTH or term.op is Op.SYMBOL):
-            text, depth = self.define(term, text), 0
+        text, depth = self._application(term), 0
+        if term.args:
+            depth = max(map(self._depths.__getitem__, term.args)) + 1
+            if shared or depth > tuning.MAX_INLINE_DEPTH or term.op is Op.SYMBOL:
+                text, depth = self.define(term, text), 0
         self.texts[term], self._depths[term] = text, depth
-        if term.op is Op.SYMBOL and term.sort is INT:
+        if term.sort is INT and term.op is Op.SYMBOL:
             if isinstance(term.low, int):
                 self.constrain(f"(<= {_signed_text(term.low)} {text})")
             if isinstance(term.high, int):
@@ -101,11 +109,9 @@ class Printer:
     def _application(self, term: Term) -> str:
         if term.is_const:
             return _constant_text(term)
-        if term.op is Op.SYMBOL:
-            head = self.declare(term)
-        else:
-            head = term.op.value.partition("#")[0].format(*term.data or ())
-        return f"({head} {' '.join([self.texts[a] for a in term.args])})" if term.args else head
+        head = self.declare(term) if term.op is Op.SYMBOL else _head(term.op, term.data)
+        operands = " ".join(map(self.texts.__getitem__, term.args))
+        return f"({head} {operands})" if operands else head
 
     def declare(self, term: Term) -> str:
         signature = f"({' '.join(arg.sort.text for arg in term.args)}) {term.sort.text}"
@@ -123,10 +129,10 @@ class Printer:
 
 def to_script(formula: Term, wanted: Sequence[Term] = ()) -> Script:
     terms = list(postorder([formula, *wanted]))
-    if any(term.op in floats.ARITHMETIC for term in terms):
+    if not {term.op for term in terms}.isdisjoint(floats.ARITHMETIC):
         formula, wanted = in_float_theory(formula, wanted)
         terms = list(postorder([formula, *wanted]))
-    uses = Counter(arg for term in terms for arg in term.args)
+    uses = Counter(chain.from_iterable([term.args for term in terms]))
     uses.update(wanted)
     printer = Printer()
     sorts = dict.fromkeys(term.sort for term in terms)

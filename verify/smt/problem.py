@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,7 +20,7 @@ from verify.smt.tactics.abstraction import long_sums
 from verify.smt.tactics.paths import PathSplit
 from verify.smt.tactics.query import Query
 from verify.smt.tactics.splitting import BoundSplit, DisjunctSplit, ValueSplit
-from verify.smt.terms import BOOL, INT, Constant, Op, Term, const, is_bounded, postorder
+from verify.smt.terms import BOOL, INT, Constant, Op, Term, const, is_bounded, postorder, subterms
 
 _CONNECTIVES = (Op.AND, Op.OR, Op.NOT)
 
@@ -38,7 +38,7 @@ def _indices(terms: Iterable[Term]) -> Counter[Term]:
     return comparisons
 
 
-def _guards(terms: list[Term]) -> set[Term]:
+def _guards(terms: Sequence[Term]) -> set[Term]:
     """The conditions behind many choices, but for those with a part that is behind many more."""
     choices: dict[Term, int] = defaultdict(int)  # each a set, with a bit for every choice
     for number, term in enumerate(t for t in terms if t.op is Op.ITE and t.sort is not BOOL):
@@ -107,8 +107,8 @@ class Problem:
     paths: Paths | None = None
 
     @cached_property
-    def terms(self) -> list[Term]:
-        return list(postorder([self.formula]))
+    def terms(self) -> Sequence[Term]:
+        return subterms(self.formula)
 
     @cached_property
     def encodings(self) -> list[Encoding]:

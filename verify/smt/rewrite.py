@@ -53,6 +53,8 @@ def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
     """`term`'s operator applied to `args`."""
     if args == term.args:
         return term
+    if (build := _BUILDERS.get(term.op)) is not None:
+        return build(*args)
     match term.op:
         case Op.SYMBOL:
             return symbol(term.data, term.sort, args, term.low, term.high)
@@ -64,7 +66,7 @@ def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
             return bitvectors.extract(args[0], term.data[1], term.width)
         case Op.SIGN_EXTEND:
             return bitvectors.resize_signed(args[0], term.width)
-    return _BUILDERS[term.op](*args)
+    raise KeyError(term.op)
 
 
 def transform(
@@ -73,8 +75,10 @@ def transform(
     results: dict[Term, Term],
 ) -> Term:
     """Apply `visit(term, new arguments)` bottom-up to the terms that `results` lacks."""
-    for term in postorder([root], results):
-        results[term] = visit(term, tuple([results[arg] for arg in term.args]))
+    if root not in results:
+        result_of = results.__getitem__
+        for term in postorder([root], results):
+            results[term] = visit(term, tuple(map(result_of, term.args)))
     return results[root]
 
 

@@ -7,11 +7,11 @@ that may be set, which bound its unsigned value too.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from math import inf
 from typing import Any, NoReturn
@@ -90,7 +90,9 @@ class Op(Enum):
 
 
 class Term:
-    __slots__ = ("args", "data", "high", "is_const", "leaves", "low", "op", "serial", "sort")
+    __slots__ = (
+        "args", "data", "high", "is_const", "leaves", "low", "op", "serial", "sort", "width"
+    )  # fmt: skip
 
     op: Op
     args: tuple[Term, ...]
@@ -101,10 +103,7 @@ class Term:
     is_const: bool
     leaves: int  # of a tree of `ite` over constants; 0 for any other term
     serial: int
-
-    @property
-    def width(self) -> int:
-        return self.sort.width
+    width: int
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a term has no truth value; compare it with TRUE or FALSE by identity")
@@ -115,6 +114,16 @@ class Term:
 
 _table: dict[Hashable, Term] = {}
 _serials = count()
+_CONST, _ITE = Op.CONST, Op.ITE  # Looking a member up takes as long as finding a term.
+
+
+def _new(op: Op, args: tuple[Term, ...], sort: Sort, data: object, low: Bound, high: Bound) -> Term:
+    term = Term()
+    term.op, term.args, term.sort = op, args, sort
+    term.data, term.low, term.high = data, low, high
+    term.serial, term.width = next(_serials), sort.width
+    term.is_const, term.leaves = False, 0
+    return term
 
 
 def make(
@@ -126,27 +135,31 @@ def make(
     high: Bound = inf,
 ) -> Term:
     """The one node with these parts, or the constant to which its bounds pin it."""
-    if sort is not INT and low == -inf and sort is not BOOL and sort is not REAL:
-        low, high = 0, (1 << sort.width) - 1
-    if low == high and op is not Op.CONST:
-        return const(sort, int(low))
+    if sort is not BOOL:
+        if sort is not INT and sort is not REAL and low == -inf:
+            low, high = 0, (1 << sort.width) - 1
+        if low == high:
+            return const(sort, int(low))
     key = (op, args, sort, data, low, high)
     term = _table.get(key)
     if term is None:
-        term = _table[key] = Term()
-        term.op, term.args, term.sort, term.data = op, args, sort, data
-        term.low, term.high, term.serial = low, high, next(_serials)
-        term.is_const = op is Op.CONST
-        term.leaves = int(term.is_const)
-        if op is Op.ITE and args[1].leaves and args[2].leaves:
+        term = _table[key] = _new(op, args, sort, data, low, high)
+        if op is _ITE and args[1].leaves and args[2].leaves:
             term.leaves = args[1].leaves + args[2].leaves
     return term
 
 
 def const(sort: Sort, value: Constant) -> Term:
-    if sort is BOOL or sort is REAL:
-        return make(Op.CONST, (), sort, bool(value) if sort is BOOL else Fraction(value))
-    return make(Op.CONST, (), sort, int(value), int(value), int(value))
+    term = _table.get((sort, value))
+    if term is None:
+        if sort is BOOL or sort is REAL:
+            plain = bool(value) if sort is BOOL else Fraction(value)
+            term = _new(_CONST, (), sort, plain, -inf, inf)
+        else:
+            term = _new(_CONST, (), sort, whole := int(value), whole, whole)
+        term.is_const, term.leaves = True, 1
+        term = _table.setdefault((sort, term.data), term)
+    return term
 
 
 TRUE = const(BOOL, True)
@@ -165,6 +178,7 @@ def forget_all() -> None:
     """Free every term. None made before, but for TRUE and FALSE, may be used afterwards."""
     _table.clear()
     _table.update(_permanent)
+    subterms.cache_clear()
 
 
 def term_count() -> int:
@@ -176,30 +190,44 @@ def is_bounded(term: Term) -> bool:
     return isinstance(term.low, int) and isinstance(term.high, int)
 
 
+_PRODUCTS, _QUOTIENTS = {Op.MUL, Op.REAL_MUL}, {Op.DIV, Op.MOD, Op.REAL_DIV}
+
+
 def is_nonlinear(term: Term) -> bool:
-    if term.op in (Op.MUL, Op.REAL_MUL):
+    if term.op in _PRODUCTS:
         return not any(arg.is_const for arg in term.args)
-    return term.op in (Op.DIV, Op.MOD, Op.REAL_DIV) and not term.args[1].is_const
+    return term.op in _QUOTIENTS and not term.args[1].is_const
 
 
 def is_opaque(sort: Sort) -> bool:
     return sort.text.startswith("Word")
 
 
-def postorder(roots: Iterable[Term], done: Iterable[Term] = ()) -> Iterator[Term]:
+def postorder(roots: Iterable[Term], done: Container[Term] = ()) -> Iterator[Term]:
     """Each term under `roots` once, after its arguments, without entering those in `done`."""
-    known = done if isinstance(done, dict) else set(done)
     seen: set[Term] = set()
-    pending = [(root, False) for root in roots][::-1]
-    while pending:
-        term, expanded = pending.pop()
-        if expanded:
+    pending: list[tuple[Term, Iterator[Term]]] = []
+    others = iter(list(roots))
+    while True:
+        for term in others:
+            if term not in seen and term not in done:
+                seen.add(term)
+                if term.args:
+                    pending.append((term, others))
+                    others = iter(term.args)
+                    break
+                yield term
+        else:
+            if not pending:
+                return
+            term, others = pending.pop()
             yield term
-        elif term not in seen and term not in known:
-            seen.add(term)
-            pending.append((term, True))
-            pending.extend((arg, False) for arg in reversed(term.args))
+
+
+@lru_cache(maxsize=8)  # A formula is walked again by each tactic that is considered for it.
+def subterms(root: Term) -> tuple[Term, ...]:
+    return tuple(postorder([root]))
 
 
 def size(term: Term) -> int:
-    return sum(1 for _ in postorder([term]))
+    return len(subterms(term))

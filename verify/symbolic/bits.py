@@ -85,6 +85,9 @@ def _is_lazy(value: Sym, position: Term) -> bool:
 
 
 def read(value: Sym, low: Term, length: Term) -> Sym:
+    is_fixed = low.is_const and length.is_const and isinstance(value, Term)
+    if is_fixed and low.data + length.data <= as_term(value).width:
+        return bitvectors.extract(as_term(value), low.data, length.data)
     if _is_lazy(value, low):
         array = as_array(value)
         if length.is_const and length.data == array.length:

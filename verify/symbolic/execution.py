@@ -82,6 +82,7 @@ class Execution:
         self.pairing = Pairing()
         self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
         self.known: Mapping[Term, Term] = {}  # the truth of conditions, under all that is asked
+        self.literals: dict[Expr, Sym] = {}
         self.is_exact = True  # no loop has been cut or left unfinished
         self.recurrences: dict[Key, Recurrence] = {}
         self.has_cut_loop = False
@@ -106,7 +107,7 @@ class Execution:
 
     def count_step(self) -> None:
         self._steps += 1
-        if self.steps > self._limit:
+        if self._limit != inf and self.steps > self._limit:
             raise TooHeavy
 
     @contextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from operator import is_
 from typing import NamedTuple
 
 from verify import tuning
@@ -209,7 +210,7 @@ class Executor(Caller):
         signature = (function, context, *map(_fingerprint, arguments))
         earlier = self._calls.setdefault(signature, [])
         for call in earlier:
-            reads_alike = all(caller.read(name) is value for name, value in call.reads.items())
+            reads_alike = all(map(is_, map(caller.read, call.reads), call.reads.values()))
             if reads_alike and self.pairing.share(call.loops):
                 return call
         self._limit_depth(caller, function, arguments, span)

@@ -28,6 +28,7 @@ from verify.symbolic.unknowns import constant_length, in_ranges, is_inhabited, l
 from verify.symbolic.values import Array, Ragged, Sym, Unsupported, as_array, as_term, filled
 
 _Range = tuple[Term, Term]  # the lowest bit, and the length
+_SHORT_CIRCUITS = BinaryOp.AND_THEN, BinaryOp.OR_ELSE, BinaryOp.IMPLIES
 
 
 def evaluate(frame: Frame, node: Expr) -> Sym:
@@ -69,11 +70,19 @@ def _on_its_own(frame: Frame, node: Expr) -> tuple[Term, Log]:
 
 
 def _literal(frame: Frame, node: nodes.Literal) -> Sym:
+    if (value := frame.executor.literals.get(node)) is not None:
+        return value
     if isinstance(node.type, BitsType):
-        width = _width(frame, scalar(frame, size_of_value(node.type)), node.span)
+        size = size_of_value(node.type)
         assert isinstance(node.value, int)
-        return operators.low_bits(frame, integer(node.value), width)
-    return lift(node.value, Shape(node.type))
+        width = _width(frame, scalar(frame, size), node.span)
+        value = operators.low_bits(frame, integer(node.value), width)
+        if not isinstance(size, nodes.Literal):
+            return value
+    else:
+        value = lift(node.value, Shape(node.type))
+    frame.executor.literals[node] = value
+    return value
 
 
 def _width(frame: Frame, width: Term, span: Span) -> Term:
@@ -84,7 +93,7 @@ def _width(frame: Frame, width: Term, span: Span) -> Term:
 
 def _binary(frame: Frame, node: nodes.Binary) -> Sym:
     left = evaluate(frame, node.left)
-    if node.op not in (BinaryOp.AND_THEN, BinaryOp.OR_ELSE, BinaryOp.IMPLIES):
+    if node.op not in _SHORT_CIRCUITS:
         return operators.binary(frame, node, left, evaluate(frame, node.right))
     matters = not_(as_term(left)) if node.op is BinaryOp.OR_ELSE else as_term(left)
     otherwise = FALSE if node.op is BinaryOp.AND_THEN else TRUE
@@ -120,6 +129,9 @@ def _raw_ranges(frame: Frame, node: nodes.Slice) -> list[_Range]:
 def _checked_range(frame: Frame, part: _Range, width: Term | None, span: Span) -> _Range:
     """An integer has no `width`. Even an empty range has to start at a bit that exists."""
     low, length = part
+    is_fixed = low.is_const and length.is_const
+    if is_fixed and width is not None and 0 <= low.data < low.data + length.data <= width.low:
+        return part
     legal = and_(integers.le(integer(0), low), integers.le(integer(0), length))
     if width is not None:
         inside = and_(integers.lt(low, width), integers.le(integers.add(low, length), width))
@@ -160,6 +172,8 @@ def _slice(frame: Frame, node: nodes.Slice) -> Sym:
 
 
 def _checked_index(frame: Frame, array: Array, index: Term, span: Span) -> Term:
+    if index.low >= 0 and index.high < array.length:
+        return index
     inside = integers.within(index, 0, array.length - 1) if array.length else FALSE
     frame.require(inside, ErrorKind.INDEX, span)
     return integers.narrow(index, 0, array.length - 1)
@@ -291,9 +305,12 @@ _EVALUATORS: dict[type, Callable[[Frame, Any], Sym]] = {
 }
 
 
+_PARTS = nodes.Field, nodes.Item, nodes.Index, nodes.Slice
+
+
 def assign(frame: Frame, target: Expr, value: Sym) -> None:
     steps: list[tuple[Expr, Any]] = []
-    while isinstance(target, nodes.Field | nodes.Item | nodes.Index | nodes.Slice):
+    while isinstance(target, _PARTS):
         steps.insert(0, (target, None))
         target = target.subject
     for position, (step, _) in enumerate(steps):

@@ -118,7 +118,7 @@ class Frame:
         return Log((*self.entries, *uncaught))
 
     def require(self, condition: Term, kind: ErrorKind, span: Span) -> None:
-        if (failing := and_(self.path, not_(condition))) is not FALSE:
+        if condition is not TRUE and (failing := and_(self.path, not_(condition))) is not FALSE:
             self.entries.append(Failure(failing, kind, span))
         if condition is FALSE:
             raise Halt

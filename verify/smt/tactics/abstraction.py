@@ -17,7 +17,9 @@ from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, implies, or_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.tactics import Encoding, Tactic
-from verify.smt.terms import INT, TRUE, Op, Term, is_nonlinear, postorder, symbol
+from verify.smt.terms import INT, TRUE, Op, Term, is_nonlinear, postorder, subterms, symbol
+
+_SUMS, _CONVERSIONS = {Op.ADD, Op.SUB}, {Op.TO_BITS, Op.UNSIGNED}
 
 
 def is_hard(term: Term) -> bool:
@@ -26,7 +28,7 @@ def is_hard(term: Term) -> bool:
 
 def is_wide_conversion(term: Term) -> bool:
     """Solvers are slow to move more than a few bits between integers and bitvectors."""
-    is_conversion = term.op in (Op.TO_BITS, Op.UNSIGNED)
+    is_conversion = term.op in _CONVERSIONS
     return is_conversion and max(term.width, term.args[0].width) > tuning.MAX_CHEAP_CONVERSION_WIDTH
 
 
@@ -34,7 +36,7 @@ def long_sums(terms: Iterable[Term]) -> set[Term]:
     """Those of many numbers. A count of truths is not one: it is cheap as it is."""
     lengths: dict[Term, int] = {}
     for term in terms:
-        if term.op in (Op.ADD, Op.SUB):
+        if term.op in _SUMS:
             is_step = not any(arg.leaves for arg in term.args)
             # A sum that is added to itself is no longer for that.
             lengths[term] = sum(lengths.get(arg, 0) for arg in set(term.args)) + is_step
@@ -71,12 +73,15 @@ def _with_free_parts(terms: Sequence[Term]) -> dict[Term, list[tuple[Term, int]]
 
 def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
     """The abstract formula. `results` receives what became of each term."""
-    terms = list(postorder([root]))
+    terms = subterms(root)
     sums = _with_free_parts(terms) if Tactic.SUM_ABSTRACTION in encoding else {}
     products: dict[Term, None] = {}
     float_facts: list[Term] = []
     remainders: list[Term] = []
     near: list[Term] = []
+
+    hides_arithmetic = Tactic.UNINTERPRETED_ARITHMETIC in encoding
+    hides_conversions = Tactic.UNINTERPRETED_CONVERSIONS in encoding
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
         if term in sums:
@@ -86,8 +91,7 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
             )
             return reduce(integers.add, parts, integer(0))
         if not (
-            (Tactic.UNINTERPRETED_ARITHMETIC in encoding and is_hard(term))
-            or (Tactic.UNINTERPRETED_CONVERSIONS in encoding and is_wide_conversion(term))
+            (hides_arithmetic and is_hard(term)) or (hides_conversions and is_wide_conversion(term))
         ):
             return rebuild(term, args)
         value = _opaque(term, args)

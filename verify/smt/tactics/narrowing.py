@@ -6,14 +6,16 @@ An integer with no such width stays an SMT integer, and is converted where the t
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from verify import tuning
 from verify.smt import bitvectors, integers, logic
 from verify.smt.rewrite import rebuild, transform
-from verify.smt.terms import INT, Bound, Op, Term, bits_sort, postorder, symbol
+from verify.smt.terms import INT, Bound, Op, Term, bits_sort, subterms, symbol
 
 _MODULAR = {Op.ADD: bitvectors.add, Op.SUB: bitvectors.sub, Op.MUL: bitvectors.mul}
+_CONNECTIVES = {Op.AND, Op.OR, Op.NOT}
 
 
 class _Format(NamedTuple):
@@ -21,6 +23,7 @@ class _Format(NamedTuple):
     signed: bool
 
 
+@lru_cache(maxsize=4096)
 def _format(low: Bound, high: Bound) -> _Format | None:
     if not isinstance(low, int) or not isinstance(high, int):
         return None
@@ -42,7 +45,7 @@ class Narrowing:
         # All uses of a function must agree on its signature.
         self._uses: dict[str, list[Term]] = {}
         self._signatures: dict[str, list[_Format | None]] = {}
-        for term in postorder([root]):
+        for term in subterms(root):
             if term.op is Op.SYMBOL:
                 self._uses.setdefault(term.data, []).append(term)
         translated = transform(root, self._translate, self._results)
@@ -61,6 +64,8 @@ class Narrowing:
         translated = self._results[term]
         if translated.sort is INT:
             return integers.to_bits(translated, width)
+        if translated.width == width:
+            return translated
         resize = bitvectors.resize_signed if term.low < 0 else bitvectors.resize
         return resize(translated, width)
 
@@ -76,6 +81,8 @@ class Narrowing:
         return self._as_integer(term) if form is None else self._as_bits(term, form.width)
 
     def _translate(self, term: Term, args: tuple[Term, ...]) -> Term:
+        if term.op in _CONNECTIVES:
+            return rebuild(term, args)
         if term.op is Op.SYMBOL:
             return self._symbol(term)
         form = _format(term.low, term.high) if term.sort is INT else None

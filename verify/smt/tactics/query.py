@@ -14,7 +14,7 @@ from verify.smt.tactics.narrowing import Narrowing
 from verify.smt.tactics.relaxation import Relaxation
 from verify.smt.tactics.skeleton import skeleton
 from verify.smt.tactics.words import with_opaque_words
-from verify.smt.terms import INT, Constant, Op, Term, is_opaque, postorder
+from verify.smt.terms import INT, Constant, Op, Term, is_opaque, subterms
 
 
 class Query:
@@ -23,10 +23,10 @@ class Query:
     def __init__(self, formula: Term, encoding: Encoding) -> None:
         self.formula = formula
         renamed: dict[Term, Term] = {}
-        symbols = [term for term in postorder([formula]) if term.op is Op.SYMBOL]
+        symbols = [term for term in subterms(formula) if term.op is Op.SYMBOL]
         if Tactic.CONTROL_SKELETON in encoding:
             formula, encoding = skeleton(formula), encoding - {Tactic.CONTROL_SKELETON}
-            kept = set(postorder([formula]))
+            kept = set(subterms(formula))
             symbols = [each for each in symbols if each in kept]
         if Tactic.REAL_RELAXATION in encoding:
             relaxation = Relaxation(formula)
@@ -45,7 +45,7 @@ class Query:
             formula = with_opaque_words(formula, opaque)
             renamed = {s: opaque[renamed[s]] for s in symbols if renamed.get(s) in opaque}
             symbols = [s for s, new in renamed.items() if not is_opaque(new.sort)]
-        present = set(postorder([formula]))
+        present = set(subterms(formula))
         # The formula's symbols, and what each is before narrowing.
         self._symbols = {s: renamed.get(s, s) for s in symbols if renamed.get(s, s) in present}
         wanted = list(self._symbols.values())

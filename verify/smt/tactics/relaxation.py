@@ -9,7 +9,7 @@ from __future__ import annotations
 from verify import tuning
 from verify.smt import logic, reals
 from verify.smt.rewrite import rebuild
-from verify.smt.terms import BOOL, INT, REAL, Op, Term, is_bounded, postorder, symbol
+from verify.smt.terms import BOOL, INT, REAL, Op, Term, is_bounded, postorder, subterms, symbol
 
 _OVER_REALS = {Op.ADD: reals.add, Op.SUB: reals.sub, Op.MUL: reals.mul}
 
@@ -29,7 +29,7 @@ class Relaxation:
     def __init__(self, root: Term) -> None:
         self.translations: dict[Term, Term] = {}
         self._facts: dict[Term, list[Term]] = {}
-        for term in postorder([root]):
+        for term in subterms(root):
             if term.sort in (BOOL, INT, REAL):
                 self.translations[term] = self._kept(term) if _is_kept(term) else self._free(term)
         relaxed = self.translations[root]

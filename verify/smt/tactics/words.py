@@ -14,7 +14,7 @@ from itertools import combinations
 from verify import tuning
 from verify.smt.logic import all_of, and_, eq, ite, not_
 from verify.smt.rewrite import rebuild, transform
-from verify.smt.terms import INT, Op, Sort, Term, postorder, symbol
+from verify.smt.terms import INT, Op, Sort, Term, subterms, symbol
 
 
 @cache
@@ -39,7 +39,7 @@ def searched_sorts(terms: Iterable[Term]) -> set[Sort]:
 
 def with_opaque_words(root: Term, results: dict[Term, Term]) -> Term:
     """`results` receives what became of each term."""
-    hidden = searched_sorts(postorder([root]))
+    hidden = searched_sorts(subterms(root))
     constants: dict[Sort, list[Term]] = {sort: [] for sort in hidden}
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
