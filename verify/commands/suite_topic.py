@@ -58,7 +58,7 @@ from verify.symbolic.values import Unsupported
 
 def _work_for(obligation: Obligation, is_narrow: bool) -> float:
     if obligation.aim is Aim.ONE_FORM:
-        return tuning.ONE_FORM_WORK
+        return tuning.OPCODE_WORK
     if not obligation.is_brief:
         return inf
     if obligation.aim is Aim.PROGRAM:
@@ -134,7 +134,8 @@ class SuiteTopic(Topic):
         if obligation.aim is Aim.LEMMA:
             return one_step_proof(search)
         if obligation.aim is Aim.ONE_FORM:  # Other engines read every callee.
-            return search.decide(Goal.DECISIVE)
+            is_small = search.is_encoded_within(tuning.ONE_FORM_ENCODING_WORK)
+            return search.decide(Goal.DECISIVE) if is_small else Open("it is long to encode")
         is_large = obligation.is_brief and obligation.is_sliced and not is_narrow
         decide = decide_briefly if is_large else decide_fully
         return (self._expects_trace(obligation) and search.sample()) or decide(search)

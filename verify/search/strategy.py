@@ -85,6 +85,14 @@ class Search:
     def sampler(self) -> Sampler:
         return Sampler(self.conditions.conjecture.replayer, self.claim, self.portfolio.budget)
 
+    def is_encoded_within(self, work: float) -> bool:
+        """Whether so much work encodes the one call that the claim is about."""
+        first = replace_fields(self._first, lockstep=self.claim.kind is Kind.SAME)
+        with suppress(OutOfWork, Unsupported), self.portfolio.budget.at_most(work):
+            self.conditions.formula(Goal.DECISIVE, 0, Query(first), is_step=False)
+            return True
+        return False
+
     def _coarsest(self, goal: Goal, depth: int, is_step: bool) -> Abstraction:
         is_one_call = not depth and (is_step or not self.claim.has_steps)
         lockstep = self.claim.kind is Kind.SAME and is_one_call and goal is Goal.DECISIVE

@@ -20,7 +20,7 @@ from verify.smt.problem import Cases, Paths, Problem, Sat
 from verify.smt.refutation import FALSE_IS_UNSAT, Unsat, by_cases, by_solver
 from verify.smt.replies import SolverError
 from verify.smt.solvers import Reply, Solver, Status
-from verify.smt.tactics import Encoding, Tactic, is_exact
+from verify.smt.tactics import Encoding, Tactic, is_as_coarse, is_exact
 from verify.smt.tactics.paths import random_models, tests_of_premise
 from verify.smt.tactics.query import Query
 from verify.smt.terms import FALSE, REAL, TRUE, Op, Term, size
@@ -156,6 +156,8 @@ class Portfolio:
             if problem.is_best_split() and problem.rounds < tuning.ROUNDS_BEFORE_SPLITTING:
                 break
             # One that is too coarse drops out, which lets a later one move up.
+            if encoding not in problem.encodings:
+                continue
             rounds_behind = problem.encodings.index(encoding) // tuning.ENCODINGS_A_ROUND
             if rounds_behind < problem.rounds:
                 answer = self._ask(problem, encoding, effort / tuning.EFFORT_GROWTH**rounds_behind)
@@ -315,7 +317,7 @@ class Portfolio:
             if reply.exact:
                 raise SolverError("the solver's model does not satisfy the query")
             return self._rational(problem, model, effort) or Sat(model, exact=False)
-        problem.encodings.remove(encoding)
+        problem.encodings = [x for x in problem.encodings if not is_as_coarse(x, encoding)]
         if problem.may_guess and not encoding & _TOO_COARSE_TO_GUESS:
             guess = problem.guess(model)
             guessed = guess.formula is not problem.formula and self._attempt(guess, effort)

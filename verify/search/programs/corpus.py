@@ -236,6 +236,11 @@ class Corpus:
                 entry.passed, self.by_inner_form[inner[0]] = passed, (first, entry)
                 self._by_form.add(None, entry, 1)
 
+    @property
+    def has_single_words(self) -> bool:
+        """Whether some programs of one step wait to be explored."""
+        return bool(self._single.groups)
+
     def favour(self, form: Form) -> None:
         """The claim asks for it, and a step of that form does not get as far as the claim yet."""
         if form not in self._favoured:

@@ -89,6 +89,7 @@ class Fuzzer:
             before = runner.spent - self.stages.shared_work
             self._take(turn)
             corpus.end_turn(turn, runner.spent - self.stages.shared_work - before)
+            self.stages.share()
             self.stages.follow_landmarks()
             self.stages.follow_leaders()
             if corpus.finds > turn.finds:

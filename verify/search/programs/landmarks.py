@@ -78,6 +78,9 @@ class Landmarks:
         self._steered: set[Hashable] = set()
         self._closest = Counter[_Place]()
 
+    def __bool__(self) -> bool:
+        return bool(self._leaves)
+
     def _changed(self, node: Node, state: State) -> Iterator[tuple[_Place, Any]]:
         """What the step has written that could stand for each place, as it is in `state`."""
         assert node.parent is not None

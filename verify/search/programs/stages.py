@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Hashable
 from itertools import cycle, islice, product
 from math import inf
@@ -45,8 +46,19 @@ class Stages:
         self._run, self._loaders = trials.run, mutator.loaders
         self._set_up: set[Hashable] = set()
         self._sharing = Sharing(trials, mutator)
+        self._unshared = deque[Node]()
         self.shared_work = 0.0  # for all forms at once, which no one program should wait for
         self.last_calls: list[Draft] = []  # that break the claim from a state with the landmarks
+
+    def share(self) -> None:
+        """Unless landmarks ask for a long program, single words have the first claim on work."""
+        may_wait = self._corpus.has_single_words and not self._landmarks
+        while self._unshared:
+            before = self._runner.spent
+            if may_wait and self.shared_work > tuning.EARLY_SHARING_SHARE * before:
+                return
+            self._sharing.hand_round(self._unshared.popleft())
+            self.shared_work += self._runner.spent - before
 
     def _setters(self, node: Node) -> list[Node]:
         inputs, tests = self._corpus.frontiers.inputs, self._branches.one_sided(node, None)
@@ -219,9 +231,8 @@ class Stages:
             self._run_primed(entry.node, loader, entry.goal_depth)
         self._splice(entry)
         if entry.node.commits and (entry.is_first or entry.passed):
-            before = self._runner.spent
-            self._sharing.hand_round(entry.node)
-            self.shared_work += self._runner.spent - before
+            self._unshared.append(entry.node)
+            self.share()
         if entry in (*self._corpus.closest[-1:], *self._corpus.deepest[-1:]):
             self._sweep_fields(entry.node)
         if entry in self._corpus.deepest[-1:] and entry.node.commits:

@@ -60,3 +60,8 @@ Encoding: TypeAlias = frozenset[Tactic]  # those that rewrite a formula on its w
 
 def is_exact(encoding: Encoding) -> bool:
     return all(tactic.is_equivalence for tactic in encoding)
+
+
+def is_as_coarse(encoding: Encoding, other: Encoding) -> bool:
+    """Whether it adds models in every way that the other does."""
+    return all(tactic.is_equivalence for tactic in other - encoding)
