@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.pto_tests import PTO_VERIFY, measure, required
+from benchmarks.pto_tests import PTO_VERIFY, Usage, measure, required
 from verify import Verdict, load_suite
 from verify.asl import load_program, read_sources
 from verify.asl.outline import outline
@@ -91,26 +91,40 @@ def resweep(scratch: Path, count: str = "9") -> None:
     print(f"median: {median(ratios):.3f}")
 
 
+def side_by_side(
+    scratch: Path, checkout: Path, words: Sequence[str | Path]
+) -> tuple[Usage, Usage, dict[str, tuple[str, str]]]:
+    """That checkout's use and this one's, and the verdicts that differ.
+
+    Both run at once, a worker each, so that they share the noise.
+    """
+    commands: list[list[str | Path]] = [
+        [
+            *("env", f"PYTHONPATH={code}", sys.executable, "-P", "-m", "verify", *words),
+            *("--jobs=1", f"--json={scratch}/{side}.json", f"--out={scratch}/{side}"),
+        ]
+        for side, code in (("old", checkout), ("new", ROOT))
+    ]
+    with ThreadPoolExecutor() as pool:
+        old, new = pool.map(measure, commands, (scratch / "old-cache", scratch / "new-cache"))
+    before, after = (_verdicts(scratch / f"{side}.json") for side in ("old", "new"))
+    return (
+        old,
+        new,
+        {key[1]: (before[key], after[key]) for key in before if before[key] != after[key]},
+    )
+
+
 def against(scratch: Path, checkout: str, *parts: str) -> None:
-    """Both run that checkout's suites at once, a worker each, so that they share the noise."""
+    """On that checkout's suites."""
     for part in parts or ("bundled", "clauses", "sweep"):
         words: Sequence[str | Path] = ["prove", "--no-cache", checkout]
         if part == "clauses":
             words = ["prove", "--no-cache", Path(checkout, "examples/pto-spec")]
         elif part == "sweep":
             words = ["sweep", *_pto(Path(required("PTO_SPEC"))), ENTRY]
-        commands: list[list[str | Path]] = [
-            [
-                *("env", f"PYTHONPATH={code}", sys.executable, "-P", "-m", "verify", *words),
-                *("--jobs=1", f"--json={scratch}/{side}.json", f"--out={scratch}/{side}"),
-            ]
-            for side, code in (("old", checkout), ("new", ROOT))
-        ]
-        with ThreadPoolExecutor() as pool:
-            caches = scratch / "old-cache", scratch / "new-cache"
-            old, new = (usage.cpu_seconds for usage in pool.map(measure, commands, caches))
-        before, after = (_verdicts(scratch / f"{side}.json") for side in ("old", "new"))
-        changed = {key[1]: (before[key], after[key]) for key in before if before[key] != after[key]}
+        *usages, changed = side_by_side(scratch, Path(checkout), words)
+        old, new = (usage.cpu_seconds for usage in usages)
         print(
             f"{part}: {new:.1f} s against {old:.1f} s ({new / old:.2f}); changed: {changed}",
             flush=True,

@@ -26,19 +26,19 @@ class Usage(NamedTuple):
     cpu_seconds: float
     wall_seconds: float
     megabytes: float
+    lines: int = 0  # that it printed
 
 
 def measure(command: Sequence[str | Path], cache: Path | None = None) -> Usage:
     environment = os.environ | ({"PTO_VERIFY_CACHE": str(cache)} if cache else {})
     started = time.monotonic()
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, stdout=quiet, stderr=quiet, env=environment) as process:
+    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=pipe, stderr=quiet, env=environment) as process:
+        lines = sum(1 for _ in process.stdout or ())
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-    cpu_seconds = usage.ru_utime + usage.ru_stime
-    return Usage(
-        process.returncode, cpu_seconds, time.monotonic() - started, usage.ru_maxrss / 1024
-    )
+    cpu_seconds, wall_seconds = usage.ru_utime + usage.ru_stime, time.monotonic() - started
+    return Usage(process.returncode, cpu_seconds, wall_seconds, usage.ru_maxrss / 1024, lines)
 
 
 def required(variable: str) -> str:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from verify import tuning
+
 
 def shown(results):
     return results["refuted"].counterexample
@@ -23,6 +25,16 @@ def test_arguments(expect, arguments, condition, smallest):
         f"func F({arguments}) begin pass; end;", refuted={"call": "F", "ensures": condition}
     )
     assert shown(results).steps[0].text == smallest
+
+
+def test_only_an_expected_trace_has_a_limit_on_its_shrinking(expect, monkeypatch):
+    monkeypatch.setattr(tuning, "EXPECTED_SHRINK_FUEL", -1)
+    claim = {"call": "F", "ensures": "x[5] == '0' || x[60] == '0'"}
+    asl, known = "func F(x: bits(64)) begin pass; end;", claim | {"expect": "refuted"}
+    results = expect(asl, refuted=claim, refuted_known=known)
+    smallest = "F(x = 0x1000000000000020[63:0])"
+    assert shown(results).steps[0].text == smallest
+    assert results["refuted_known"].counterexample.steps[0].text != smallest
 
 
 def test_only_the_state_that_matters_is_set(expect):

@@ -1,6 +1,7 @@
 """Properties of reachable states: induction, lemmas, bounded search and vacuity."""
 
 from tests.engines.suites import ENGINES
+from verify import tuning
 from verify.results import Basis
 
 COUNTER = """
@@ -69,6 +70,17 @@ def test_a_proved_invariant_strengthens_the_others(expect):
         refuted_from_any="{call: Add, from: any, ensures: b MOD 2 == 0}",
     )
     assert results["proved_b"].lemmas == ("proved_a",)
+
+
+def test_among_many_invariants_a_proof_is_given_those_that_it_needs(expect):
+    numbers = range(tuning.MAX_LEMMAS_AT_ONCE + 2)
+    asl = "".join(f"var v{n}: integer = 0;" for n in numbers)
+    sums = "".join(f"v{n} = v{n} + v{n - 1};" for n in reversed(numbers[1:]))
+    asl += f"func Step() begin {sums} v0 = v0 + 1; end;"
+    claims = {f"proved_{n}": f"invariant: v{n} >= 0" for n in numbers}
+    results = expect(asl, "actions: [Step]", refuted="invariant: v2 == 0", **claims)
+    assert all(f"proved_{n - 1}" in results[f"proved_{n}"].lemmas for n in numbers[1:])
+    assert max(len(each.lemmas) for each in results.values()) <= tuning.NEW_LEMMAS_A_ROUND
 
 
 def test_invariants_that_need_each_other(expect):

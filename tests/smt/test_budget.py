@@ -37,7 +37,7 @@ def test_nested_time_counts_for_the_innermost_activity(clock):
     assert (budget.timings, budget.used, budget.seconds_left()) == ({"outer": 5, "inner": 2}, 7, 3)
     clock.cpu += 3
     with pytest.raises(OutOfTime):
-        budget.step()
+        budget.spend(0)
 
 
 def test_a_hard_query_uses_up_the_work():
