@@ -35,8 +35,11 @@ def check(workspace):
     """The results with these certificates in place of the real ones, and no search."""
 
     def check(asl, encoding, properties, **certificates):
-        write_suite(Path("s"), asl, properties, encoding)
+        # This run is for the other certificates, such as the actions', so it need not be hard.
+        easy = dict.fromkeys(certificates if "actions" in encoding else (), "invariant: 1 == 1")
+        write_suite(Path("s"), asl, properties | easy, encoding)
         workspace.prove("s", "--proofs=proofs", "--timeout=5")
+        write_suite(Path("s"), asl, properties, encoding)
         for name, certificate in certificates.items():
             workspace.write(f"proofs/small/{name}.json", json.dumps(certificate))
         return workspace.prove("s", "--proofs=proofs", "--no-search")

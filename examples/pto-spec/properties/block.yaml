@@ -54,6 +54,18 @@ properties:
       The commit writes BPCN to TPC, and the same BSTART then opens its own block and overwrites
       TPC with its sequential address. A taken branch is lost unless BSTOP ends the block.
 
+  - id: bstart-follows-a-branch-block
+    clause: PTO-BARG-CONTINUATION-001
+    says: The same holds of a block that a branching BSTART has opened, which programs can reach.
+    call: ExecutePTOInstruction
+    from: any
+    requires: >-
+      length_bits == 32 && instruction[6:0] == '0010001' && _BundleActive &&
+      _BundleOperation.operation_class == BundleOperation_Control && SelectedNextPC(_PC) != _PC
+    ensures: result == PTOInstruction_Executed ==> _PC == old(_BARG.bpcn)
+    expect: refuted
+    finding: The cause is that of bstart-selects-next-pc.
+
   - id: b-dim-writes-lb0-once
     clause: PTO-B-DIM-WRITE-001
     says: >-
