@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engines.suites import ENGINES
+from tests.smt.dividers import DIVIDERS, divider
 
 SUM = """
 func Sum(n: integer{0..1000000}) => integer
@@ -166,3 +167,36 @@ def test_a_loop_inside_an_invariant_is_not_run_in_step_with_another(expect):
     """
     loops = [{"function": "G", "invariant": "i <= n || Count(x) <= 2"}]
     expect(asl, refuted={"same": ["F", "G"], "loops": loops})
+
+
+SIGNED = """
+func Size(x: bits(N)) => bits(N) begin return if x[N - 1] == '1' then Zeros{N} - x else x; end;
+func Left(a: bits(N), b: bits(N)) => bits(N)
+begin
+    var q = F(Size(a), Size(b)).item0[0 +: N]; var rest = a;
+    if a[N - 1] != b[N - 1] then q = Zeros{N} - q; end;
+    var taken = Zeros{N};
+    for i = 0 to N - 1 do if b[i] == '1' then taken = taken + LSL(q, i); end; end;
+    return rest - taken;
+end;
+"""
+
+
+@pytest.mark.parametrize("style", DIVIDERS)
+def test_a_divider_of_whole_words_is_matched_with_arithmetic(expect, style):
+    claim = {"call": "F", "requires": "!IsZero(b)"}
+    right = "result.item0 == UInt(a) DIVRM UInt(b) && result.item1 == UInt(a) MOD UInt(b)"
+    expect(
+        divider(style, 64),
+        proved=claim | {"ensures": right},
+        refuted=claim | {"ensures": "result.item0 * UInt(b) == UInt(a)"},
+    )
+
+
+def test_a_signed_remainder_may_be_worked_out_from_the_quotient(expect):
+    claim = {"call": "Left", "requires": "!IsZero(b)"}
+    expect(
+        divider("by setting bits", 32) + SIGNED,
+        proved=claim | {"ensures": "Abs(SInt(result)) == Abs(SInt(a)) MOD Abs(SInt(b))"},
+        refuted=claim | {"ensures": "SInt(result) == SInt(a) MOD Abs(SInt(b))"},
+    )

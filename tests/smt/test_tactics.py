@@ -1,17 +1,20 @@
 """Each tactic by itself, against every assignment of a few small variables."""
 
 import random
+from contextlib import suppress
 from itertools import product
 
 import pytest
 import z3
 
 from tests.engines.suites import ENGINES, decide_all, write_suite
+from tests.smt.dividers import DIVIDERS, divider, near_misses
 from tests.smt.test_random_terms import Known, Pool, is_finite
 from tests.symbolic.agreement import Comparison, Ending, cutting_every_loop, program_of
 from tests.symbolic.operands import rows_for
 from verify import tuning
 from verify.driver.options import Options
+from verify.errors import InputError
 from verify.smt import bitvectors, integers
 from verify.smt.hints import Hint
 from verify.smt.integers import integer
@@ -49,6 +52,7 @@ def small_thresholds(monkeypatch):
         "MAX_SHARED_CONJUNCT_SIZE": 8,
         "MAX_CLAMPED_VALUES": 3,
         "MIN_MULTIPLIER_STEPS": 2,
+        "MIN_DIVISOR_BITS": 2,
         "MIN_TRUNCATED_PRODUCT_WIDTH": 4,
     }.items():
         monkeypatch.setattr(tuning, name, value)
@@ -340,6 +344,38 @@ LOOPS = {
 @pytest.mark.parametrize("loop", LOOPS)
 def test_a_recognised_multiplier_computes_what_its_loop_does(tactic, loop):
     agree_on_every_input(tactic, on_words(f"{LOOPS[loop]} return sum;"))
+
+
+@covering(Tactic.DIVIDER_RECOGNITION)
+@pytest.mark.parametrize("style", DIVIDERS)
+def test_a_recognised_divider_computes_what_its_loop_does(tactic, style):
+    both = "func F(a: bits(3), b: bits(3)) => integer "
+    both += "begin let (q, r) = D(a, b); return 8 * q + r; end;"
+    agree_on_every_input(tactic, divider(style, 3).replace("func F", "func D") + both)
+
+
+@pytest.mark.parametrize("style", DIVIDERS)
+def test_a_loop_that_is_nearly_a_divider_keeps_its_meaning(style):
+    checked = 0
+    for text in near_misses(divider(style, 3)):
+        with suppress(InputError):
+            on = Comparison(program_of(text), "F", Settings())
+            checked += all(isinstance(on.check(*row), Ending) for row in rows_for(on))
+    assert checked >= 8
+
+
+@pytest.mark.parametrize("signs", list(product((1, -1), repeat=2)))
+@pytest.mark.parametrize("width", [0, 2, 3])
+def test_what_is_said_of_a_multiple_of_a_quotient_loses_no_model(signs, width):
+    pool = SmallPool(1)
+    divisor = integers.unsigned(pool.v)
+    factors = (integers.div(pool.n, divisor), divisor)
+    x, y = (integers.mul(each, integer(sign)) for each, sign in zip(factors, signs, strict=True))
+    on_bits = bitvectors.mul(*(integers.to_bits(each, width) for each in (x, y)))
+    pool.terms = [*factors, pool.n, on_bits if width else integers.mul(x, y)]
+    formula, flags, rows = observed(pool)
+    query = Query(formula, frozenset({Tactic.UNINTERPRETED_ARITHMETIC}))
+    assert "MOD" in query.script.body and lost_and_gained(query, flags, rows)[0] == 0
 
 
 WRAPPED = {

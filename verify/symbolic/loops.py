@@ -10,6 +10,7 @@ from verify.core.nodes import ErrorKind, For, Local, While
 from verify.smt import integers
 from verify.smt.integers import integer
 from verify.smt.logic import and_, not_
+from verify.smt.rewrite import rebuild, transform
 from verify.smt.tactics import Tactic
 from verify.smt.terms import FALSE, TRUE, Term
 from verify.symbolic.expressions import scalar
@@ -17,6 +18,7 @@ from verify.symbolic.frame import Frame
 from verify.symbolic.loop_cut import Cut
 from verify.symbolic.passes import Counted, Passes, Tested
 from verify.symbolic.products import as_product
+from verify.symbolic.quotients import Digits, as_division
 from verify.symbolic.values import Sym, as_term
 
 _INVARIANT_HINT = "give the loop an invariant under `loops:`"
@@ -24,13 +26,19 @@ _INVARIANT_HINT = "give the loop an invariant under `loops:`"
 
 def run_loop(frame: Frame, node: For | While, body: Callable[[], None]) -> None:
     passes: Passes
+    history = [dict(frame.locals)]
+
+    def noted() -> None:
+        body()
+        history.append(dict(frame.locals))
+
     if isinstance(node, For):
         first, last = scalar(frame, node.first), scalar(frame, node.last)
         limit = None if node.limit is None else scalar(frame, node.limit)
-        passes = Counted(frame, node, body, limit, first, last)
+        passes = Counted(frame, node, noted, limit, first, last)
     else:
         limit = None if node.limit is None else scalar(frame, node.limit)
-        passes = Tested(frame, node, body, limit)
+        passes = Tested(frame, node, noted, limit)
     executor = frame.executor
     depth = executor.settings.passes
     if depth is None and node in executor.settings.invariants:
@@ -42,18 +50,40 @@ def run_loop(frame: Frame, node: For | While, body: Callable[[], None]) -> None:
     possible = min(room, tuning.MAX_POSSIBLE_PASSES)
     least, most = passes.bounds()
     if most <= (certain if least == most else possible):
-        before = dict(frame.locals)
         _unroll(frame, passes, 0, int(most))
-        if executor.uses(Tactic.MULTIPLIER_RECOGNITION):
-            _note_products(frame, before)
+        _recognise_arithmetic(frame, history)
         return
     done = _run_certain_passes(frame, passes, certain) if isinstance(node, While) else 0
     if done is None:
-        return
-    if depth is None or least > depth:
+        _recognise_arithmetic(frame, history)
+    elif depth is None or least > depth:
         Cut(frame, passes, done).run()
     else:
         _unroll(frame, passes, done, done + depth)
+
+
+def _recognise_arithmetic(frame: Frame, history: list[dict[Local, Sym]]) -> None:
+    """`history` has the locals before the loop and after each pass."""
+    is_long = len(history) > tuning.MIN_MULTIPLIER_STEPS
+    if is_long and frame.executor.uses(Tactic.DIVIDER_RECOGNITION):
+        _note_quotients(frame, history)
+    if frame.executor.uses(Tactic.MULTIPLIER_RECOGNITION):
+        _note_products(frame, history[0])
+
+
+def _note_quotients(frame: Frame, history: list[dict[Local, Sym]]) -> None:
+    before = {local: value for local, value in history[0].items() if isinstance(value, Term)}
+    inputs = set(before.values())
+    for local in (each for each in before if before[each].is_const):
+        values = [value for own in history if isinstance(value := own.get(local), Term)]
+        if equals := as_division(values, inputs):
+            digits, done = Digits(inputs | {*equals.values()}), {x: x for x in inputs} | equals
+            for other in before:
+                if isinstance(last := frame.locals.get(other), Term):
+                    new = transform(last, rebuild, done)
+                    is_built = new.width and new is not last and last not in equals
+                    frame.locals[other] = digits.joined(new) if is_built else new
+            return
 
 
 def _note_products(frame: Frame, before: dict[Local, Sym]) -> None:

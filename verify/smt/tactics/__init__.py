@@ -27,6 +27,7 @@ class Tactic(Enum):
     # In the symbolic executor.
     PREMISE_PROPAGATION = "premise-propagation"
     MULTIPLIER_RECOGNITION = "multiplier-recognition"
+    DIVIDER_RECOGNITION = "divider-recognition"
     MODULAR_ARITHMETIC = "modular-arithmetic"
     STRENGTH_REDUCTION = "strength-reduction"
     LOOP_ACCELERATION = "loop-acceleration"

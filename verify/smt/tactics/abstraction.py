@@ -7,7 +7,7 @@ formula has every model of the exact one, so `unsat` carries over and `sat` must
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import permutations, product
 
@@ -17,7 +17,18 @@ from verify.smt.integers import integer
 from verify.smt.logic import all_of, and_, eq, implies, or_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.tactics import Encoding, Tactic
-from verify.smt.terms import INT, TRUE, Op, Term, is_nonlinear, postorder, subterms, symbol
+from verify.smt.terms import (
+    INT,
+    TRUE,
+    Op,
+    Term,
+    const,
+    is_bounded,
+    is_nonlinear,
+    postorder,
+    subterms,
+    symbol,
+)
 
 _SUMS, _CONVERSIONS = {Op.ADD, Op.SUB}, {Op.TO_BITS, Op.UNSIGNED}
 
@@ -82,6 +93,8 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
 
     hides_arithmetic = Tactic.UNINTERPRETED_ARITHMETIC in encoding
     hides_conversions = Tactic.UNINTERPRETED_CONVERSIONS in encoding
+    pairs = _multiples_of_quotients(terms) if hides_arithmetic else []
+    multiples = {multiple for multiple, _ in pairs}
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
         if term in sums:
@@ -90,9 +103,8 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
                 for part, factor in sums[term]
             )
             return reduce(integers.add, parts, integer(0))
-        if not (
-            (hides_arithmetic and is_hard(term)) or (hides_conversions and is_wide_conversion(term))
-        ):
+        is_hidden = hides_arithmetic and (is_hard(term) or term in multiples)
+        if not (is_hidden or (hides_conversions and is_wide_conversion(term))):
             return rebuild(term, args)
         value = _opaque(term, args)
         if term.op is Op.MOD and len(remainders) < tuning.MAX_COMPARED_PRODUCTS:
@@ -106,6 +118,7 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
 
     formula = transform(root, visit, results)
     facts = [_facts_about(list(products)), *float_facts, *near, *(remainders if products else ())]
+    facts += (fact for pair in pairs for fact in _remainder_left_by(*pair, results))
     return and_(all_of(facts), formula)
 
 
@@ -132,6 +145,44 @@ def _division_law(remainder: Term, a: Term, b: Term) -> Term:
     whole, rest = _opaque(quotient, (a, b)), _opaque(remainder, (a, b))
     products = (_opaque(multiple, factors) for factors in ((whole, b), (b, whole)))
     return all_of(eq(a, integers.add(each, rest)) for each in products)
+
+
+def _multiples_of_quotients(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
+    """Products, each with a quotient of words that has gone into it."""
+    made_of = {x: {x: None} for x in terms if x.op is Op.DIV and _is_word(x.args[1])}
+    pairs: list[tuple[Term, Term]] = []
+    for term in terms if made_of else ():
+        found = {quotient: None for arg in term.args for quotient in made_of.get(arg, ())}
+        if term.op in (Op.MUL, Op.BV_MUL) and not any(arg.is_const for arg in term.args):
+            pairs += ((term, quotient) for quotient in found)
+        made_of.setdefault(term, found)
+    return pairs[: tuning.MAX_DIVIDED_PRODUCTS]
+
+
+def _is_word(number: Term) -> bool:
+    is_wide = is_bounded(number) and number.high.bit_length() >= tuning.MIN_DIVISOR_BITS
+    return is_wide and not number.is_const
+
+
+def _remainder_left_by(multiple: Term, quotient: Term, results: dict[Term, Term]) -> Iterator[Term]:
+    """A quotient times its divisor lacks only the remainder. Either may have been negated."""
+    if (remainder := integers.mod(*quotient.args)).op is not Op.MOD:
+        return
+    a, b = (results[arg] for arg in quotient.args)
+    whole, rest = results[quotient], _opaque(remainder, (a, b))
+    at_most = and_(integers.le(whole, a), integers.le(rest, a))
+    yield and_(integers.lt(rest, b), implies(integers.le(integer(0), a), at_most))
+    factors, zero = [results[arg] for arg in multiple.args], const(multiple.sort, 0)
+    yield implies(or_(*(eq(each, zero) for each in factors)), eq(results[multiple], zero))
+    for (x, y), s, t in product(permutations(factors), (1, -1), (1, -1)):
+        are_those = and_(_equals(x, whole, s), _equals(y, b, t))
+        yield implies(are_those, _equals(results[multiple], integers.sub(a, rest), s * t))
+
+
+def _equals(value: Term, number: Term, sign: int) -> Term:
+    """Modulo its width, if the value has one."""
+    signed = number if sign > 0 else integers.negate(number)
+    return eq(value, integers.to_bits(signed, value.width) if value.width else signed)
 
 
 def _facts_about(products: list[Term]) -> Term:
