@@ -69,6 +69,12 @@ def check_unless_cached(top: Declarations, folder: Path) -> dict[Subprogram, byt
     return found
 
 
+def digests_of(top: Declarations, subprograms: Iterable[Subprogram]) -> dict[str, bytes]:
+    """By name, without checking them."""
+    digests = _Digests(top)
+    return {each.name: digests.of(each) for each in subprograms}
+
+
 def _evaluations(layers: Iterable[Declarations]) -> int:
     return sum(len(layer.evaluated) for layer in layers)
 

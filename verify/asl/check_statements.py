@@ -46,6 +46,10 @@ class StatementChecker(AssignmentChecker):
             self.locals.popitem()
         return tuple(out)
 
+    def statement(self, node: syntax.Node, out: list[Stmt]) -> None:
+        """What it declares stays in scope."""
+        _CHECKS[type(node)](self, node, out)
+
     def _simple(self, node: syntax.Simple, out: list[Stmt]) -> None:
         keyword, span, operands = node.keyword, node.span, node.operands
         if keyword == "return":

@@ -7,7 +7,7 @@ from a `begin` to the last `end;` before the next one, and string searches find 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from string import ascii_letters, digits
@@ -104,6 +104,11 @@ def outline(source: Source) -> Outline:
     if text[done:].strip(" \t\r\n"):
         found.others += Parser(source, done).declarations()
     return found
+
+
+def is_named_once(name: str, sources: Iterable[Source]) -> bool:
+    """So, if it is declared, nothing uses it."""
+    return sum(1 for each in sources for _ in _words(each.text, name, 0, len(each.text))) == 1
 
 
 def _refuse(source: Source, start: int, begin: int) -> None:

@@ -10,12 +10,12 @@ from importlib.resources import files
 from pathlib import Path
 from types import MappingProxyType
 
-from verify.asl.cache import check_unless_cached
-from verify.asl.context import require
+from verify.asl.cache import check_unless_cached, digests_of
+from verify.asl.context import NamedType, Signature, require
 from verify.asl.contracts import ContractChecker
 from verify.asl.declarations import Declarations
 from verify.asl.initialisation import ordered_globals
-from verify.asl.outline import Outline, Subprogram, outline
+from verify.asl.outline import Outline, Subprogram, is_named_once, outline
 from verify.asl.overrides import patched
 from verify.asl.parse_statements import Parser
 from verify.core.nodes import Expr, Function, Global, Local
@@ -80,6 +80,10 @@ class CheckedProgram:
     def declares(self, name: str) -> bool:
         return self._declarations.declared_at(name) is not None
 
+    def named_types(self) -> Mapping[str, Type]:
+        entities = {n: self._declarations.entity(n) for n in self._declarations.type_names()}
+        return {name: each.type for name, each in entities.items() if isinstance(each, NamedType)}
+
     def function(self, key: str) -> Function:
         if key not in self._functions:
             with collector_paused():
@@ -88,9 +92,23 @@ class CheckedProgram:
                 )
         return self._functions[key]
 
+    def layers(self) -> Sequence[Declarations]:
+        return self._declarations.layers()
+
+    def declaration(self, key: str) -> tuple[Declarations, Signature]:
+        """The function's layer and its signature. Its body is not read."""
+        signature = self._declarations.signature(key)
+        return self._declarations.owner(signature), signature
+
     def text_digest(self, key: str) -> str | None:
         found = self._digests.get(self._declarations.signature(key).subprogram)
         return None if found is None else f"{key} {found.decode()}"
+
+    def unused_functions(self, least_length: int) -> Mapping[str, bytes]:
+        own = self._declarations.outline.subprograms
+        long = (each for each in own if each.span.end - each.span.start >= least_length)
+        unused = [each for each in long if is_named_once(each.name, self.sources)]
+        return digests_of(self._declarations, unused) if unused else {}
 
     def check_all(self, cache_folder: Path | None = None) -> None:
         """With a folder, skip each function that has passed before in the same surroundings."""

@@ -183,7 +183,7 @@ class Statements:
     def _fail(self, node: nodes.Fail) -> None:
         self.out.line(f"fail({self.out.site(node.span)}, {self.known(node.kind)})")
 
-    def _for(self, node: nodes.For) -> None:
+    def for_loop(self, node: nodes.For) -> None:
         first, last = self.code(node.first), self.code(node.last)
         index, step = self.out.local(node.index), self.known(-1 if node.descending else 1)
         if isinstance(first, Known) and isinstance(last, Known):
@@ -262,7 +262,7 @@ _COMPILERS: dict[type, Callable[[Statements, Any], None]] = {
     nodes.Return: Statements._return,
     nodes.Assert: Statements._assert,
     nodes.Fail: Statements._fail,
-    nodes.For: Statements._for,
+    nodes.For: lambda compiler, node: compiler.for_loop(node),
     nodes.While: Statements._while,
     nodes.Throw: Statements._throw,
     nodes.Try: Statements._try,

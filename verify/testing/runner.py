@@ -14,6 +14,7 @@ from verify.errors import InputError
 from verify.results import Call, Cause, Failure
 from verify.source import Source
 from verify.testing.cases import Case
+from verify.testing.machine import SuiteMachine
 from verify.testing.results import Outcome
 
 _KEPT_OUTPUT = 16_384
@@ -72,7 +73,7 @@ class Runner:
         program.check_new()
         main = main_key(program)
         if self._machine is None:
-            self._machine = Machine(program, output=self._print)
+            self._machine = SuiteMachine(program, output=self._print)
         else:
             self._machine.switch_to(program)
         return self._machine.call(main, ())
