@@ -33,7 +33,7 @@ ENTRY = "--entry=ExecutePTOInstruction"
 
 def _verdicts(report: Path) -> dict[tuple[str, str], str]:
     results = json.loads(report.read_text())["results"]
-    return {(each["encoding"], each["id"]): each["verdict"] for each in results}
+    return {(each.get("encoding", ""), each["id"]): each["verdict"] for each in results}
 
 
 def _pto(root: Path) -> list[Path]:
@@ -91,6 +91,11 @@ def resweep(scratch: Path, count: str = "9") -> None:
     print(f"median: {median(ratios):.3f}")
 
 
+def running(checkout: Path) -> list[str]:
+    """That checkout's command, with this environment's libraries."""
+    return ["env", f"PYTHONPATH={checkout}", sys.executable, "-P", "-m", "verify"]
+
+
 def side_by_side(
     scratch: Path, checkout: Path, words: Sequence[str | Path]
 ) -> tuple[Usage, Usage, dict[str, tuple[str, str]]]:
@@ -99,10 +104,8 @@ def side_by_side(
     Both run at once, a worker each, so that they share the noise.
     """
     commands: list[list[str | Path]] = [
-        [
-            *("env", f"PYTHONPATH={code}", sys.executable, "-P", "-m", "verify", *words),
-            *("--jobs=1", f"--json={scratch}/{side}.json", f"--out={scratch}/{side}"),
-        ]
+        [*running(code), *words, "--jobs=1", f"--json={scratch}/{side}.json"]
+        + ([] if words[0] == "test" else [f"--out={scratch}/{side}"])
         for side, code in (("old", checkout), ("new", ROOT))
     ]
     with ThreadPoolExecutor() as pool:

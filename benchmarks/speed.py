@@ -12,11 +12,13 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.pipeline import side_by_side
-from benchmarks.pto_tests import PTO_VERIFY, measure
+from benchmarks.equiv import figures, report
+from benchmarks.pipeline import ROOT, running, side_by_side
+from benchmarks.pto_tests import PTO_VERIFY, Checkout, measure, required
 
 FEW, MANY = 100, 1000
 MOST_PROVE_RATIO, MOST_LINES, MOST_GROWTH = 1 / 3, 250, 12
+MOST_TEST_RATIO, CHECKS = 1 / 2, 5
 
 
 def prove(scratch: Path, release: Path) -> bool:
@@ -57,8 +59,40 @@ def invariants(scratch: Path, release: Path) -> bool:
     return max(ratios) <= MOST_GROWTH
 
 
+def test(scratch: Path, release: Path) -> bool:
+    checkout = Checkout(Path(required("PTO_SPEC")).resolve(), scratch)
+    words: list[str | Path] = ["test", *checkout.sources, "--tests", checkout.root / "tests/asl"]
+    old, new, changed = side_by_side(scratch, release, words)
+    ratio = new.cpu_seconds / old.cpu_seconds
+    print(f"test: {new.cpu_seconds:.0f} s against {old.cpu_seconds:.0f} s ({ratio:.2f})")
+    print(f"  {new.megabytes:.0f} MB against {old.megabytes:.0f}; verdicts that changed: {changed}")
+    return ratio <= MOST_TEST_RATIO and not (changed or new.exit_code)
+
+
+def check(scratch: Path, release: Path) -> bool:
+    """The two take turns, and the least time of each counts."""
+    root, met = Path(required("PTO_SPEC")), []
+    words: list[str | Path] = ["check", root / "asl", root / "build/decoders.asl"]
+
+    def seconds(code: Path, cache: str) -> float:
+        usage = measure([*running(code), *words], scratch / f"{cache}-{code == ROOT}")
+        assert not usage.exit_code
+        return usage.cpu_seconds
+
+    for label in "with an empty cache", "again":
+        turns = [[seconds(code, f"check-{n}") for code in (release, ROOT)] for n in range(CHECKS)]
+        old, new = map(min, zip(*turns, strict=True))
+        print(f"check, {label}: {new:.2f} s against {old:.2f} s ({new / old:.2f})", flush=True)
+        met.append(new <= old)
+    return all(met)
+
+
+def equiv(scratch: Path, release: Path) -> bool:
+    return report(figures(scratch, Path(required("PTO_SPEC"))))
+
+
 def main() -> int:
-    parts = {"prove": prove, "invariants": invariants}
+    parts = {each.__name__: each for each in (prove, invariants, test, check, equiv)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("release", type=Path)
     parser.add_argument("--part", action="append", choices=parts)

@@ -99,6 +99,7 @@ class Basis(Enum):
     NO_WITNESS = "no-witness"
     EXHAUSTIVE = "exhaustive"
     WIDTHS = "widths"
+    SHARED_VALUES = "shared-values"
 
 
 @dataclass(frozen=True)
@@ -328,6 +329,16 @@ class CaseResult:
 
 
 @dataclass(frozen=True)
+class Impact:
+    """What depends on a function that is not proved alike in two revisions."""
+
+    callers: tuple[str, ...] = ()  # unedited ones, which can differ only through an edit below
+    entries: tuple[str, ...] = ()  # that can call it, those that reach most code first
+    forms: dict[str, tuple[str, ...]] = field(default_factory=dict)  # that can, by decoder
+    form_counts: dict[str, int] = field(default_factory=dict)  # all that those decoders have
+
+
+@dataclass(frozen=True)
 class Result:
     encoding: str
     id: str
@@ -368,6 +379,8 @@ class Result:
     covers: Extent | None = None
     omits: str | None = None
     clause_path: str | None = None
+    is_edited: bool | None = None  # of a compared function: its own text has changed
+    impact: Impact | None = None
 
     @property
     def name(self) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from tests.fuzz.programs import Generated
+from tests.fuzz.widened import compare_widened
 from tests.symbolic.agreement import Disagreement, program_of
 from verify.asl.outline import outline
 from verify.commands.equiv import compare
@@ -30,6 +31,10 @@ def _endings(program, runs):
 
 
 def compare_revisions(seed):
+    return _compare_with_mutant(seed) + compare_widened(seed)
+
+
+def _compare_with_mutant(seed):
     generated = Generated(seed)
     program, runs = program_of(generated.text), [generated.inputs() for _ in range(_RUNS)]
     endings = list(_endings(program, runs))

@@ -5,7 +5,11 @@ from __future__ import annotations
 import argparse
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 
 from verify.asl import load_program, read_sources
 from verify.asl.program import collector_paused
@@ -15,33 +19,73 @@ from verify.cli.outputs import writes_reports
 from verify.cli.progress import announcing
 from verify.commands.equiv import comparable, compare
 from verify.core.program import Program
+from verify.equivalence.checkouts import PTO, Layout, revision_sources
+from verify.equivalence.configs import levelled
 from verify.equivalence.revisions import Revisions
 from verify.errors import InputError, did_you_mean
+from verify.report.equiv_text import Review
 from verify.report.terminal import Terminal
 from verify.source import Source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("old", metavar="OLD", help="a file, or a folder of them")
+    add, many = parser.add_argument, partial(parser.add_argument, action="append", default=[])
+    add("old", metavar="OLD", help="a file, a folder, or a git revision such as HEAD~1 or main:asl")
     add("new", metavar="NEW", help="likewise")
+    add("--repo", type=Path, metavar="DIR", help="the checkout of the revisions; default: this one")
+    many("--source", metavar="PATH", help="where each revision has its ASL; may repeat")
+    generate = "run this in a copy of each revision, and read the ASL that it prints; may repeat"
+    many("--generate", metavar="COMMAND", help=generate)
+    pto = f"short for --source {PTO.sources[0]} --generate {PTO.generators[0]}"
+    add("--pto", action="store_true", help=pto)
     common = "source that both revisions have; may repeat"
-    add("--with", dest="common", action="append", default=[], metavar="SOURCE", help=common)
-    add("--function", action="append", default=[], metavar="F", help="only this one; may repeat")
+    many("--with", dest="common", metavar="SOURCE", help=common)
+    many("--config", metavar="NAME=VALUE", help="one value for both revisions; may repeat")
+    many("--function", metavar="F", help="only this one; may repeat")
+    entry = "say what is affected from here; default: from all that nothing calls"
+    many("--entry-point", metavar="F", help=entry)
     reporting.add_solving_arguments(parser)
     reporting.add_output_arguments(parser)
 
 
-def _revisions(arguments: argparse.Namespace) -> Revisions:
-    sides = [read_sources([path]) for path in (arguments.old, arguments.new)]
+def _config(settings: Sequence[str]) -> dict[str, Source]:
+    found = {}
+    for setting in settings:
+        name, _, value = setting.partition("=")
+        if not (name.strip() and value.strip()):
+            raise InputError(f"--config takes NAME=VALUE, and `{setting}` is not that")
+        found[name.strip()] = Source("--config", value)
+    return found
+
+
+def _revisions(arguments: argparse.Namespace, later: ExitStack) -> Revisions:
+    preset, config = PTO if arguments.pto else Layout(), _config(arguments.config)
+    layout = Layout([*preset.sources, *arguments.source], [*preset.generators, *arguments.generate])
+    read = partial(
+        revision_sources, layout=layout, repository=arguments.repo, note=reporting.note, later=later
+    )
+    with ThreadPoolExecutor(arguments.jobs) as pool:  # They wait for git and the generators.
+        sides = list(pool.map(read, (arguments.old, arguments.new)))
     # A common folder may hold the very file that is being compared.
     compared = {os.path.realpath(source.path) for side in sides for source in side}
     common = [s for s in read_sources(arguments.common) if os.path.realpath(s.path) not in compared]
 
-    def load(own: Sequence[Source]) -> Program:
-        return load_program([*common, *own])
+    def load(values: Mapping[str, Source]) -> tuple[Program, Program]:
+        old, new = (load_program([*common, *own], config=values) for own in sides)
+        return old, new
 
-    return Revisions(*map(load, sides))
+    old, new, reasons = levelled(load, config)
+    revisions = Revisions(old, new, [*arguments.function, *arguments.entry_point])
+    revisions.levelled = reasons
+    return revisions
+
+
+def _entry_keys(revisions: Revisions, name: str) -> Sequence[str]:
+    names = revisions.new.function_names()
+    if name not in names:
+        hint = did_you_mean(name, names)
+        raise InputError(f"there is no function `{name}` in the new revision", hint=hint)
+    return names[name]
 
 
 def _named_keys(revisions: Revisions, name: str) -> list[str]:
@@ -55,41 +99,50 @@ def _named_keys(revisions: Revisions, name: str) -> list[str]:
 
 
 def _listings(revisions: Revisions) -> dict[str, list[str]]:
+    resigned = list(filter(revisions.has_new_signature, revisions.common))
     return {
         "added": revisions.added,
         "removed": revisions.removed,
-        "signature changed": list(filter(revisions.has_new_signature, revisions.common)),
+        "signature changed": [key for key in resigned if revisions.is_rewritten(key)],
+        "signature changed through a type or a constant": [
+            key for key in resigned if not revisions.is_rewritten(key)
+        ],
+        "types changed": [each.text for each in revisions.widening.growths],
         "variables whose type changed": revisions.reshaped_variables,
         "variables whose initial value changed": revisions.new_initial_values(),
+        "not read, being very long, unedited and unused": revisions.unread,
     }
 
 
 @writes_reports
 def execute(arguments: argparse.Namespace) -> int:
+    with ExitStack() as later:
+        return _review(arguments, later)
+
+
+def _review(arguments: argparse.Namespace, later: ExitStack) -> int:
     started = time.monotonic()
     with collector_paused():
-        revisions = _revisions(arguments)
+        revisions = _revisions(arguments, later)
     named = list(
         dict.fromkeys(k for name in arguments.function for k in _named_keys(revisions, name))
     )
+    entries = [key for name in arguments.entry_point for key in _entry_keys(revisions, name)]
     read = (source.path for side in (revisions.old, revisions.new) for source in side.sources)
-    arguments.outputs.protect(read, (("equiv", key) for key in named or comparable(revisions)))
+    keys = named or comparable(revisions)
+    arguments.outputs.protect(read, (("equiv", key) for key in keys))
     baseline = reporting.read_baseline(arguments)
-    options, terminal = (
-        reporting.solving_options(arguments, started),
-        Terminal(verbose=arguments.verbose),
-    )
-    with announcing("comparing", len(named or comparable(revisions)), terminal.arrived) as arrived:
-        run = compare(revisions, options, named, arrived)
+    options = reporting.solving_options(arguments, started)
+    terminal = Terminal(verbose=arguments.verbose)
+    review = Review(terminal, lists_all=bool(named), verbose=arguments.verbose)
+    with announcing("comparing", len(keys), review.arrived) as arrived:
+        run = compare(revisions, options, named, arrived, entries, review.impact)
     run = reporting.with_cross_check(arguments, run, options)
     results = run.results
     try:
         results = reporting.write_outputs(arguments, results, baseline, lambda _: bool(named))
     finally:
-        terminal.results(results)
-        for heading, names in _listings(revisions).items():
-            if names:
-                terminal.line((f"{heading}: ", "bold"), ", ".join(names))
+        review.finish(results, _listings(revisions))
         if results:
             terminal.summary(results, time.monotonic() - started)
         else:

@@ -37,12 +37,18 @@ COMMANDS = {
 _WRITE_REPORTS = ("prove", "equiv", "sweep", "test", "merge", "clauses", "mutate")
 # An abbreviation that meant a flag of the first release still does, though one of these fits too.
 _LATER_FLAGS = (
+    "--config",
     "--depth",
+    "--entry-point",
     "--explain",
+    "--generate",
     "--init",
     "--max-time",
     "--no-search",
     "--proofs",
+    "--pto",
+    "--repo",
+    "--source",
     "--without",
 )
 _SHORTAGES = (

@@ -2,33 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from math import floor, inf, log2
 
 from verify import tuning
+from verify.commands.equiv_impact import Impacts
 from verify.counterexample.revisions import ENCODING, counterexample
-from verify.counterexample.shrink import shrunk
-from verify.counterexample.trace import Goal
 from verify.driver.meanings import Meanings
-from verify.driver.obligation import Decision, Obligation, Shown, Topic
-from verify.driver.options import Options
+from verify.driver.obligation import Decision, Obligation, Shown, Topic, summed
+from verify.driver.options import DEFAULT_TIMEOUT, Options
 from verify.driver.pipeline import Pipeline
-from verify.driver.scheduler import Pending
 from verify.driver.widths import CallerWidths, at_each_width
 from verify.equivalence import renaming
 from verify.equivalence.revisions import Revisions
-from verify.kernel.certificate import Abstraction
 from verify.kernel.conditions import Conditions
 from verify.kernel.equivalence import RevisionTheory
 from verify.kernel.theorem import Name, Role
 from verify.kernel.theory import Conjecture
-from verify.results import Kind, Result, Run, Verdict
+from verify.results import Impact, Kind, Result, Run, Verdict
 from verify.search.certifying import Found, as_found
+from verify.search.differences import decide_difference, plainest
 from verify.search.outcomes import Open, Witness
-from verify.search.slicing import heavy_callees
-from verify.search.strategy import Search
+from verify.search.precedents import Precedent, precedent
 
 _HINT = "state `same` for its two versions in a suite, which can have `requires` and summaries"
+_LATE_HINT = "raise --timeout"
+_LEVELLED_HINT = "choose the value with --config"
 
 
 class RevisionTopic(Topic):
@@ -36,25 +39,24 @@ class RevisionTopic(Topic):
 
     def __init__(self, revisions: Revisions, options: Options) -> None:
         self.theory = RevisionTheory(revisions)
+        self._growths = [each.text for each in revisions.widening.growths]
+        self._precedents = deque[Precedent](maxlen=tuning.MAX_PRECEDENTS)  # one for each worker
         self.meanings = [Meanings(each, options) for each in (revisions.old, revisions.new)]
 
     def meaning(self, obligation: Obligation) -> object:
         sides = [each.with_callees([obligation.name.subject]) for each in self.meanings]
-        return sides, sorted(name.subject for name in obligation.given), obligation.is_shown
+        given = sorted(name.subject for name in obligation.given)
+        return sides, given, obligation.is_shown, self._growths
 
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
-        end, conjecture = (
-            Search(
-                conditions, first=Abstraction(hidden=heavy_callees(conditions.conjecture))
-            ).decide(Goal.DECISIVE),
-            conditions.conjecture,
-        )
-        if isinstance(end, Witness) and obligation.is_shown:
-            with conditions.portfolio.budget.timing("counterexample"):
-                return Found.of([shrunk(conjecture.replayer, conjecture.claim, end.replay)])
+        end = decide_difference(conditions, self._precedents)
+        if isinstance(end, Witness):
+            trace = plainest(conditions, end.replay) if obligation.is_shown else end.replay.trace
+            self._precedents += [precedent(conditions, trace)] if trace.start else []
+            return Found.of([trace])
         # No suite is at hand, to which a hint could add a summary or a loop invariant.
         if isinstance(end, Open):
-            end = replace(end, hint="raise --timeout" if end.is_late else None)
+            end = replace(end, hint=_LATE_HINT if end.is_late else None)
         return as_found(end)
 
     def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
@@ -71,73 +73,161 @@ def comparable(revisions: Revisions) -> list[str]:
 
 
 class _Comparison:
+    """It goes over the functions in rounds, so that a hard one keeps no other waiting."""
+
     def __init__(self, revisions: Revisions, named: Sequence[str], options: Options) -> None:
         self._revisions, self._named, self._options = revisions, named, options
         self.topic = RevisionTopic(revisions, options)
         self.pipeline = Pipeline({ENCODING: self.topic}, options)
-        self._candidates = comparable(revisions)
+        self._candidates = dict.fromkeys(comparable(revisions))
         programs = revisions.old, revisions.new
         self._widths = list(map(CallerWidths, programs, revisions.effects))
-        self._spare = tuning.CALLERS_SHARE * options.timeout
-        self._last_caller: Pending[Decision] | None = None
-
-    def decision(self, key: str) -> Pending[Decision]:
-        return self.pipeline.scheduler.once(self._decided, key)
-
-    async def _decided(self, key: str) -> Decision:
-        revisions, name = self._revisions, Name(Role.SAME, key)
-        callees = revisions.callees(key)
-        # A callee that calls back cannot be waited for.
-        below = [c for c in self._candidates if c in callees and key not in revisions.callees(c)]
-        earlier = {c: await pending for c, pending in [(c, self.decision(c)) for c in below]}
-        proved = (theorem.name for each in earlier.values() for theorem in each.theorems)
-        alike = frozenset(each for each in proved if not each.widths)
-        if theorem := self.topic.theory.by_congruence(name, alike):
-            self.topic.theory.ledger.add([theorem])
-            return Decision(theorems=(theorem,))
-        obligation = Obligation(
-            ENCODING, name, alike, is_shown=key in self._named or not self._named
+        self.decisions: dict[str, Decision] = {}
+        self._spent: dict[str, float] = {}  # the most seconds that each has been given
+        self._ends = time.monotonic() + tuning.COMPARISON_TIMEOUTS * max(
+            options.timeout, DEFAULT_TIMEOUT
         )
-        differing = [callee for callee in below if earlier[callee].verdict is Verdict.REFUTED]
-        if key in self._named or renaming.Name(key, True) in revisions.edited or not differing:
-            return await self._at_each_width(obligation)
-        caller = self._as_caller(obligation, differing[0], self._last_caller)
-        self._last_caller = self.pipeline.scheduler.start(caller)
-        return await self._last_caller
+        self.on_settled: Callable[[str], object] = lambda key: None
+        self.below = cache(self._below)
 
-    async def _at_each_width(self, obligation: Obligation) -> Decision:
-        old, new = (each.of(obligation.name.subject) for each in self._widths)
+    def is_caller(self, key: str) -> bool:
+        """It can differ only through a function that is compared too."""
+        revisions, name = self._revisions, renaming.Name(key, True)
+        if name in revisions.edited or key in self._named:
+            return False
+        used = revisions.uses(name) & revisions.affected
+        return all(each.is_function and each.text in self.below(key) for each in used)
+
+    def _below(self, key: str) -> set[str]:
+        """A callee that calls back cannot be waited for."""
+        callees = self._revisions.callees
+        return {each for each in callees(key) & self._candidates.keys() if key not in callees(each)}
+
+    def is_open(self, key: str) -> bool:
+        """It is not proved alike."""
+        return key not in self.decisions or not self.decisions[key].theorems
+
+    def open_callees(self, key: str) -> list[str]:
+        used = self._revisions.uses(renaming.Name(key, True))
+        direct = (each.text for each in used if each.is_function and each.text in self.below(key))
+        return sorted(filter(self.is_open, direct))
+
+    def _alike(self, key: str) -> frozenset[Name]:
+        decided = (self.decisions[each] for each in self.below(key) if each in self.decisions)
+        return frozenset(x.name for each in decided for x in each.theorems if not x.name.widths)
+
+    def _is_final(self, key: str) -> bool:
+        decision = self.decisions.get(key)
+        return decision is not None and (decision.is_settled or decision.verdict is Verdict.ERROR)
+
+    def _record(self, key: str, decision: Decision) -> None:
+        earlier = self.decisions.get(key, Decision()).timings
+        self.decisions[key] = replace(decision, timings=summed(earlier, decision.timings))
+        if self._is_final(key):
+            self.on_settled(key)
+
+    async def _try(self, key: str, seconds: float) -> None:
+        revisions, theory, name = self._revisions, self.topic.theory, Name(Role.SAME, key)
+        is_unedited = renaming.Name(key, True) not in revisions.edited
+        may_follow = is_unedited and not self.open_callees(key)
+        if may_follow and (theorem := theory.by_congruence(name, self._alike(key))):
+            theory.ledger.add([theorem])
+            return self._record(key, Decision(theorems=(theorem,), is_settled=True))
+        if (obstacle := revisions.obstacle(key)) is not None:
+            return self._record(key, Decision(reason=obstacle, is_settled=True))
+        if seconds <= self._spent.get(key, 0):
+            return None
+        self._spent[key], is_shown = seconds, key in self._named or not self._named
+        limit = seconds if seconds < self._options.timeout else None
+        obligation = Obligation(ENCODING, name, self._alike(key), seconds=limit, is_shown=is_shown)
+        old, new = (each.of(key) for each in self._widths)
         widths = sorted({*old, *new}) if old and new else []
-        return await at_each_width(self.pipeline, obligation, widths)
+        decision = await at_each_width(self.pipeline, obligation, widths)
+        if limit and decision.hint == _LATE_HINT:
+            decision = replace(decision, hint=f"give it the full time: --function '{key}'")
+        elif not decision.is_settled and decision.hint != _LATE_HINT:
+            self._spent[key] = self._spent[key] if self.open_callees(key) else inf
+        return self._record(key, decision)
 
-    async def _as_caller(
-        self, obligation: Obligation, differing: str, before: Pending[Decision] | None
-    ) -> Decision:
-        """Once an edit is known to matter, its unedited callers share a little time, in turn."""
-        if before is not None:
-            await before
-        decision = Decision(reason="not tried")
-        if self._spare > 0:
-            seconds = tuning.CALLER_SHARE * self._options.timeout
-            decision = await self._at_each_width(replace(obligation, seconds=seconds))
-            self._spare -= sum(decision.timings.values()) or seconds
-        if decision.is_settled or decision.verdict is Verdict.ERROR:
-            return decision
-        reason = f"it calls {differing}, which differs; {decision.reason}"
-        hint = f"give it the full time: --function '{obligation.name.subject}'"
-        return replace(decision, reason=reason, hint=hint)
+    async def _in_round(self, key: str, seconds: float) -> None:
+        """Callees come first. A caller of one that is not proved alike waits for the last round."""
+        once = self.pipeline.scheduler.once
+        for pending in [once(self._in_round, each, seconds) for each in sorted(self.below(key))]:
+            await pending
+        if not self._is_final(key):
+            await self._try(key, 0 if self.is_caller(key) and self.open_callees(key) else seconds)
 
-    def result(self, key: str, decision: Decision) -> Result:
-        theory, name = self.topic.theory, Name(Role.SAME, key)
-        blank = Result(ENCODING, key, Kind.SAME, Verdict.UNKNOWN, Kind.SAME.expectable[0])
-        position, assumed = (
-            self._revisions.new.function(key).span.position,
-            theory.assumptions(name),
+    def _share(self, keys: Iterable[str], part: float) -> float:
+        """Of the time that is left, for each that needs it. It is rounded, for the cache's sake."""
+        options = self._options
+        count = sum(
+            not (self._is_final(key) or self.is_caller(key) or self._spent.get(key) == inf)
+            for key in keys
         )
-        blank = replace(blank, position=position, assumptions=tuple(assumed), hint=_HINT)
+        left = max(0.0, self._ends - time.monotonic()) * max(1, min(options.jobs, count))
+        if self._named:
+            return options.timeout
+        return min(options.timeout, 2.0 ** (floor(2 * log2(left * part / (count or 1) + 0.1)) / 2))
+
+    async def _callers(self, keys: Iterable[str]) -> None:
+        """They share a little time, the smallest first, since one may hide the difference."""
+        timeout = min(self._options.timeout, tuning.MAX_CALLERS_TIMEOUT)
+        spare = tuning.CALLERS_SHARE * timeout
+        for key in sorted(keys, key=lambda key: len(self._revisions.callees(key))):
+            if self.is_caller(key) and not self._is_final(key):
+                seconds = tuning.CALLER_SHARE * timeout if spare > 0 else 0
+                await self._try(key, seconds)
+                decision = self.decisions.get(key, Decision())
+                spare -= sum(decision.timings.values()) or (0 if decision.is_settled else seconds)
+
+    async def run(self, keys: Sequence[str]) -> None:
+        once, is_rewritten = self.pipeline.scheduler.once, self._revisions.is_rewritten
+        keys = sorted(keys, key=lambda key: not is_rewritten(key))
+        needed = {*keys}.union(*map(self.below, keys))
+        seconds = min(self._options.timeout, tuning.FIRST_COMPARISON_SECONDS)
+        seconds = max(min(seconds, self._share(needed, 0.5)), seconds / 4)
+        for part in tuning.COMPARISON_SHARES:
+            for pending in [once(self._in_round, key, seconds) for key in keys]:
+                await pending
+            if (longer := self._share(needed, part)) >= min(2 * seconds, self._options.timeout):
+                seconds = longer
+        for pending in [once(self._in_round, key, seconds) for key in keys]:
+            await pending
+        await self._callers(keys)
+
+    def result(self, key: str) -> Result:
+        theory, name = self.topic.theory, Name(Role.SAME, key)
+        decision = self.decisions.get(key) or self.pipeline.unfinished
+        blank = Result(ENCODING, key, Kind.SAME, Verdict.UNKNOWN, Kind.SAME.expectable[0])
+        blank = replace(
+            blank,
+            position=self._revisions.new.function(key).span.position,
+            assumptions=tuple(theory.assumptions(name)),
+            hint=_HINT,
+            is_edited=self._revisions.is_rewritten(key),
+        )
         return decision.result(
             blank, theory.ruling(name) if decision.theorems else None, self._options
         )
+
+    def folded(self, keys: Sequence[str]) -> dict[str, list[str]]:
+        """By each function that is not proved alike, the callers that may differ through it."""
+        through: dict[str, set[str]] = {}
+        found: dict[str, list[str]] = {}
+        for key in sorted(filter(self.is_open, keys), key=lambda key: len(self.below(key))):
+            callees = self.open_callees(key) if self.is_caller(key) else []
+            through[key] = {root for each in callees for root in through.get(each, ())} or {key}
+            for root in through[key] - {key}:
+                found.setdefault(root, []).append(key)
+        return found
+
+
+def _uncompared(revisions: Revisions) -> Iterator[Result]:
+    """A changed default must not pass for no change, though both revisions were given one value."""
+    for name, reason in revisions.levelled.items():
+        position = revisions.new.globals[name].span.position
+        blank = Result(ENCODING, name, Kind.SAME, Verdict.UNKNOWN, Kind.SAME.expectable[0])
+        yield replace(blank, position=position, reason=reason, hint=_LEVELLED_HINT)
 
 
 def compare(
@@ -145,22 +235,36 @@ def compare(
     options: Options,
     named: Sequence[str] = (),
     on_result: Callable[[Result], object] = lambda result: None,
+    entries: Sequence[str] = (),
+    on_impact: Callable[[Result], object] = lambda result: None,
 ) -> Run:
-    """The `named` functions, which must be in both with one signature, or else all that changed."""
+    """The `named` functions, which must be in both with one signature, or else all that changed.
+
+    An undecided caller that can differ only through other results is listed in those.
+    """
     comparison, keys = _Comparison(revisions, named, options), named or comparable(revisions)
-    pipeline, results = comparison.pipeline, {}
+    impacts, results = Impacts(revisions, entries), dict[str, Result]()
 
-    def announce(key: str, decision: Decision) -> None:
-        results[key] = comparison.result(key, decision)
-        on_result(results[key])
+    def announce(key: str) -> None:
+        if key in keys and key not in results:
+            results[key] = result = comparison.result(key)
+            is_origin = result.verdict is Verdict.REFUTED and not comparison.is_caller(key)
+            on_result(replace(result, impact=Impact()) if is_origin else result)
+            if is_origin:  # The first takes seconds, for which the difference need not wait.
+                results[key] = replace(result, impact=impacts.of(key))
+                on_impact(results[key])
 
-    async def decide(key: str) -> None:
-        announce(key, await comparison.decision(key))
-
-    edited_first = sorted(keys, key=lambda key: renaming.Name(key, True) not in revisions.edited)
-    pipeline.scheduler.run(map(decide, edited_first))
+    comparison.on_settled = announce
+    scheduler = comparison.pipeline.scheduler
+    scheduler.run([comparison.run(keys)])
     comparison.topic.meanings[0].keep()
+    folded = comparison.folded(keys)
+    callers = {key for own in folded.values() for key in own}
     for key in keys:
-        if key not in results:
-            announce(key, pipeline.unfinished)
-    return Run([results[key] for key in keys], pipeline.scheduler.was_interrupted)
+        if key not in callers:
+            announce(key)
+    for key, own in folded.items():
+        impact = replace(results[key].impact or Impact(), callers=tuple(own))
+        results[key] = replace(results[key], impact=impact)
+    ordered = [results[key] for key in keys if key in results] + list(_uncompared(revisions))
+    return Run(sorted(ordered, key=lambda each: not each.is_edited), scheduler.was_interrupted)

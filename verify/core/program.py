@@ -32,11 +32,20 @@ class Program(Protocol):
     def declares(self, name: str) -> bool:
         """Whether a global, a type or a label has this name, so that no local may."""
 
+    def named_types(self) -> Mapping[str, Type]:
+        """Those that its `type` declarations give."""
+
     def function(self, key: str) -> Function:
         """The function, checked and lowered on first use. Always the same object."""
 
     def text_digest(self, key: str) -> str | None:
         """Of all the text that `function(key)` is made from, if a cached check found it."""
+
+    def unused_functions(self, least_length: int) -> Mapping[str, bytes]:
+        """Those of so many characters that nothing names, found without checking any.
+
+        Each has a digest of its text, with the declarations and the headers that it mentions.
+        """
 
     def check_all(self) -> None:
         """Check every function's body now."""

@@ -150,10 +150,8 @@ class Replayer:
         return are_variables and (self.declares_arbitrary or self._fits_state(trace.start))
 
     def _fits_state(self, start: Mapping[str, Value]) -> bool:
-        declared = self.system.program.globals
-        return all(
-            fits(value, self.shape(declared[name].type, {})) for name, value in start.items()
-        )
+        type_of = self.system.start_type
+        return all(fits(value, self.shape(type_of(name), {})) for name, value in start.items())
 
     def replay(
         self,

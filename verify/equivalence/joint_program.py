@@ -6,16 +6,20 @@ differently. All else is shared, and so is encoded once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from verify.asl.base_values import base_value
 from verify.core.fingerprint import digest
-from verify.core.nodes import Arbitrary, Function, Global, LocalRef
+from verify.core.nodes import Arbitrary, Function, Global, Local, LocalRef
 from verify.core.shapes import type_expressions
+from verify.core.types import Type
 from verify.core.walk import walk
 from verify.equivalence.renaming import Name, Renamer, mentions
 from verify.equivalence.revisions import Revisions
+from verify.errors import InputError
 from verify.source import Source
 
 _OLD = "old "
@@ -40,14 +44,15 @@ def _choices(function: Function) -> list[Arbitrary]:
 class JointProgram:
     def __init__(self, revisions: Revisions, alike: Iterable[str]) -> None:
         """The functions that are `alike` have been proved so, and are shared too."""
-        self._old, self._new = revisions.old, revisions.new
+        self._revisions = revisions
+        self._old, self._new = revisions.widened
         self._affected = revisions.affected_without(alike)
         self._renamer = Renamer({name: _OLD + name.text for name in self._affected})
         self._copies: dict[str, Function] = {}
         self.sources: Sequence[Source] = list(
             dict.fromkeys([*self._new.sources, *self._old.sources])
         )
-        self.globals: Mapping[str, Global] = {
+        self.globals: dict[str, Global] = {
             **self._new.globals,
             **{
                 _OLD + name: replace(self._renamer.renamed(declared), name=_OLD + name)
@@ -55,6 +60,41 @@ class JointProgram:
                 if Name(name, False) in self._affected
             },
         }
+
+        self.start_types: dict[str, Type] = {}
+        if any(each.narrows for each in revisions.widening.growths):
+            self._narrow_variables()
+
+    def _narrow_variables(self) -> None:
+        """A comparison starts from values that each revision could hold."""
+        revisions, widening = self._revisions, self._revisions.widening
+        for name, declared in self.globals.items():
+            before = revisions.old.globals.get(without_prefix(name))
+            if before is None or (Name(name, False) in self._affected):
+                type_ = widening.new.own.renamed(revisions.new.globals[name].type)
+            else:
+                type_ = self._renamer.renamed(widening.shared.renamed(before.type))
+            if not declared.mutable or digest(type_) == digest(declared.type):
+                continue
+            self.start_types[name] = type_
+            # A trace leaves the variables that it does not name as they are declared.
+            if is_old(name) or (before and self._starts_differently(name)):
+                with suppress(InputError):
+                    initial = base_value(type_, declared.span)
+                    self.globals[name] = replace(declared, initial=initial)
+
+    def _starts_differently(self, name: str) -> bool:
+        before, after = self._old.globals[name].initial, self._new.globals[name].initial
+        return digest(before) != digest(after) or bool(mentions(before) & self._revisions.affected)
+
+    def inputs(self, key: str) -> tuple[Local, ...]:
+        """The function's arguments, each with the values that both revisions can be given."""
+        shared, joint = self._revisions.widening.shared, self.function(old_key(key)).arguments
+        types = (shared.renamed(x.type) for x in self._revisions.old.function(key).arguments)
+        return tuple(
+            local if digest(type_) == digest(local.type) else Local(local.name, type_)
+            for local, type_ in zip(joint, types, strict=True)
+        )
 
     def __getattr__(self, name: str) -> Any:
         """Names and text are read as the new revision reads them."""

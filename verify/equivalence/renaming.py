@@ -20,11 +20,8 @@ class Name(NamedTuple):
 
 @cache
 def _parts(kind: type) -> tuple[str, ...]:
-    return (
-        tuple(f.name for f in fields(kind) if f.repr and f.name != "span")
-        if is_dataclass(kind)
-        else ()
-    )
+    own = fields(kind) if is_dataclass(kind) else ()
+    return tuple(f.name for f in own if (f.repr and f.name != "span") or f.name == "normal_size")
 
 
 def _own_name(value: object) -> Name | None:
@@ -62,15 +59,16 @@ class Renamer:
             if all(a is b for a, b in zip(items, new, strict=True)):
                 return value
             return dict(zip(value, new, strict=True)) if isinstance(value, dict) else tuple(new)
-        if not (parts := _parts(value.__class__)):
+        if not _parts(value.__class__):
             return value
         if id(value) not in self._results:
             self.substitute(value, value)  # A parameter's type mentions the parameter.
-            before = {part: getattr(value, part) for part in parts}
-            changes = {
-                p: new for p, old in before.items() if (new := self._renamed(old)) is not old
-            }
-            if (name := _own_name(value)) in self._names and name is not None:
-                changes["callee" if name.is_function else "name"] = self._names[name]
-            self.substitute(value, replace(value, **changes) if changes else value)
+            self.substitute(value, self._rebuilt(value))
         return self._results[id(value)][1]
+
+    def _rebuilt(self, value: Any) -> Any:
+        before = {part: getattr(value, part) for part in _parts(value.__class__)}
+        changes = {p: new for p, old in before.items() if (new := self._renamed(old)) is not old}
+        if (name := _own_name(value)) in self._names and name is not None:
+            changes["callee" if name.is_function else "name"] = self._names[name]
+        return replace(value, **changes) if changes else value

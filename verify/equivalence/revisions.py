@@ -3,15 +3,40 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from functools import cached_property
+from typing import Any, cast
 
+from verify import tuning
+from verify.asl.lexer import Tokens
 from verify.core.effects import EffectAnalysis
 from verify.core.fingerprint import digest, signature_digest, survey_function, survey_global
-from verify.core.nodes import Function
+from verify.core.nodes import Function, Global, Literal
 from verify.core.program import Program
+from verify.core.types import IntType
 from verify.equivalence.overloads import with_keys_of
-from verify.equivalence.renaming import Name, mentions, named_in
+from verify.equivalence.renaming import Name, Renamer, mentions, named_in
+from verify.equivalence.widening import Growth, Widening
+
+
+def _unread(old: Program, new: Program, wanted: Collection[str]) -> list[str]:
+    """Generated self-tests can be many times the rest, and differ only through what they call."""
+    before, after = (each.unused_functions(tuning.MIN_UNREAD_LENGTH) for each in (old, new))
+    return [name for name in after if before.get(name) == after[name] and name not in wanted]
+
+
+class _Without:
+    """A revision in which nothing that goes over all the functions comes upon these."""
+
+    def __init__(self, program: Program, unread: Collection[str]) -> None:
+        self._program = program
+        self._names = {n: keys for n, keys in program.function_names().items() if n not in unread}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._program, name)
+
+    def function_names(self) -> Mapping[str, Sequence[str]]:
+        return self._names
 
 
 def _own_functions(program: Program) -> dict[str, Function]:
@@ -20,8 +45,38 @@ def _own_functions(program: Program) -> dict[str, Function]:
     return {function.key: function for function in functions if not function.is_library}
 
 
+class _Widened:
+    """A revision over the joint types. The `plain` functions mention none that has changed."""
+
+    def __init__(self, program: Program, retyper: Renamer, plain: Set[str]) -> None:
+        self._program, self._retyper, self._plain = program, retyper, plain
+        self.globals: Mapping[str, Global] = retyper.renamed(dict(program.globals))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._program, name)
+
+    def function(self, key: str) -> Function:
+        function = self._program.function(key)
+        is_plain = function.is_library or key in self._plain
+        return function if is_plain else self._retyper.renamed(function)
+
+
+def _number(declared: Global) -> object:
+    is_plain = isinstance(declared.type, IntType) and isinstance(declared.initial, Literal)
+    return getattr(declared.initial, "value", None) if is_plain else None
+
+
+def _words(function: Function) -> list[str]:
+    return Tokens(*function.span).tokens
+
+
 class Revisions:
-    def __init__(self, old: Program, new: Program) -> None:
+    def __init__(self, old: Program, new: Program, wanted: Collection[str] = ()) -> None:
+        """The `wanted` functions are read however long they are."""
+        self.levelled: Mapping[str, str] = {}  # why, of each `config` that was given one value
+        self.unread = _unread(old, new, wanted)
+        if self.unread:
+            old, new = (cast(Program, _Without(each, self.unread)) for each in (old, new))
         old = with_keys_of(old, new)
         self.old, self.new = old, new
         self.effects = EffectAnalysis(old), EffectAnalysis(new)
@@ -30,13 +85,21 @@ class Revisions:
         self.removed = [key for key in before if key not in after]
         self.common = [key for key in after if key in before]
         self._surveys = {key: survey_function(function) for key, function in before.items()}
+        later = {key: survey_function(function) for key, function in after.items()}
+        self.new_callees = {key: found.callees for key, found in later.items()}  # the direct ones
+        changed = {key for key in self.common if self._surveys[key] != later[key]}
+        self.widening = Widening(old, new)
+        if self.widening.growths:
+            plain = set(self.common) - changed
+            old = cast(Program, _Widened(old, self.widening.old, set()))
+            new = cast(Program, _Widened(new, self.widening.new, plain))
+            self._surveys |= {key: survey_function(old.function(key)) for key in changed}
+            changed = {k for k in changed if self._surveys[k] != survey_function(new.function(k))}
+        self.widened = old, new
+        self._behind: dict[str, set[str]] = {}
+        self._callees: dict[str, set[str]] = {}
         # The old declarations that the new revision lacks, or has in other words.
-        self.edited = {Name(key, True) for key in self.removed}
-        self.edited |= {
-            Name(key, True)
-            for key in self.common
-            if self._surveys[key] != survey_function(after[key])
-        }
+        self.edited = {Name(key, True) for key in (*self.removed, *changed)}
         self.edited |= {Name(name, False) for name in old.globals if self._is_edited_global(name)}
         self.affected = self.affected_without(())
         self._unsettled = self._constants_from_variables() if self._start_differs() else []
@@ -48,14 +111,14 @@ class Revisions:
         users: dict[Name, list[Name]] = defaultdict(list)
         functions = (Name(key, True) for key in (*self.common, *self.removed))
         for user in (*functions, *(Name(name, False) for name in self.old.globals)):
-            for used in self._uses(user):
+            for used in self.uses(user):
                 users[used].append(user)
         return users
 
     def _start_differs(self) -> bool:
         before, after = (
             [(name, survey_global(declared)) for name, declared in program.globals.items()]
-            for program in (self.old, self.new)
+            for program in self.widened
         )
         return before != after or any(named_in(each) & self.affected for _, each in before)
 
@@ -69,19 +132,21 @@ class Revisions:
             and any(declared[read].mutable for read in effects.of_nodes([each.initial]).reads)
         ]
 
-    def _uses(self, name: Name) -> set[Name]:
+    def uses(self, name: Name) -> set[Name]:
         """In the old revision. A variable's initial value is no part of how functions behave."""
         if name.is_function:
             return named_in(self._surveys[name.text])
-        declared = self.old.globals[name.text]
+        declared = self.widened[0].globals[name.text]
         return mentions(declared.type, None if declared.mutable else declared.initial)
 
     def _is_edited_global(self, name: str) -> bool:
-        before, after = self.old.globals[name], self.new.globals.get(name)
+        before, after = self.widened[0].globals[name], self.widened[1].globals.get(name)
         if after is None or before.mutable != after.mutable:
             return True
         if before.mutable:
             return digest(before.type) != digest(after.type)
+        if _number(before) is not None and _number(before) == _number(after):
+            return False  # A run reads its value, and never its range.
         return survey_global(before) != survey_global(after)
 
     def affected_without(self, alike: Iterable[str]) -> set[Name]:
@@ -97,11 +162,18 @@ class Revisions:
 
     def callees(self, key: str) -> set[str]:
         """At any depth, in either revision."""
-        old, new = (effects.of_function(key).calls for effects in self.effects)
-        return old | new
+        if key not in self._callees:
+            old, new = (effects.of_function(key).calls for effects in self.effects)
+            self._callees[key] = old | new
+        return self._callees[key]
+
+    def is_rewritten(self, key: str) -> bool:
+        """Its own text has changed, and not only a constant or a type that it uses."""
+        is_edited = Name(key, True) in self.edited
+        return is_edited and _words(self.old.function(key)) != _words(self.new.function(key))
 
     def has_new_signature(self, key: str) -> bool:
-        before, after = self.old.function(key), self.new.function(key)
+        before, after = (program.function(key) for program in self.widened)
         uses_changed = mentions(before.arguments, before.result) & self.affected
         return bool(uses_changed) or signature_digest(before) != signature_digest(after)
 
@@ -116,13 +188,32 @@ class Revisions:
             and Name(name, False) in self.affected
         ]
 
-    def obstacle(self, name: str) -> str | None:
-        """Why functions that use this global cannot be compared, if they cannot."""
-        if name in self._unsettled:
-            return "whose value comes from variables that may start differently"
-        return (
-            "whose type differs between the revisions" if name in self.reshaped_variables else None
-        )
+    def globals_behind(self, key: str) -> set[str]:
+        """Those that either revision of the function depends on."""
+        if key not in self._behind:
+            sides = zip((self.old, self.new), self.effects, strict=True)
+            reads = (effects.dependencies([each.function(key)]).reads for each, effects in sides)
+            self._behind[key] = set().union(*reads)
+        return self._behind[key]
+
+    def obstacle(self, key: str) -> str | None:
+        """Why the function cannot be compared, if it cannot."""
+        for names, reason in (
+            (self._unsettled, "whose value comes from variables that may start differently"),
+            (self.reshaped_variables, "whose type differs between the revisions"),
+        ):
+            if names and (used := self.globals_behind(key).intersection(names)):
+                return f"it uses {min(used)}, {reason}"
+        return None
+
+    def growths_behind(self, key: str) -> list[Growth]:
+        """Those that leave some values out of the function's inputs."""
+        if not any(each.narrows for each in self.widening.growths):
+            return []
+        declared = self.old.globals
+        types = [each.type for each in self.old.function(key).arguments]
+        types += [declared[name].type for name in self.globals_behind(key) if name in declared]
+        return sorted({x for each in types for x in self.widening.growths_in(each) if x.narrows})
 
     def config_behind(self, key: str) -> dict[str, list[str]]:
         """Each `config` that the function depends on, with its value in the old and the new."""
@@ -134,10 +225,11 @@ class Revisions:
         return found
 
     def new_initial_values(self) -> list[str]:
+        old, new = self.widened
         return [
             name
-            for name, before in self.old.globals.items()
+            for name, before in old.globals.items()
             if before.mutable
             and Name(name, False) not in self.affected
-            and survey_global(before) != survey_global(self.new.globals[name])
+            and survey_global(before) != survey_global(new.globals[name])
         ]

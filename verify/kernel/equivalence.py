@@ -7,7 +7,7 @@ from collections.abc import Iterator, Set
 from verify.concrete import DynamicError
 from verify.counterexample.replay import Replayer
 from verify.equivalence import renaming
-from verify.equivalence.joint_program import JointProgram, old_key, without_prefix
+from verify.equivalence.joint_program import JointProgram, old_key
 from verify.equivalence.revisions import Revisions
 from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem
 from verify.kernel.theory import Conjecture, Rejected, Theory
@@ -35,19 +35,20 @@ class RevisionTheory(Theory):
             for callee in offered
             if callee not in revisions.callees(callee)
             and not any(each.of_function(callee).throws for each in revisions.effects)
+            # The old revision could give it a label that its proof left out.
+            and not any(growth.loses for growth in revisions.growths_behind(callee))
         )
 
     def conjecture(self, name: Name, given: Set[Name]) -> Conjecture:
         key, revisions = name.subject, self._revisions
         if revisions.has_new_signature(key):
             raise Rejected("its signature has changed")
-        alike = self._interchangeable(key, given)
-        system = System(program := JointProgram(revisions, alike))
+        if (obstacle := revisions.obstacle(key)) is not None:
+            raise Rejected(obstacle)
+        program = JointProgram(revisions, alike := self._interchangeable(key, given))
+        system = System(program, start_types=program.start_types)
         functions = program.function(old_key(key)), program.function(key)
-        claim = Claim(Kind.SAME, True, functions, widths=name.widths)
-        for used in sorted(map(without_prefix, system.effects.dependencies(claim.functions).reads)):
-            if (obstacle := revisions.obstacle(used)) is not None:
-                raise Rejected(f"it uses {used}, {obstacle}")
+        claim = Claim(Kind.SAME, True, functions, widths=name.widths, inputs=program.inputs(key))
         try:
             replayer = Replayer(system)
         except DynamicError as error:
@@ -76,3 +77,6 @@ class RevisionTheory(Theory):
             old, new = values[0], values[-1]
             text = old if old == new else f"{old} in the old revision, and {new} in the new"
             yield Assumption(Basis.CONFIG, config, f"config {config} = {text}")
+        for growth in self._revisions.growths_behind(name.subject):
+            text = f"for the values that both revisions have: {growth.text}"
+            yield Assumption(Basis.SHARED_VALUES, growth.text.partition(" ")[0], text)

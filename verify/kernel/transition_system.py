@@ -84,7 +84,8 @@ class TransitionSystem:
         return self.executor.shape(declared.type, {}, declared.span)
 
     def _any_value(self, name: str) -> Sym:
-        return unknown(self.global_shape(name), Key.of(Role.STATE, name))
+        shape = self.executor.shape(self._system.start_type(name), {}, self._claim.span)
+        return unknown(shape, Key.of(Role.STATE, name))
 
     def _lifted(self, snapshot: Snapshot) -> State:
         return State(lambda n: lift(self._replayer.read(snapshot, n), self.global_shape(n)))

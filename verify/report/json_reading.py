@@ -18,7 +18,7 @@ from verify.source import Source, Span
 
 _HINT = "a report is what --json writes"
 _LARGEST_BYTES = 1 << 30
-_KEYED_BY_USER = ("arguments", "statement", "coverage", "states")
+_KEYED_BY_USER = ("arguments", "statement", "coverage", "states", "impact")
 
 
 @dataclass(frozen=True)

@@ -181,6 +181,8 @@ def result_as_json(result: Result) -> dict[str, Any]:
         warnings=list(result.warnings),
         timings={name: round(seconds, 3) for name, seconds in result.timings.items()},
         baseline=to_builtins(result.baseline),
+        is_edited=result.is_edited,
+        impact=to_builtins(result.impact),
     )
 
 

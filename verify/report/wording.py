@@ -8,13 +8,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from verify.report.trace_text import WIDTH, trace_lines
-from verify.results import Basis, FromInit, Reachability, Result, Standing, Verdict
+from verify.results import Basis, FromInit, Impact, Reachability, Result, Standing, Verdict
 
 # Notes of these sorts share one text, so their subjects are listed after it.
 _LISTED = (Basis.SUMMARY_PROVED, Basis.SUMMARY_ASSUMED, Basis.NOT_SHOWN_SAFE, Basis.NO_WITNESS)
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SHOWN_OUTPUT_LINES = 20
 _OMISSION = " [...] "
+_MOST_NAMES, _MOST_FORMS = 3, 12
 
 
 def printable(text: str) -> str:
@@ -136,8 +137,26 @@ def explanation(result: Result, *, clause_text: bool = True) -> Iterator[str]:
     if result.from_init is not None:
         yield from wrapped(from_init_text(result.from_init), "  ")
         yield from trace_lines(result.from_init.program) if result.from_init.program else ()
+    if result.impact is not None:
+        yield from impact_lines(result.impact)
     if result.hint:
         yield from wrapped(f"hint: {result.hint}", "  ")
+
+
+def some_of(names: Sequence[str], most: int = _MOST_NAMES, *, is_whole: bool = False) -> str:
+    if is_whole or len(names) <= most + 1:
+        return ", ".join(names)
+    return f"{', '.join(names[:most])} and {len(names) - most} more"
+
+
+def impact_lines(impact: Impact, *, is_whole: bool = False) -> Iterator[str]:
+    for label, names in (("entry points", impact.entries), ("callers", impact.callers)):
+        yield from wrapped(f"{label}: {some_of(names, is_whole=is_whole)}", "  ") if names else ()
+    for decoder, forms in impact.forms.items():
+        count = impact.form_counts.get(decoder, len(forms))
+        listed = some_of(forms, _MOST_FORMS, is_whole=is_whole)
+        text = f"{len(forms)} of the {count} forms of {decoder}: {listed}"
+        yield from wrapped(text if len(forms) < count else f"every form of {decoder}", "  ")
 
 
 def from_init_text(answer: FromInit) -> str:

@@ -106,11 +106,9 @@ class Sampler:
 
     def _one_call(self, goal: Goal) -> Trace | None:
         replayer, random, calm = self._replayer, self._random, self._values.calm
-        declared = replayer.system.program.globals
+        type_of = replayer.system.start_type
         changed = (name for name in self._state if random.random() >= calm)
-        start = {
-            name: self._values.any(replayer.shape(declared[name].type, {})) for name in changed
-        }
+        start = {name: self._values.any(replayer.shape(type_of(name), {})) for name in changed}
         replay = self._probe(start if self._claim.from_any else None, None)
         return self._noted(replay.trace, replay.met, goal) if replay else None
 

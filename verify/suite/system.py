@@ -11,7 +11,7 @@ from verify.core.annotations import LoopInvariant, Summary
 from verify.core.effects import EffectAnalysis
 from verify.core.nodes import CallCount, Expr, Function, Local, Stmt
 from verify.core.program import Program
-from verify.core.types import IntType
+from verify.core.types import IntType, Type
 from verify.core.walk import Node
 from verify.core.weights import Weights
 from verify.results import Kind
@@ -37,6 +37,11 @@ class System:
     loops: LoopInvariants = field(default_factory=dict)
     split: tuple[str, ...] = ()  # the functions by whose results claims are split, if it says
     requires: Expr | None = None  # of any first state; it is part of each such claim
+    # For variables that hold only some values of their types in the states that claims start from.
+    start_types: Mapping[str, Type] = field(default_factory=dict)
+
+    def start_type(self, name: str) -> Type:
+        return self.start_types.get(name) or self.program.globals[name].type
 
     @cached_property
     def decoders(self) -> Decoders:
@@ -116,6 +121,7 @@ class Claim:
     # By decoder. It is about no call of its subjects in which one gives such a form.
     excepted: Mapping[str, frozenset[int]] = field(default_factory=dict)
     inside: InnerCall | None = None  # it is about the calls that the last step makes of this
+    inputs: tuple[Local, ...] = ()  # its functions' arguments, if it is about only some values
 
     @property
     def has_steps(self) -> bool:
@@ -128,7 +134,7 @@ class Claim:
 
     @property
     def parameters(self) -> tuple[Local, ...]:
-        return self.functions[0].arguments if self.functions else ()
+        return self.inputs or (self.functions[0].arguments if self.functions else ())
 
     @property
     def fixed(self) -> dict[Local, int]:

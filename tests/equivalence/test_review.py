@@ -1,0 +1,178 @@
+"""What a reviewer gets: git revisions, types that have grown, and few lines."""
+
+import subprocess
+
+import pytest
+
+from tests.equivalence.test_equiv import equiv, function
+from tests.systems.commands import verdicts
+from verify import tuning
+from verify.cli.main import main
+
+MACHINE = """
+type Form of enumeration {Op_ADD, Op_SUB, Op_AND, Op_XOR, Op_NOP};
+var R: bits(8);
+func Decode(word: bits(16)) => Form begin
+  case word[15:12] of
+    when '0000' => return Op_ADD; when '0001' => return Op_SUB; when '0010' => return Op_AND;
+    when '0011' => return Op_XOR; otherwise => return Op_NOP;
+  end;
+end;
+func Sum(a: bits(8), b: bits(8)) => bits(8) begin return a + b; end;
+func Add(b: bits(8)) begin R = Sum(R, b); end;
+func Sub(b: bits(8)) begin R = Sum(R, NOT b + 1); end;
+func And(b: bits(8)) begin R = R AND b; end;
+func Xor(b: bits(8)) begin R = R XOR b; end;
+func Step(word: bits(16)) begin
+  case Decode(word) of
+    when Op_ADD => Add(word[7:0]); when Op_SUB => Sub(word[7:0]);
+    when Op_AND => And(word[7:0]); when Op_XOR => Xor(word[7:0]); when Op_NOP => pass;
+  end;
+end;
+func SelfTest() begin Step(Ones{16}); assert TRUE; end;
+"""
+
+
+def git(folder, *words):
+    identity = ["-c", "user.name=t", "-c", "user.email=t@example.invalid"]
+    command = ["git", "-C", folder, *identity, *words]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """Only the generator's input differs between its two commits."""
+    (top := tmp_path / "spec").mkdir()
+    (top / "asl").mkdir()
+    (top / "asl/f.asl").write_text(function("return n + K;"))
+    (top / "other.asl").write_text("not ASL")
+    (top / "make").write_text('touch made; echo "constant K = $(cat k);"')
+    git(top, "init", "-q")
+    for value in "12":
+        (top / "k").write_text(value)
+        git(top, "add", ".")
+        git(top, "commit", "-qm", value)
+    return top
+
+
+LAYOUT = "--source", "asl", "--generate", "sh make", "--jobs", 1
+
+
+@pytest.mark.parametrize("is_bare", [False, True])
+def test_each_git_revision_has_its_own_generated_files(checkout, tmp_path, is_bare):
+    git(tmp_path, "clone", "-q", "--bare", checkout, "bare")
+    repository = tmp_path / "bare" if is_bare else checkout
+    code, results = verdicts(tmp_path, "equiv", "HEAD~1", "HEAD", "--repo", repository, *LAYOUT)
+    assert (code, results["F"]["verdict"]) == (1, "refuted")
+    assert not git(checkout, "status", "--porcelain")
+
+
+def test_a_revision_is_compared_with_the_files_as_they_are(checkout, tmp_path, monkeypatch):
+    monkeypatch.chdir(checkout)
+    (checkout / "asl/f.asl").write_text(function("return K + n;"))
+    code, results = verdicts(tmp_path, "equiv", "HEAD", ".", *LAYOUT)
+    assert (code, results["F"]["verdict"]) == (0, "proved")
+    assert not (checkout / "made").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["HEAD~2", "HEAD"], "`HEAD~2` is no file, folder or revision"),
+        (["HEAD~1", "HEAD", "--source", "src"], "HEAD~1 has no src"),
+        (["HEAD~1", "HEAD", "--generate", "echo no >&2; exit 4"], "exits with 4 in HEAD~1\n  no"),
+        (["HEAD~1", "HEAD"], "other.asl:1:1"),
+        (["HEAD:asl", "HEAD:asl", "--config", "K"], "--config takes NAME=VALUE"),
+    ],
+)
+def test_bad_input_names_its_cause(checkout, monkeypatch, capsys, words, message):
+    monkeypatch.chdir(checkout)
+    assert main(["equiv", *words]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_difference_names_its_entry_points_forms_and_callers(tmp_path, capsys):
+    _, results = equiv(tmp_path, MACHINE, MACHINE.replace("a + b", "a OR b"))
+    assert next(iter(results)) == "Sum"
+    assert [name for name, each in results.items() if each["is_edited"]] == ["Sum"]
+    impact = results["Sum"]["impact"]
+    assert (impact["entries"], impact["forms"]) == (["Step"], {"Decode": ["ADD", "SUB"]})
+    assert set(impact["callers"]) == {"Add", "Sub", "Step"}
+    lines = capsys.readouterr().out.splitlines()
+    assert [x.split()[1] for x in lines if x.startswith(("refuted", "unknown"))] == ["equiv/Sum"]
+    assert "      2 of the 5 forms of Decode: ADD, SUB" in lines
+    assert sum(x.startswith("3 callers can differ through Sum") for x in lines) == 1
+
+
+def test_an_undecided_caller_is_no_result_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr(tuning, "CALLERS_SHARE", 0)
+    code, results = equiv(tmp_path, MACHINE, MACHINE.replace("a + b", "a OR b"))
+    assert (code, list(results)) == (1, ["Sum"])
+    assert set(results["Sum"]["impact"]["callers"]) == {"Add", "Sub", "Step", "SelfTest"}
+
+
+def test_the_input_shown_has_no_failure_and_no_flag_set_if_it_can(tmp_path, capsys):
+    old = function("assert n > 10; return if Faulted then 1 else 0;")
+    new = function("return if n == 77777 then 5 else 0;")
+    equiv(tmp_path, *(f"var Faulted: boolean; {each}" for each in (old, new)))
+    printed = capsys.readouterr().out
+    assert "old: F(n = 77777) returns 0" in printed
+    assert "new: F(...) returns 5" in printed
+
+
+def grown(fields, labels, body):
+    types = f"type Mode of enumeration {{{labels}}}; type Cell of record {{{fields}}};"
+    return f"{types} var C: Cell;" + function(body, "(m: Mode) => boolean")
+
+
+OLD = "mode: Mode", "A, B"
+NEW = "flag: boolean, mode: Mode", "A, Between, B"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("C.mode = m; return m == B;", "C.mode = m; return m == B;", None),
+        ("return m == B;", "return m != A;", "proved"),
+        ("return m == B;", "return m == B && !C.flag;", "refuted"),
+        ("return TRUE;", "C.flag = TRUE; return TRUE;", "refuted"),
+        ("C.mode = B; return TRUE;", "C.mode = Between; return TRUE;", "refuted"),
+        (*["let x = ARBITRARY: Mode; return x IN {A, B};"] * 2, "refuted"),
+    ],
+)
+def test_a_type_that_has_grown_leaves_its_users_decided(tmp_path, old, new, verdict):
+    _, results = equiv(tmp_path, grown(*OLD, old), grown(*NEW, new))
+    assert results.get("F", {}).get("verdict") == verdict
+    if verdict == "proved":
+        assert [each["text"] for each in results["F"]["assumptions"]] == [
+            "for the values that both revisions have: Mode gains Between"
+        ]
+
+
+def sized(size, result):
+    config = f"config N: integer {{1..{size}}} = {size}; var Row: array [[N]] of bits(8);"
+    return config + function(f"return {result};")
+
+
+@pytest.mark.parametrize(("words", "code"), [((), 3), (("--config", "N=2"), 0)])
+def test_a_config_that_sizes_the_state_is_given_one_value(tmp_path, words, code):
+    old, new = sized(4, "UInt(Row[[1]]) * 2"), sized(8, "2 * UInt(Row[[1]])")
+    ended, results = equiv(tmp_path, old, new, *words)
+    assert (ended, results["F"]["verdict"]) == (code, "proved")
+    assert results["F"]["assumptions"][0]["text"] == f"config N = {2 if words else 4}"
+    assert words or "changed from 4 to 8" in results["N"]["reason"]
+
+
+def test_only_a_long_function_that_is_unedited_and_unused_goes_unread(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(tuning, "MIN_UNREAD_LENGTH", 1)
+
+    def revision(result):
+        return function("return G(n);", name="Idle") + "".join(
+            function(f"return {result};", name=name) for name in "FG"
+        )
+
+    _, results = equiv(tmp_path, revision(0), revision(1))
+    assert results.keys() == {"F", "G"}
+    assert "unedited and unused: Idle" in capsys.readouterr().out
