@@ -47,6 +47,8 @@ class Bitwuzla:
         parser.configure_terminator(is_enough)
         try:
             parser.parse(f"(set-logic {script.logic})\n{script.body}", False, False)
+            if is_enough():  # The parser stops in silence, with a part of the script.
+                return Reply(Status.UNKNOWN)
             wanted = [parser.parse_term(text) for text in script.wanted]
             solver = parser.bitwuzla()
             status = Status(str(solver.check_sat()))
