@@ -21,14 +21,20 @@ def _on_one_core():
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
 
 
-def follow(page, folder, programs, *, exact_digits=True):
-    """With the programs of that `bin` folder. Gives all that was printed."""
+def _part(page, start, stop):
+    text = (ROOT / page).read_text()
+    first = text.index(f"\n## {start}\n") if start else 0
+    return text[first : text.index(f"\n## {stop}\n") if stop else None]
+
+
+def follow(page, folder, programs, *, start=None, stop=None, exact_digits=True):
+    """With the programs of that `bin` folder, and between two headings. Gives what was printed."""
     environment = {**os.environ, "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
     environment["PTO_VERIFY_CACHE"] = f"{folder}-cache"
     environment.pop("PYTHONPATH", None)
     folder.mkdir(exist_ok=True)
     printed, status = [], 0
-    for block in MarkdownIt().parse((ROOT / page).read_text()):
+    for block in MarkdownIt().parse(_part(page, start, stop)):
         language, _, use = block.info.partition(" ")
         if use:
             _save(language, *use.split("="), block.content, folder)

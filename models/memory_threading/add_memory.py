@@ -1,4 +1,4 @@
-"""The pass. Steps are numbered as in docs/systems/memory-threading.md."""
+"""The pass. Steps are numbered as in docs/examples.md."""
 
 from __future__ import annotations
 

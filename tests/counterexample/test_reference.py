@@ -117,4 +117,4 @@ def test_the_first_difference_is_named_by_its_place():
 
 
 def test_the_manual_s_example_runs(tmp_path):
-    assert follow("docs/reference-models.md", tmp_path / "reader", Path(sys.executable).parent)
+    assert follow("docs/python.md", tmp_path / "reader", Path(sys.executable).parent)

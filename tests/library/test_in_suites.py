@@ -18,7 +18,7 @@ def use(workspace, source, *properties):
 
 
 def test_the_manual_s_example_runs(tmp_path):
-    assert follow("docs/binary64.md", tmp_path / "reader", Path(sys.executable).parent)
+    assert follow("docs/language.md", tmp_path / "reader", Path(sys.executable).parent)
 
 
 def test_the_command_prints_a_library_s_path(workspace):

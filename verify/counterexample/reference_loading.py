@@ -15,7 +15,7 @@ from verify.counterexample.reference import ReferenceModel
 from verify.errors import InputError
 from verify.source import Span
 
-_HINT = "define `class Reference(ReferenceModel)`, as docs/reference-models.md shows"
+_HINT = "define `class Reference(ReferenceModel)`, as docs/python.md shows"
 _serials = count()
 
 

@@ -1,4 +1,4 @@
-// The pass. Steps are numbered as in docs/systems/memory-threading.md.
+// The pass. Steps are numbered as in docs/examples.md.
 //
 // The memo rewrites each call once, so a call keeps its row. A work list visits the rows in the
 // order of the recursive pass and notes the token that each one samples; then each is rebuilt.
