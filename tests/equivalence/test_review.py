@@ -149,6 +149,46 @@ def test_a_type_that_has_grown_leaves_its_users_decided(tmp_path, old, new, verd
         ]
 
 
+def test_a_new_constant_is_not_made_from_another_initial_value(tmp_path):
+    old = "type E of enumeration {A, B}; var V: E = A;" + function("return 0;")
+    new = "type E of enumeration {A, B, C}; var V: E = C; let K: E = V;"
+    _, results = equiv(tmp_path, old, new + function("return if K == A then 0 else 1;"))
+    assert results["F"]["verdict"] == "unknown"
+    assert results["F"]["reason"].startswith("it uses K, whose value comes from variables")
+
+
+@pytest.mark.parametrize("constant", ["config N: integer {0..10} = 2;", ""])
+@pytest.mark.parametrize(("most", "verdict"), [(9, "refuted"), (10, "proved")])
+def test_a_widened_argument_has_all_of_its_old_range(tmp_path, constant, most, verdict):
+    signature = "(r: R) => boolean"
+    old = "config N: integer {0..10} = 10; type R of record {f: integer {0..N}};"
+    new = constant + "type R of record {f: integer};"
+    old += function("return TRUE;", signature)
+    new += function(f"return r.f <= {most};", signature)
+    assert equiv(tmp_path, old, new)[1]["F"]["verdict"] == verdict
+
+
+def test_a_record_that_has_grown_is_told_from_a_new_one_with_its_old_fields(tmp_path):
+    old = "type R of record {a: integer}; var V: R;" + function("return R {a = 1};", "() => R", "G")
+    new = "type R of record {a: integer, b: boolean}; var V: R; type S of record {a: integer};"
+    new += function("return S {a = 1};", "() => S", "G")
+    old += function("V = G(); return 0;")
+    new += function("V.a = G().a; V.b = n * 7 == 86415; return 0;")
+    assert equiv(tmp_path, old, new)[1]["F"]["verdict"] == "refuted"
+
+
+def test_a_caller_that_tells_two_exceptions_apart_has_its_own_result(tmp_path):
+    def revision(exception, result):
+        catch = "catch when Oops => return 1; when Other => return 2; end;"
+        thrower = function(f"throw {exception} {{code = 0}};", name="H")
+        caller = function(f"try return 0 * G(n) + H(n); {catch}")
+        return thrower + function(f"return {result};", name="G") + caller
+
+    _, results = equiv(tmp_path, revision("Oops", 1), revision("Other", 2))
+    assert [results[name]["verdict"] for name in "FGH"] == ["refuted", "refuted", "proved"]
+    assert not results["G"]["impact"].get("callers")
+
+
 def sized(size, result):
     config = f"config N: integer {{1..{size}}} = {size}; var Row: array [[N]] of bits(8);"
     return config + function(f"return {result};")

@@ -96,7 +96,9 @@ class _Comparison:
         if name in revisions.edited or key in self._named:
             return False
         used = revisions.uses(name) & revisions.affected
-        return all(each.is_function and each.text in self.below(key) for each in used)
+        if not all(each.is_function and each.text in self.below(key) for each in used):
+            return False
+        return not any(revisions.throws(x.text) for x in used if not self.is_open(x.text))
 
     def _below(self, key: str) -> set[str]:
         """A callee that calls back cannot be waited for."""

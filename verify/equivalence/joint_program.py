@@ -62,7 +62,7 @@ class JointProgram:
         }
 
         self.start_types: dict[str, Type] = {}
-        if any(each.narrows for each in revisions.widening.growths):
+        if revisions.widening.narrows:
             self._narrow_variables()
 
     def _narrow_variables(self) -> None:
@@ -90,7 +90,8 @@ class JointProgram:
     def inputs(self, key: str) -> tuple[Local, ...]:
         """The function's arguments, each with the values that both revisions can be given."""
         shared, joint = self._revisions.widening.shared, self.function(old_key(key)).arguments
-        types = (shared.renamed(x.type) for x in self._revisions.old.function(key).arguments)
+        own = (shared.renamed(x.type) for x in self._revisions.old.function(key).arguments)
+        types = map(self._renamer.renamed, own)  # An old bound has the old value of a constant.
         return tuple(
             local if digest(type_) == digest(local.type) else Local(local.name, type_)
             for local, type_ in zip(joint, types, strict=True)

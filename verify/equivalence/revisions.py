@@ -70,6 +70,17 @@ def _words(function: Function) -> list[str]:
     return Tokens(*function.span).tokens
 
 
+def _constants_from_variables(program: Program, effects: EffectAnalysis) -> list[str]:
+    """Their values depend on the whole order of initialisation, which is not compared."""
+    declared = program.globals
+    return [
+        name
+        for name, each in declared.items()
+        if not each.mutable
+        and any(declared[read].mutable for read in effects.of_nodes([each.initial]).reads)
+    ]
+
+
 class Revisions:
     def __init__(self, old: Program, new: Program, wanted: Collection[str] = ()) -> None:
         """The `wanted` functions are read however long they are."""
@@ -90,6 +101,7 @@ class Revisions:
         changed = {key for key in self.common if self._surveys[key] != later[key]}
         self.widening = Widening(old, new)
         if self.widening.growths:
+            changed = set(self.common) if self.widening.has_lookalike else changed
             plain = set(self.common) - changed
             old = cast(Program, _Widened(old, self.widening.old, set()))
             new = cast(Program, _Widened(new, self.widening.new, plain))
@@ -102,9 +114,13 @@ class Revisions:
         self.edited = {Name(key, True) for key in (*self.removed, *changed)}
         self.edited |= {Name(name, False) for name in old.globals if self._is_edited_global(name)}
         self.affected = self.affected_without(())
-        self._unsettled = self._constants_from_variables() if self._start_differs() else []
-        self.edited |= {Name(name, False) for name in self._unsettled}
-        self.affected = self.affected_without(())
+        self._unsettled: list[str] = []
+        if self._start_differs():
+            self._unsettled = _constants_from_variables(self.old, self.effects[0])
+            self.edited |= {Name(name, False) for name in self._unsettled}
+            self.affected = self.affected_without(())
+            if self.widening.narrows:  # The joint program then has other initial values.
+                self._unsettled += _constants_from_variables(self.new, self.effects[1])
 
     @cached_property
     def _users(self) -> dict[Name, list[Name]]:
@@ -121,16 +137,6 @@ class Revisions:
             for program in self.widened
         )
         return before != after or any(named_in(each) & self.affected for _, each in before)
-
-    def _constants_from_variables(self) -> list[str]:
-        """Their values depend on the whole order of initialisation, which is not compared."""
-        declared, effects = self.old.globals, self.effects[0]
-        return [
-            name
-            for name, each in declared.items()
-            if not each.mutable
-            and any(declared[read].mutable for read in effects.of_nodes([each.initial]).reads)
-        ]
 
     def uses(self, name: Name) -> set[Name]:
         """In the old revision. A variable's initial value is no part of how functions behave."""
@@ -166,6 +172,10 @@ class Revisions:
             old, new = (effects.of_function(key).calls for effects in self.effects)
             self._callees[key] = old | new
         return self._callees[key]
+
+    def throws(self, key: str) -> bool:
+        """In either revision. A caller can tell apart two exceptions that are compared as alike."""
+        return any(effects.of_function(key).throws for effects in self.effects)
 
     def is_rewritten(self, key: str) -> bool:
         """Its own text has changed, and not only a constant or a type that it uses."""
@@ -208,7 +218,7 @@ class Revisions:
 
     def growths_behind(self, key: str) -> list[Growth]:
         """Those that leave some values out of the function's inputs."""
-        if not any(each.narrows for each in self.widening.growths):
+        if not self.widening.narrows:
             return []
         declared = self.old.globals
         types = [each.type for each in self.old.function(key).arguments]

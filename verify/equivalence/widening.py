@@ -61,6 +61,7 @@ class Widening:
         # By the identity of the old fields, which all the names of one record share.
         self._records: dict[int, RecordType] = {}
         self._growths: dict[Labels | int, Growth] = {}
+        self._outgrown: set[str] = set()  # the digests of the old records that gain fields
         for before, after in (
             (old.named_types(), new.named_types()),
             (
@@ -88,6 +89,16 @@ class Widening:
     @property
     def growths(self) -> list[Growth]:
         return list(self._growths.values())
+
+    @property
+    def narrows(self) -> bool:
+        return any(each.narrows for each in self.growths)
+
+    @property
+    def has_lookalike(self) -> bool:
+        """A new record is as an old one was that has grown, so equal digests may hide an edit."""
+        types = self._new_program.named_types().values()
+        return not self._outgrown.isdisjoint(map(digest, types))
 
     def growths_in(self, type_: Type) -> Iterator[Growth]:
         """Of a type of the old revision, at any depth."""
@@ -135,6 +146,8 @@ class Widening:
         ):
             return False
         self._records[id(old.fields)] = new
+        if added:
+            self._outgrown.add(digest(old))
         wider = [f for f, each in old.fields.items() if _is_wider(new.fields[f], each)]
         if wider or list(old.fields) != list(new.fields):
             text = _account(name, gains=added, widens=wider)

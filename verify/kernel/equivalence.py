@@ -34,7 +34,7 @@ class RevisionTheory(Theory):
             callee
             for callee in offered
             if callee not in revisions.callees(callee)
-            and not any(each.of_function(callee).throws for each in revisions.effects)
+            and not revisions.throws(callee)
             # The old revision could give it a label that its proof left out.
             and not any(growth.loses for growth in revisions.growths_behind(callee))
         )
