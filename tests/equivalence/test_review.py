@@ -189,6 +189,18 @@ def test_a_caller_that_tells_two_exceptions_apart_has_its_own_result(tmp_path):
     assert not results["G"]["impact"].get("callers")
 
 
+def test_a_caller_that_leaves_the_range_of_a_callee_has_its_own_result(tmp_path):
+    def revision(fits, result):
+        body = "var x: integer{n DIV 2..10} = 10; x = 1; return G(n) > 0 && H{n}(x * 2);"
+        callee = function(f"return {fits};", "{N}(y: integer{N..20}) => boolean", name="H")
+        caller = function(body, "(n: integer{1..3}) => boolean")
+        return callee + function(f"return {result};", name="G") + caller
+
+    _, results = equiv(tmp_path, revision("TRUE", 1), revision("y >= N", 2))
+    assert [results[name]["verdict"] for name in "FGH"] == ["refuted", "refuted", "proved"]
+    assert not results["G"]["impact"].get("callers")
+
+
 def sized(size, result):
     config = f"config N: integer {{1..{size}}} = {size}; var Row: array [[N]] of bits(8);"
     return config + function(f"return {result};")

@@ -98,7 +98,8 @@ class _Comparison:
         used = revisions.uses(name) & revisions.affected
         if not all(each.is_function and each.text in self.below(key) for each in used):
             return False
-        return not any(revisions.throws(x.text) for x in used if not self.is_open(x.text))
+        alike = (each.text for each in used if not self.is_open(each.text))
+        return not any(revisions.throws(each) or revisions.may_leave_range(key) for each in alike)
 
     def _below(self, key: str) -> set[str]:
         """A callee that calls back cannot be waited for."""

@@ -177,6 +177,10 @@ class Revisions:
         """In either revision. A caller can tell apart two exceptions that are compared as alike."""
         return any(effects.of_function(key).throws for effects in self.effects)
 
+    def may_leave_range(self, key: str) -> bool:
+        """In either revision. Its callees are proved alike only for values of their types."""
+        return any(effects.of_function(key).may_leave_range for effects in self.effects)
+
     def is_rewritten(self, key: str) -> bool:
         """Its own text has changed, and not only a constant or a type that it uses."""
         is_edited = Name(key, True) in self.edited

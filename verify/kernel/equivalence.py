@@ -23,8 +23,7 @@ class RevisionTheory(Theory):
     def _interchangeable(self, key: str, given: Set[Name]) -> list[str]:
         """The callees whose revisions may stand in for each other, once they are proved alike."""
         revisions = self._revisions
-        # They are proved alike for values of their types, so others must not reach them.
-        if any(each.of_function(key).may_leave_range for each in revisions.effects):
+        if revisions.may_leave_range(key):
             return []
         offered = revisions.callees(key) & {
             each.subject for each in given if each.role is Role.SAME
