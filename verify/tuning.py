@@ -115,6 +115,7 @@ MAX_WATCHED_CALLS = 4  # Of one step. More come from a loop over elements.
 MAX_UNDONE_CHANGES = 150  # Of one step, each a replay. Those that are left are shown.
 MAX_STORED_PROGRAMS = 4000  # Running them again takes a few seconds.
 FIRST_PROGRAM_WORK = 4  # Before a long search for a proof. Short programs are found by then.
+FROM_INIT_WORK = 80  # No verdict waits for it, and an end that is no time-out can be cached.
 PROGRAM_CHECK_WORK = 1  # To see whether a claim that a program has settled is also ill-defined.
 SWEEP_PROGRAM_WORK = 500  # About as much as the rest of a sweep of a large specification.
 SWEEP_PROGRAM_TIMEOUTS = 8  # That work fits in so many default time-outs on a slow machine.

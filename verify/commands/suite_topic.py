@@ -60,7 +60,8 @@ def _work_for(obligation: Obligation, is_narrow: bool) -> float:
     if obligation.aim is Aim.ONE_FORM:
         return tuning.OPCODE_WORK
     if not obligation.is_brief:
-        return inf
+        is_aside = obligation.aim is Aim.PROGRAM and obligation.name.role is not Role.PROPERTY
+        return tuning.FROM_INIT_WORK if is_aside else inf
     if obligation.aim is Aim.PROGRAM:
         return tuning.FIRST_PROGRAM_WORK
     if obligation.name.fact or obligation.name.cases:
