@@ -3,7 +3,7 @@ sources:
   - ${PTO_SPEC}/asl
   - ${PTO_SPEC}/build/decoders.asl
   - ../asl
-# Every property here is about any state. These say what a program is, so that each counterexample
-# is also tried from reset.
+# Every clause here is about any state. These say what a program is, so that each counterexample is
+# also tried from reset.
 init: ResetProfileState
 actions: [ExecutePTOInstruction]

@@ -66,6 +66,12 @@ properties:
     expect: refuted
     finding: The cause is that of bstart-selects-next-pc.
 
+  - id: no-body-is-entered
+    says: >-
+      No program enters the body of a block, since no instruction calls EnterBundleBody. So none
+      gets to set a condition, or to run an instruction of a system block.
+    invariant: "!_BundleBodyActive && !_SystemBlockTerminalPending"
+
   - id: b-dim-writes-lb0-once
     clause: PTO-B-DIM-WRITE-001
     says: >-
