@@ -305,6 +305,7 @@ MAX_CALLERS_TIMEOUT = 40  # Those shares are of no more. What they find is seldo
 FIRST_COMPARISON_SECONDS = 4  # Most edits are decided by then, and the reviewer is waiting.
 COMPARISON_TIMEOUTS = 1.75  # Of wall time for all rounds. A whole run then ends in five minutes.
 COMPARISON_SHARES = (0.6, 1.0)  # Of what is left of that, for the second round and the third.
+MIN_PACED_SECONDS, MIN_PACE = 30, 0.3  # Before that, and below that, start-up is what shows.
 DIFFERENCE_RUNS_SHARE = 0.025  # An edit that is meant to matter often shows in concrete runs.
 VARIATIONS_SHARE = 0.3  # For runs near the differences that other functions have shown.
 MAX_IDLE_VARIATIONS = 400  # In a row, with no new branch. A small function gets there at once.

@@ -84,9 +84,9 @@ class _Comparison:
         self._widths = list(map(CallerWidths, programs, revisions.effects))
         self.decisions: dict[str, Decision] = {}
         self._spent: dict[str, float] = {}  # the most seconds that each has been given
-        self._ends = time.monotonic() + tuning.COMPARISON_TIMEOUTS * max(
-            options.timeout, DEFAULT_TIMEOUT
-        )
+        allowed = tuning.COMPARISON_TIMEOUTS * max(options.timeout, DEFAULT_TIMEOUT)
+        self._started = time.monotonic()
+        self._ends = self._started + allowed
         self.on_settled: Callable[[str], object] = lambda key: None
         self.below = cache(self._below)
 
@@ -160,6 +160,13 @@ class _Comparison:
         if not self._is_final(key):
             await self._try(key, 0 if self.is_caller(key) and self.open_callees(key) else seconds)
 
+    def _pace(self) -> float:
+        """The CPU seconds that a worker has had in a second, which on a busy machine are few."""
+        spent = sum(sum(each.timings.values()) for each in self.decisions.values())
+        waited = time.monotonic() - self._started
+        is_telling = waited > tuning.MIN_PACED_SECONDS
+        return min(1.0, max(tuning.MIN_PACE, spent / waited)) if is_telling else 1.0
+
     def _share(self, keys: Iterable[str], part: float) -> float:
         """Of the time that is left, for each that needs it. It is rounded, for the cache's sake."""
         options = self._options
@@ -168,6 +175,7 @@ class _Comparison:
             for key in keys
         )
         left = max(0.0, self._ends - time.monotonic()) * max(1, min(options.jobs, count))
+        left *= self._pace()
         if self._named:
             return options.timeout
         return min(options.timeout, 2.0 ** (floor(2 * log2(left * part / (count or 1) + 0.1)) / 2))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -46,10 +46,10 @@ def _own_functions(program: Program) -> dict[str, Function]:
 
 
 class _Widened:
-    """A revision over the joint types. The `plain` functions mention none that has changed."""
+    """A revision over the joint types."""
 
-    def __init__(self, program: Program, retyper: Renamer, plain: Set[str]) -> None:
-        self._program, self._retyper, self._plain = program, retyper, plain
+    def __init__(self, program: Program, retyper: Renamer) -> None:
+        self._program, self._retyper = program, retyper
         self.globals: Mapping[str, Global] = retyper.renamed(dict(program.globals))
 
     def __getattr__(self, name: str) -> Any:
@@ -57,8 +57,7 @@ class _Widened:
 
     def function(self, key: str) -> Function:
         function = self._program.function(key)
-        is_plain = function.is_library or key in self._plain
-        return function if is_plain else self._retyper.renamed(function)
+        return function if function.is_library else self._retyper.renamed(function)
 
 
 def _number(declared: Global) -> object:
@@ -102,9 +101,8 @@ class Revisions:
         self.widening = Widening(old, new)
         if self.widening.growths:
             changed = set(self.common) if self.widening.has_lookalike else changed
-            plain = set(self.common) - changed
-            old = cast(Program, _Widened(old, self.widening.old, set()))
-            new = cast(Program, _Widened(new, self.widening.new, plain))
+            old = cast(Program, _Widened(old, self.widening.old))
+            new = cast(Program, _Widened(new, self.widening.new))
             self._surveys |= {key: survey_function(old.function(key)) for key in changed}
             changed = {k for k in changed if self._surveys[k] != survey_function(new.function(k))}
         self.widened = old, new
