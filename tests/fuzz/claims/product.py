@@ -26,7 +26,7 @@ from verify.equivalence.revisions import Revisions
 from verify.kernel.certificate import Proof
 from verify.kernel.theory import Rejected
 from verify.results import Basis
-from verify.search import bmc
+from verify.search import bmc, differences
 from verify.search.strategy import Search
 from verify.smt import solvers
 from verify.smt.budget import OutOfWork
@@ -181,7 +181,7 @@ def arranged(case):
         wrap(Search, "decide", _shallow)
         put(obligation, "solver_named", lambda name: _SOLVER)
         put(bmc, "smaller_model", lambda portfolio, formula, model, sizes: model)
-        for module in (suite_topic, equiv, evidence):
+        for module in (suite_topic, differences, evidence):
             put(module, "shrunk", _unshrunk)
         for topic in (suite_topic.SuiteTopic, equiv.RevisionTopic, SweepTopic):
             put(topic, "show", lambda *_: Shown())
