@@ -1,10 +1,12 @@
 """Claims about every word: splits, their names, exceptions, and lemmas about callees."""
 
+import time
 from pathlib import Path
 
 import pytest
 
 from tests.engines.suites import check_test, decide_all, write_suite
+from verify.commands.suite_topic import SuiteTopic
 from verify.results import Verdict
 from verify.search.outcomes import Open
 
@@ -164,6 +166,45 @@ def test_a_new_write_inside_a_hidden_keeper_is_noticed(workspace, claim, write):
     assert workspace.prove("s").verdicts == {"p": "proved"}
     workspace.edit("s/model.asl", "r[[2]]); pc", f"r[[2]]); {write} pc")
     assert workspace.prove("s").verdicts == {"p": "refuted"}
+
+
+COUNTING = (
+    STYLES["labels"].replace("r[[2]]); pc", "r[[2]]); Twice(UInt(word)); pc")
+    + """
+var ticks: bits(64); var seen: integer;
+func Tick(by: integer) begin if by > 0 then seen = seen + by; end; ticks = ticks + 1; end;
+func Twice(by: integer) begin Tick(by); Tick(by); end;
+"""
+)
+
+
+@pytest.mark.usefixtures("all_is_heavy")
+@pytest.mark.parametrize("rises", ["seen >= old(seen)", "old(seen) - 1 < seen"])
+def test_a_number_that_moves_one_way_is_a_fact_of_its_writer(workspace, rises):
+    claims = {"p": rises, "falls": "seen <= old(seen)", "strictly": "seen > old(seen)"}
+    claims |= {"wraps": "UInt(ticks) >= UInt(old(ticks))"}
+    write_suite(Path("s"), COUNTING, {k: NEXT | {"ensures": v} for k, v in claims.items()})
+    verdicts = workspace.prove("s", "--proofs=proofs").verdicts
+    assert verdicts == dict.fromkeys(claims, "refuted") | {"p": "proved"}
+    assert [each.stem for each in Path("proofs/small/lemma/p/0").iterdir()] == ["Tick"]
+    workspace.edit("s/model.asl", "Tick(by); Tick(by);", "Tick(by); seen = seen - 200; Tick(by);")
+    assert workspace.prove("s", "--proofs=proofs", "--only=*/p").verdicts == {"p": "refuted"}
+
+
+def test_a_law_that_is_cut_short_says_how_far_it_got(workspace, monkeypatch):
+    monkeypatch.setattr("verify.tuning.WHOLE_WORK", 0)
+    discharge = SuiteTopic.discharge
+
+    def stalling(topic, job, options):
+        while any(case.is_rest for case in job.name.cases):
+            time.sleep(1)
+        return discharge(topic, job, options)
+
+    monkeypatch.setattr(SuiteTopic, "discharge", stalling)
+    write_suite(Path("s"), STYLES["labels"], {"p": NEXT})
+    result = workspace.prove("s", "--max-time=4", "--jobs=1").results["p"]
+    assert result["reason"] == f"--max-time ran out, with {len(LABELS)} of its cases decided"
+    assert result["seconds"] > 0
 
 
 @pytest.mark.usefixtures("all_is_heavy")

@@ -1,8 +1,9 @@
 """Facts that a claim suggests of its callees, and that hold of a run if they hold of its parts.
 
-A fact is that some expressions keep their values, or that an invariant stays true. Doing nothing
-keeps it, and so does one keeper after another. So a function keeps it if every assignment that it
-can make to the fact's variables lies within a call of a function that is proved to keep it.
+A fact is that some expressions keep their values, that a number moves only one way, or that an
+invariant stays true. Doing nothing keeps it, and so does one keeper after another. So a function
+keeps it if every assignment that it can make to the fact's variables lies within a call of a
+function that is proved to keep it.
 
 The claim itself may also be true of a callee. That is known only of those of which it is proved.
 """
@@ -22,6 +23,8 @@ from verify.core.walk import conjuncts, walk
 from verify.results import Kind
 from verify.suite.system import Claim, System
 from verify.symbolic.ghosts import Watch
+
+_IS_LEFT_GREATER = {BinaryOp.GE: True, BinaryOp.GT: True, BinaryOp.LE: False, BinaryOp.LT: False}
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +90,33 @@ def _suggested(claim: Claim) -> Iterator[tuple[Expr, Expr, bool]]:
         for each in (node.subject,) if isinstance(node, nodes.Old) else subjects:
             if isinstance(each, nodes.GlobalRef):  # What assigns it will hardly keep it.
                 continue
-            # It has a value afterwards only if it had one before.
-            is_defined = nodes.Binary(BoolType(), each.span, BinaryOp.EQ, each, each)
-            yield is_defined, nodes.Unchanged(BoolType(), each.span, (each,)), node in claimed
+            yield (
+                _is_defined(each),
+                nodes.Unchanged(BoolType(), each.span, (each,)),
+                node in claimed,
+            )
+        if isinstance(node, nodes.Binary) and (fact := _monotonic(node)):
+            yield _is_defined(fact.left), fact, node in claimed
+
+
+def _is_defined(expression: Expr) -> Expr:
+    """It has a value afterwards only if it had one before."""
+    return nodes.Binary(BoolType(), expression.span, BinaryOp.EQ, expression, expression)
+
+
+def _looks_back(expression: Expr) -> bool:
+    has_old = any(isinstance(x, nodes.Old | nodes.Unchanged) for x in walk([expression]))
+    return has_old or bool(Watch([expression]).keys)
+
+
+def _monotonic(test: nodes.Binary) -> nodes.Binary | None:
+    """That a number never falls, or never rises, if the test compares it with the past."""
+    if test.op not in _IS_LEFT_GREATER or _looks_back(test.left) == _looks_back(test.right):
+        return None
+    number = test.left if _looks_back(test.right) else test.right
+    order = BinaryOp.GE if _IS_LEFT_GREATER[test.op] == (number is test.left) else BinaryOp.LE
+    earlier = nodes.Old(number.type, number.span, number)
+    return nodes.Binary(BoolType(), test.span, order, number, earlier)
 
 
 def _uses(expression: Expr, names: Container[object]) -> bool:

@@ -258,7 +258,8 @@ def decide_suite(
         topic.meanings.keep()
     for stated in plan.selected:
         blank = plan.units[stated.encoding].blank_result(stated)
-        found.setdefault(stated.name, pipeline.unfinished.result(blank, None, options))
+        end = pipeline.unfinished_of(stated.encoding, stated.id)
+        found.setdefault(stated.name, end.result(blank, None, options))
     results = without_lifted_assumptions([found[stated.name] for stated in selected])
     for stated, result in zip(selected, results, strict=True):
         if stated not in announced:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +13,7 @@ from verify.core.effects import Footprint
 from verify.core.fingerprint import digest
 from verify.counterexample.trace import Goal
 from verify.driver.cache import Cache
-from verify.driver.obligation import Decision, Obligation, Shown, Topic
+from verify.driver.obligation import Decision, Obligation, Shown, Topic, summed
 from verify.driver.options import Options
 from verify.driver.proofs import ProofFolder, Unusable
 from verify.driver.scheduler import Scheduler
@@ -39,6 +40,7 @@ class Pipeline:
         self._cache = options.cache and options.searches and Cache(options.cache, options)
         self._proofs = options.proofs and ProofFolder(options.proofs, twins)
         self._stored = cache(self._proofs.read) if self._proofs else None
+        self._done: dict[tuple[str, str], list[tuple[Name, Decision]]] = defaultdict(list)
         self._cases: dict[Obligation, tuple[frozenset[Name], Decision]] = {}
 
     def _work(self, obligation: Obligation) -> Decision:
@@ -66,6 +68,8 @@ class Pipeline:
         else:
             decision = await self._decision(obligation, stored)
         self._topics[obligation.topic].theory.ledger.add(decision.theorems)
+        own = obligation.name
+        self._done[obligation.topic, own.fact[0] if own.fact else own.subject] += [(own, decision)]
         names = [name for each in decision.theorems for name in each.needs if name.cases]
         if (split := decision.certificate.split) is None or not names:
             return decision
@@ -100,6 +104,13 @@ class Pipeline:
     def unfinished(self) -> Decision:
         hint = "run it again" if self.scheduler.was_interrupted else "raise --max-time"
         return Decision(reason=self.scheduler.why_unfinished, hint=hint)
+
+    def unfinished_of(self, topic: str, subject: str) -> Decision:
+        """With the time of those of its jobs that have ended, and the cases that they settled."""
+        done, end = self._done[topic, subject], self.unfinished
+        cases = {name for name, each in done if name.cases and each.is_settled}
+        reason = f"{end.reason}, with {len(cases)} of its cases decided" if cases else end.reason
+        return replace(end, reason=reason, timings=summed(*(each.timings for _, each in done)))
 
     def keep(self, topic: str, name: Name, decision: Decision) -> None:
         """Write its certificate back. An empty one says that search found nothing."""
