@@ -23,7 +23,7 @@ from benchmarks.pto_tests import PTO_VERIFY, required
 # The last ten up to v0.58.3 that change more of `asl/` than its comments.
 LATEST = (
     *("1e91bf98", "bc369ec6", "a4eb5a57", "30cd155c", "328ab198"),
-    *("e9e9934f", "15dcfc52", "0b8ce516", "69591e45", "652e9b5b"),
+    *("e9e9934f", "15dcfc52", "0b8ce516", "69591e45", "f46144fb"),
 )
 FIXES = ("091d13d0", "83aa980e")
 MOST_WAIT, MOST_SECONDS, LEAST_DECIDED = 30, 300, 0.9
