@@ -228,3 +228,13 @@ def test_only_a_long_function_that_is_unedited_and_unused_goes_unread(
     _, results = equiv(tmp_path, revision(0), revision(1))
     assert results.keys() == {"F", "G"}
     assert "unedited and unused: Idle" in capsys.readouterr().out
+
+
+def test_a_function_with_no_input_is_proved_by_running_it(tmp_path):
+    def revision(step):
+        loop = f"while n != 1 looplimit 999 do n = if n MOD 2 == 0 then {step} else 3 * n + 1; end;"
+        return function(f"var n: integer = 27; {loop} return n;", "() => integer")
+
+    _, results = equiv(tmp_path, revision("n DIV 2"), revision("n >> 1"))
+    assert results["F"]["verdict"] == "proved"
+    assert [each["basis"] for each in results["F"]["assumptions"]] == ["exhaustive"]

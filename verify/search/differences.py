@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
+from itertools import chain
+from random import Random
 
 from verify import tuning
 from verify.core import nodes
@@ -15,11 +17,13 @@ from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Proof, Query
 from verify.kernel.conditions import Conditions
+from verify.kernel.theory import Rejected
 from verify.search.outcomes import Open, Witness
 from verify.search.precedents import Neighbourhood, Precedent
 from verify.search.slicing import heavy_callees
 from verify.search.strategy import Search
-from verify.smt.budget import OutOfTime
+from verify.search.values import Values
+from verify.smt.budget import OutOfTime, OutOfWork
 from verify.smt.logic import and_
 from verify.smt.tactics import Tactic
 from verify.smt.terms import Term
@@ -37,22 +41,48 @@ def decide_difference(
     search, seconds = _search(conditions), conditions.portfolio.budget.seconds
     if Tactic.CONCRETE_RUNS not in conditions.portfolio.without:
         seconds = min(seconds, tuning.MAX_CALLERS_TIMEOUT)
-        found = _as_declared(conditions)
+        found = _whole_runs(conditions, tuning.VARIATIONS_SHARE * seconds)
         found = found or search.sampler.find(Goal.DECISIVE, tuning.DIFFERENCE_RUNS_SHARE * seconds)
         if precedents and not found:
             found = Neighbourhood(conditions, precedents).find(tuning.VARIATIONS_SHARE * seconds)
         if found:
             return Witness(found)
-    return search.decide(Goal.DECISIVE)
+    return _by_its_one_run(conditions) or search.decide(Goal.DECISIVE)
 
 
-def _as_declared(conditions: Conditions) -> Replay | None:
-    """A procedure with no arguments may be a reset or a self-test, and too long for a sample."""
+def _variables(conditions: Conditions) -> list[str]:
+    system, claim = conditions.conjecture.replayer.system, conditions.conjecture.claim
+    reads = sorted(system.effects.of_nodes(claim.functions).reads)
+    return [name for name in reads if system.program.globals[name].mutable]
+
+
+def _whole_runs(conditions: Conditions, seconds: float) -> Replay | None:
+    """A procedure with no arguments may be a reset or a self-test, and too long for a sample.
+
+    It is run from the declared state, and then with one variable changed at a time.
+    """
     replayer, claim = conditions.conjecture.replayer, conditions.conjecture.claim
     if claim.parameters:
         return None
-    replay = replayer.replay(claim, Trace({}), tuning.LONG_TRIAL_FUEL)
-    return replay if replay.met & Goal.DECISIVE else None
+    budget, values = conditions.portfolio.budget, Values(Random(0), ())
+    shapes = {n: replayer.shape(replayer.system.start_type(n), {}) for n in _variables(conditions)}
+    starts, ends = ({name: values.any(x)} for name, x in shapes.items()), budget.used + seconds
+    with budget.timing("concrete runs"):
+        for start in chain([{}], starts):
+            replay = replayer.replay(claim, Trace(start), tuning.LONG_TRIAL_FUEL)
+            if replay.met & Goal.DECISIVE or budget.used > ends:
+                return replay if replay.met & Goal.DECISIVE else None
+    return None
+
+
+def _by_its_one_run(conditions: Conditions) -> Proof | None:
+    """With no input at all, running it is far cheaper than encoding it."""
+    has_input = conditions.conjecture.claim.parameters or _variables(conditions)
+    if has_input or Tactic.EXHAUSTION in conditions.portfolio.without:
+        return None
+    with suppress(Rejected, OutOfWork), conditions.portfolio.budget.at_most(tuning.ONE_RUN_WORK):
+        return Proof(is_exhaustive=True) if conditions.exhaust()[0] is None else None
+    return None
 
 
 class _BothComplete(Conditions):
@@ -96,7 +126,8 @@ def plainest(conditions: Conditions, found: Replay) -> Trace:
             return trace
         resting = replace(claim, requires=reduce(_both, flags.values()) if flags else None)
         search = _search(_BothComplete(replace(conjecture, claim=resting), conditions.portfolio))
-        work = tuning.PLAINER_SHARE * min(budget.seconds, tuning.FIRST_COMPARISON_SECONDS)
+        is_hurried = budget.seconds < tuning.FIRST_COMPARISON_SECONDS
+        work = tuning.PLAINER_SHARE * budget.seconds if is_hurried else tuning.PLAINER_WORK
         with suppress(OutOfTime, Unsupported), budget.briefly(work):
             end = search.decide(Goal.TARGET)
             trace = shrink(end.replay) if isinstance(end, Witness) else trace
