@@ -95,6 +95,7 @@ def test_a_split_needs_a_result(workspace):
 
 def test_prove_hides_callees_when_they_are_too_much_work(workspace, monkeypatch):
     monkeypatch.setattr("verify.tuning.MAX_PLAIN_ENCODING_WORK", 0)
+    monkeypatch.setattr("verify.tuning.STEPS_A_PAYMENT", 1)
     monkeypatch.setattr("verify.tuning.MIN_FORMS", 5)
     monkeypatch.setattr("verify.tuning.MIN_HIDDEN_WEIGHT", 0)
     write_suite(Path("s"), MACHINE, {"p": FORWARD, "q": FORWARD | {"ensures": "unchanged(mem)"}})

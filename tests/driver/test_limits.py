@@ -75,7 +75,7 @@ def test_every_deciding_command_has_a_deadline(revised, words):
 def test_every_one_explains_and_has_a_cache(revised, words):
     first = revised.reporting(*words, "--explain")
     solved = {name: each for name, each in first.results.items() if each["seconds"]}
-    assert solved and "encoding " in first.out
+    assert solved and "replay " in first.out
     for each in solved.values():
         assert sum(each["timings"].values()) == pytest.approx(each["seconds"], abs=0.01)
     again = revised.reporting(*words)

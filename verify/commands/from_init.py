@@ -72,7 +72,7 @@ class Reaching:
             return found
         if not self._unit.system.actions:
             return FromInit(Reachability.NOT_KNOWN, direct.reason or "the encoding has no actions")
-        searched = await self._program(refutation, direct, is_brief=False)
+        searched = await self._program(refutation, direct, is_brief=not has_words)
         if found := _reached(searched):
             return found
         reasons = [searched.reason]

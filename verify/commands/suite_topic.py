@@ -154,8 +154,10 @@ class SuiteTopic(Topic):
             stale = (each for each in map(Trace.from_json, hints.traces) if each and not each.start)
             leads = [*filter(None, map(Trace.from_json, obligation.leads)), *stale]
             refuter = Refuter(conjecture, conditions.portfolio, leads)
+            steps = (action.function for action in self._system.actions)
             is_last_resort = obligation.name.role is Role.PROPERTY and not obligation.is_brief
-            with budget.at_most(_work_for(obligation, False)):
+            limited = budget.at_most if self._system.decoders.of(steps) else budget.briefly
+            with limited(_work_for(obligation, False)):
                 end = refuter.search(self._libraries.read(), is_last_resort=is_last_resort)
             self._libraries.add(refuter.campaign.library())
         if isinstance(end, Witness) and obligation.name.role is Role.PROPERTY:

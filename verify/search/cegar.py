@@ -119,7 +119,7 @@ class Cegar:
             return Abstraction()
         # Over several steps, stating the passes delays the unrolling that finds the trace.
         is_one_call = not self._conditions.conjecture.claim.has_steps
-        may_recur = is_one_call and executor.has_cut_loop and executor.uses(Tactic.RECURRENCES)
+        may_recur = is_one_call and executor.has_cut_bare_loop and executor.uses(Tactic.RECURRENCES)
         if may_recur and current.unroll is None and not (current.recurrences or current.lockstep):
             return replace(current, recurrences=True)
         if current.unroll is not None:

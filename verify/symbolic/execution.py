@@ -85,7 +85,7 @@ class Execution:
         self.literals: dict[Expr, Sym] = {}
         self.is_exact = True  # no loop has been cut or left unfinished
         self.recurrences: dict[Key, Recurrence] = {}
-        self.has_cut_loop = False
+        self.has_cut_bare_loop = False  # one that has no invariant
         self._outermost_cut: Key | None = None
         self.summaries_used: set[str] = set()
         self.hidden_used: set[str] = set()
@@ -113,7 +113,7 @@ class Execution:
     @contextmanager
     def cutting(self, loop: Key) -> Iterator[Key]:
         """Gives the outermost loop that is being cut."""
-        outer, self.has_cut_loop = self._outermost_cut, True
+        outer = self._outermost_cut
         self._outermost_cut = outer or loop
         try:
             yield self._outermost_cut

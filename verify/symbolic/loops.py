@@ -57,6 +57,7 @@ def run_loop(frame: Frame, node: For | While, body: Callable[[], None]) -> None:
     if done is None:
         _recognise_arithmetic(frame, history)
     elif depth is None or least > depth:
+        executor.has_cut_bare_loop = True
         Cut(frame, passes, done).run()
     else:
         _unroll(frame, passes, done, done + depth)

@@ -225,6 +225,9 @@ def _loaded(path):
 def _compared(case, folder):
     revisions = Revisions(_loaded(folder / "old.asl"), _loaded(folder / "model.asl"))
     results = {result.id: result for result in equiv.compare(revisions, OPTIONS).results}
+    for result in list(results.values()):  # An undecided caller is listed under its callee.
+        for key in result.impact.callers if result.impact else ():
+            results.setdefault(key, result)
     found = {}
     for name, claim in case.claims.items():
         key = revisions.new.function_names()[claim.functions[0]][0]
