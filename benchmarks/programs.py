@@ -1,6 +1,6 @@
 """Programs from reset on PTO: for the known findings, and in a sweep.
 
-PTO_SPEC=... ASLREF=... python -m benchmarks.programs [--part findings|sweep] [--report FILE]
+PTO_SPEC=... ASLREF=... python -m benchmarks.programs [--part findings|page|sweep] [--report FILE]
 
 With the JSON report of such a sweep, it judges that in place of making one.
 """
@@ -49,6 +49,15 @@ def findings(checkout: Checkout, report: Path | None) -> bool:
             print(*(f"    {word}" for word in words), sep="\n")
             met += [len(words) <= MOST_WORDS, _fails_under_aslref(checkout, program["asl_test"])]
     return bool(met) and all(met)
+
+
+def page(checkout: Checkout, report: Path | None) -> bool:
+    """The programs that the findings page gives."""
+    met = []
+    for program in sorted(SUITE.glob("programs/*.asl")):
+        print(f"  {program.name}")
+        met.append(_fails_under_aslref(checkout, str(program)))
+    return all(met)
 
 
 def _word(text: str) -> int:
@@ -113,7 +122,7 @@ def sweep(checkout: Checkout, report: Path | None) -> bool:
 
 
 def main() -> int:
-    parts = {"findings": findings, "sweep": sweep}
+    parts = {"findings": findings, "page": page, "sweep": sweep}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=parts)
     parser.add_argument("--report", type=Path)

@@ -1,6 +1,7 @@
 """The suite over a checkout of the PTO specification."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from benchmarks.past_defects import DEFECTS
 from verify.suite.loading import load_suite
 
 SUITE = Path(__file__).resolve().parents[2] / "examples/pto-spec"
+PROGRAMS = sorted(SUITE.glob("programs/*.asl"))
 THEIR_RULES = """
 import sys
 from pathlib import Path
@@ -35,9 +37,9 @@ def run(workspace, pto_spec, result, *options):
     return set(ran.verdicts.values())
 
 
-def test_it_states_25_clauses_and_says_which_part_of_each():
+def test_it_states_94_clauses_and_says_which_part_of_each():
     stated = [each for each in load_suite(SUITE).properties if each.clause]
-    assert len({each.clause.text for each in stated if each.name.startswith("pto/")}) == 25
+    assert len({each.clause.text for each in stated if each.name.startswith("pto/")}) == 94
     assert all(each.says for each in stated)
     assert all(each.finding for each in stated if each.expected.value == "refuted")
 
@@ -73,3 +75,17 @@ def test_every_known_defect_is_among_the_findings(folder):
     known = {each.id for each in load_suite(folder).properties if each.expected.value == "refuted"}
     assert known
     assert {name for name in known if f"`{name}`" not in page} == set()
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
+def test_the_findings_give_each_program_word_for_word(program):
+    page = (SUITE.parents[1] / "docs/findings.md").read_text()
+    section = page.partition(f"/{program.name})")[2].partition("\n#")[0]
+    words = re.findall(r"ExecutePTOInstruction\(0x(\w+)", program.read_text())
+    assert f"`{' '.join(words)}`" in section
+
+
+def test_each_program_among_the_findings_fails(workspace, pto_spec):
+    sources = pto_spec / "asl", pto_spec / "build/decoders.asl"
+    ran = workspace.reporting("test", *sources, "--tests", SUITE / "programs", "--jobs=1")
+    assert list(ran.verdicts.values()) == ["failed"] * len(PROGRAMS)

@@ -47,6 +47,7 @@ properties:
 
   - id: finite-values-decompose
     clause: PTO-NUMERIC-FINITE-DECOMPOSITION-001
+    covers: full
     says: >-
       The whole clause. In all 25 data types, every finite encoding decomposes to its exact value,
       and all others are unavailable.

@@ -12,6 +12,7 @@ properties:
 
   - id: addtpc-adds-pages
     clause: PTO-ADDTPC-PAGE-001
+    covers: full
     says: >-
       The whole clause. ADDTPC delivers TPC plus 4096 times its signed immediate, retires like any
       other instruction and changes nothing else. RegDst 10 is another instruction.
@@ -21,6 +22,7 @@ properties:
 
   - id: hl-lui-fills-upper-half
     clause: PTO-HL-LUI-UPPER-HALF-001
+    covers: full
     says: The whole clause. HL.LUI delivers its immediate above 32 zeros and changes nothing else.
     same: [ExecutePTOInstruction, StatedLui]
     from: any
@@ -28,6 +30,7 @@ properties:
 
   - id: hl-ccat-delivers-both-halves
     clause: PTO-HL-CCAT-CONTRACT-001
+    covers: full
     says: >-
       HL.CCAT reads both sources, delivers the low result and then the high result, advances six
       bytes and changes nothing else. With the next two, this is the whole clause.
@@ -86,6 +89,7 @@ properties:
 
   - id: hl-maddw-splits-the-sum
     clause: PTO-HL-MADDW-WORD-HALVES-001
+    covers: full
     says: >-
       The whole clause. HL.MADDW multiplies and adds the signed low words modulo 2^64, delivers the
       low word and then the high word, each sign-extended, and changes nothing else.
@@ -104,6 +108,7 @@ properties:
 
   - id: c-setc-tgt-snapshots
     clause: PTO-C-SETC-TGT-SNAPSHOT-001
+    covers: full
     says: >-
       The whole clause. C.SETC.TGT copies all of its source to BPCN, once in a Standard or Floating
       block, and a wrong place or a second use is reported ahead of a source that is not ready.
@@ -130,6 +135,7 @@ properties:
 
   - id: c-ebreak-traps-with-cause
     clause: PTO-C-EBREAK-CAUSE-001
+    covers: full
     says: >-
       The whole clause. In the body of a system block C.EBREAK takes trap 50 with its immediate as
       the cause, and keeps the immediate nowhere else.
