@@ -124,7 +124,7 @@ REMEMBERED_WORDS, UNPAID_WORK = 512, 0.004  # Variants share most words, and ste
 PROGRAM_STEP_PRICE, MARK_PRICE, COMPARISON_PRICE = 8e-5, 1e-7, 5e-6  # Measured on PTO.
 
 # Cut loops as recurrences.
-MAX_PASS_TERMS = 150_000  # A query of more is not solved in time, so no more passes are stated.
+MAX_PASS_TERMS = 150_000  # A query of more is not solved in time, so it is given up.
 MAX_NAMED_PASSES = 5  # Of one loop for one read: a row, a column, and the like of another nest.
 MAX_PASS_WITNESSES = 200  # Past so many, folds are no longer compared.
 MAX_FLAG_BITS = 8  # An accumulator of no more bits may be a set of sticky flags.

@@ -88,7 +88,7 @@ class _Nest:
                 f"if {test} then return sum; end;",
                 f"if Note({value}) then return sum; end;",
                 f"if {test} then throw Stop {{at = 1}}; end;",
-                f"assert UInt({value}) != 5;",
+                f"if UInt({value}) == 5 then assert FALSE; end;",
                 f"sum = sum + ((ARBITRARY: bits(8)) AND {value});",
             )
         )

@@ -18,7 +18,7 @@ from verify.search.small_models import smaller_model
 from verify.search.tasks import Effort, Task
 from verify.smt.model import Model
 from verify.smt.portfolio import Sat, Unsat
-from verify.smt.terms import Term
+from verify.smt.terms import Term, size
 
 _REPLAY_HINT = "give the loops that it runs through invariants under `loops:`"
 
@@ -55,6 +55,8 @@ class Bmc:
 
     def _search(self, query: Query) -> Task[Outcome]:
         whole, depth = self.formula(query), self._depth
+        if query.abstraction.recurrences and size(whole) >= tuning.MAX_PASS_TERMS:
+            return Open("its loops have too many passes to state", _REPLAY_HINT)
         system = self._conditions.system(query.abstraction, is_step=False)
         if isinstance(answer := (yield from self._solve(whole)), Unsat):
             return msgspec.structs.replace(query, method=answer.method)

@@ -284,9 +284,11 @@ def _merge_arrays(condition: Term, a: Array, b: Array) -> Array:
     elif not indices:
         return a
     else:
-        merged = a if a in islice(_ancestors(b), tuning.MAX_ANCESTORS) else b
+        merged = base = a if a in islice(_ancestors(b), tuning.MAX_ANCESTORS) else b
         for index in indices:
             merged = merged.put(index, merge(condition, a.get(index), b.get(index)))
+        if merged is base:  # Each write was of what was there, and it must not be its own origin.
+            return base
     merged.merged_from = condition, a, b
     return merged
 
