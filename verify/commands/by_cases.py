@@ -63,7 +63,7 @@ class ByCases:
             )
         obligation = replace(obligation, is_sliced=True)
         # The solver gets through two steps of a machine at most, and a case takes none.
-        if is_sought and program and self.has_words:
+        if is_sought and program and self._system.has_words:
             if (found := await step(program)).is_settled:
                 return found
             program = None
@@ -77,7 +77,7 @@ class ByCases:
 
         obligation = await with_lemmas(obligation, True)
         decision = await self._briefly(obligation, step)
-        if program and self.has_words and not decision.is_settled:
+        if program and self._system.has_words and not decision.is_settled:
             found = await step(replace(program, is_brief=True))
             decision = found if found.is_settled else decision
         if not decision.is_settled:
@@ -96,17 +96,13 @@ class ByCases:
     async def briefly(self, obligation: Obligation, *, may_split: bool) -> Decision:
         """With a fixed amount of work, for the whole and then for each case."""
         claim = self._theory.claim(obligation.name)
-        brief = replace(obligation, is_brief=True, is_sliced=self.has_words)
+        brief = replace(obligation, is_brief=True, is_sliced=self._system.has_words)
         whole = await self._pipeline.discharge(brief, lambda stored: stored.split is None)
         if whole.is_settled or not (may_split and self._can_split(claim)):
             return whole
         own = self._by_forms(replace(brief, is_sliced=True))
         split = await self._pipeline.discharge(own, lambda stored: stored.split is not None)
         return split if split.theorems else whole
-
-    @property
-    def has_words(self) -> bool:
-        return bool(self._system.decoders.of(each.function for each in self._system.actions))
 
     def _program_search(self, obligation: Obligation) -> Obligation | None:
         options, claim = self._pipeline.options, self._theory.claim(obligation.name)

@@ -60,7 +60,7 @@ class Reaching:
         self, refutation: Decision, invariants: Callable[[], Awaitable[frozenset[Name]]]
     ) -> FromInit:
         is_inside = self._sought is not self._direct
-        has_words = self._by_cases.has_words
+        has_words = self._unit.system.has_words
         if has_words and (found := _reached(await self._program(refutation, is_brief=True))):
             return found
         lemmas = await invariants()

@@ -154,9 +154,8 @@ class SuiteTopic(Topic):
             stale = (each for each in map(Trace.from_json, hints.traces) if each and not each.start)
             leads = [*filter(None, map(Trace.from_json, obligation.leads)), *stale]
             refuter = Refuter(conjecture, conditions.portfolio, leads)
-            steps = (action.function for action in self._system.actions)
             is_last_resort = obligation.name.role is Role.PROPERTY and not obligation.is_brief
-            limited = budget.at_most if self._system.decoders.of(steps) else budget.briefly
+            limited = budget.at_most if self._system.has_words else budget.briefly
             with limited(_work_for(obligation, False)):
                 end = refuter.search(self._libraries.read(), is_last_resort=is_last_resort)
             self._libraries.add(refuter.campaign.library())
@@ -211,10 +210,8 @@ class SuiteTopic(Topic):
         replayer, claim = conditions.conjecture.replayer, conditions.conjecture.claim
         budget, goal = conditions.portfolio.budget, found.met & Goal.DECISIVE
         is_news = found.error is not None or not self._expects_trace(obligation)
-        fuel, decoders = (
-            inf if is_news else tuning.EXPECTED_SHRINK_FUEL,
-            conditions.conjecture.forms,
-        )
+        fuel = inf if is_news else tuning.EXPECTED_SHRINK_FUEL
+        decoders = conditions.conjecture.forms
         with budget.timing("counterexample"):
             traces = [shrunk(replayer, claim, found, decoders=decoders, most_fuel=fuel)]
             unpinned = self._system.summaries and replayer.replay(claim, traces[0], pinned=False)

@@ -6,13 +6,13 @@ Any other test may go either way, so a function that is listed need not really r
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
 from verify import tuning
+from verify.asl.build import COMPARISONS
 from verify.concrete import DynamicError, Machine, OutOfFuel
 from verify.core import nodes
 from verify.core.forms import form_part
@@ -23,15 +23,6 @@ from verify.core.walk import Node, operands
 from verify.suite.system import System
 
 _Known = dict[Local, Any]  # None stands for any value, here and wherever one is worked out
-
-_COMPARISONS: dict[BinaryOp, Callable[[Any, Any], bool]] = {
-    BinaryOp.EQ: operator.eq,
-    BinaryOp.NE: operator.ne,
-    BinaryOp.LT: operator.lt,
-    BinaryOp.LE: operator.le,
-    BinaryOp.GT: operator.gt,
-    BinaryOp.GE: operator.ge,
-}
 
 
 class FormReach:
@@ -130,9 +121,9 @@ class FormReach:
             right = left if left is decisive else self._value(node.right, known, calls)
             return right if right is decisive or left is not None else None
         right = self._value(node.right, known, calls)
-        if left is None or right is None or node.op not in _COMPARISONS:
+        if left is None or right is None or node.op not in COMPARISONS:
             return None
-        return _COMPARISONS[node.op](left, right)
+        return COMPARISONS[node.op](left, right)
 
     def _depends_on_arguments_alone(self, key: str) -> bool:
         effects, declared = self._system.effects.of_function(key), self._system.program.globals

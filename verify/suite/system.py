@@ -89,6 +89,11 @@ class System:
     def steps_of(self, claim: Claim) -> tuple[Action, ...]:
         return self.actions if claim.has_steps else ()
 
+    @property
+    def has_words(self) -> bool:
+        """Whether some action decodes an instruction word."""
+        return bool(self.decoders.of(each.function for each in self.actions))
+
     def subjects_of(self, claim: Claim) -> list[Function]:
         """Those whose calls it is about: its own, or else the steps."""
         return list(claim.functions or (action.function for action in self.steps_of(claim)))
