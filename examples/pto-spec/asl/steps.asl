@@ -21,8 +21,9 @@ begin
     return if code[2] == '0' then _TQueue[[UInt(code[1:0])]] else _UQueue[[UInt(code[1:0])]];
 end;
 
-readonly func SourceIsReady(code: bits(5)) => boolean
+readonly func StatedReadiness(selector: Reg5Selector) => boolean
 begin
+    let code = selector[4:0];
     if IsAbsolute(code) then return TRUE; end;
     let age = UInt(code[1:0]);
     return if code[2] == '0' then _TQueueValid[[age]] else _UQueueValid[[age]];
@@ -49,11 +50,25 @@ begin
     end;
 end;
 
-// Two properties show that these follow the maps above. Borrowing them keeps both sides of a
+// Three properties show that these follow the maps above. Borrowing them keeps both sides of a
 // comparison in the same terms, which spares the solver the register file.
 readonly func SourceValue(code: bits(5)) => Word
 begin
     return ReadScalarRegisterOperand(UInt(code));
+end;
+
+readonly func SourceIsReady(code: bits(5)) => boolean
+begin
+    return ScalarSourceSelectorLegal(UInt(code));
+end;
+
+// In the order of the fields' names, this is the decoder's own term, and both traps then cancel out.
+readonly func SourcesAreReady{N}(codes: bits(N)) => boolean
+begin
+    for place = N DIV 5 - 1 downto 0 do
+        if !SourceIsReady(codes[5 * place +: 5]) then return FALSE; end;
+    end;
+    return TRUE;
 end;
 
 func Deliver(code: bits(5), value: Word)

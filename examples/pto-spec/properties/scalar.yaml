@@ -5,6 +5,11 @@ properties:
     same: [ReadScalarRegisterOperand, StatedSource]
     from: any
 
+  - id: readiness-map
+    says: A register is always ready to be read, and a queue entry when it is valid.
+    same: [ScalarSourceSelectorLegal, StatedReadiness]
+    from: any
+
   - id: destination-map
     says: A destination code writes a register, pushes on a queue or drops the value.
     same: [WriteScalarDestination, StatedDestination]
@@ -132,6 +137,15 @@ properties:
     from: any
     requires: length_bits == 32 && (instruction AND 0x707f[63:0]) == 0x7009[63:0]
     ensures: "!called(TranslateDataAddress) && !called(AddMemoryEvent)"
+
+  - id: extremes-of-zeros
+    says: For FMAX and FMIN, -0 is below +0, so the maximum is -0 only if both operands are.
+    call: ScalarFPMinMax
+    from: any
+    requires: >-
+      operation IN {FloatingBinary_MAX, FloatingBinary_MIN} && source_type IN {'0x'} &&
+      IsZero((left OR right) AND NOT LSL(1[63:0], if source_type == '00' then 63 else 31))
+    ensures: result == (if operation == FloatingBinary_MAX then left AND right else left OR right)
 
   - id: c-ebreak-traps-with-cause
     clause: PTO-C-EBREAK-CAUSE-001
