@@ -38,7 +38,7 @@ DEFECTS = {
         "addtpc-adds-pages", "scalar/model/bru/semantics.asl", "AddToPC", {", 12)": ", 1)"}
     ),
     "HL.REM swaps its results": Defect(
-        "hl-rem-remainder-first",
+        "hl-rem-divides",
         "scalar/model/alu/semantics.asl",
         "ExecuteScalarRemainderPair",
         {
@@ -58,6 +58,18 @@ DEFECTS = {
         "SharedTileUpdateCompatible",
         {"TileLayoutIsCube(tile.layout) ||": ""},
     ),
+    "A trap context loses a field": Defect(
+        "recovery-restores-all-of-the-context",
+        "arch/profile/trap-context-recovery.asl",
+        "RecoverTrapContext",
+        {"_BundleArgumentKind = _TrapContexts[[target]].bundle_argument_kind;": ""},
+    ),
+    "The maximum of -0 and -0 is +0": Defect(
+        "extremes-of-zeros",
+        "scalar/model/fsu/profile.asl",
+        "ScalarFPMinMax",
+        {"_MAX && left32[31] == '1'": "_MAX && FALSE", "_MAX && left[63] == '1'": "_MAX && FALSE"},
+    ),
 }
 
 # Only a claim about every word notices this one.
@@ -69,3 +81,5 @@ STORE_PAIR = Defect(
     "ExecuteDecodedAGUStorePair",
     {_SECOND_PROBE: "", _SECOND_STORE: _SECOND_PROBE + _SECOND_STORE},
 )
+
+ALL_DEFECTS = {**DEFECTS, "A store pair writes before it faults": STORE_PAIR}

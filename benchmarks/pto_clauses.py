@@ -1,4 +1,4 @@
-"""The suite in examples/pto-spec: from cold, after an edit, and against four past defects.
+"""The suite in examples/pto-spec: from cold, after an edit, and against seven past defects.
 
 PTO_SPEC=... ASLREF=... python -m benchmarks.pto_clauses [--jobs N] [--part cold|edit|defects]
 """
@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.past_defects import DEFECTS
+from benchmarks.past_defects import ALL_DEFECTS, DEFECTS
 from benchmarks.pto_tests import PTO_VERIFY, Checkout, Usage, measure, required
 
 SUITE = Path(__file__).resolve().parent.parent / "examples/pto-spec"
@@ -74,7 +74,7 @@ def after_edit(checkout: Checkout, jobs: int) -> bool:
 
 def past_defects(checkout: Checkout, jobs: int) -> bool:
     caught = []
-    for name, defect in DEFECTS.items():
+    for name, defect in ALL_DEFECTS.items():
         patch = checkout.scratch / "patch.asl"
         patch.write_text(defect.patch(checkout.root))
         options = f"--only=*/{defect.caught_by}", f"--patch={patch}", f"--jobs={jobs}"
