@@ -43,8 +43,10 @@ func StatedOnRegisters(instruction: bits(64), length_bits: integer {16,32,48,64}
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    let fault = Refusal(TRUE, TRUE, Zeros{5} :: instruction[24:15]);
-    if fault != Fault_None then return Refuse(fault); end;
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !SourcesAreReady{10}(instruction[19:15, 24:20]) then
+        return Reject(Fault_IllegalInstruction);
+    end;
     let (operation, right) = (instruction[14:12], SourceValue(instruction[24:20]));
     let b = if operation IN {'101', '11x'} then right else Transformed(instruction, right);
     let a = SourceValue(instruction[19:15]);
@@ -56,8 +58,8 @@ func StatedOnImmediate(instruction: bits(64), length_bits: integer {16,32,48,64}
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    let fault = Refusal(TRUE, TRUE, Zeros{10} :: instruction[19:15]);
-    if fault != Fault_None then return Refuse(fault); end;
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !SourceIsReady(instruction[19:15]) then return Reject(Fault_IllegalInstruction); end;
     let (operation, a) = (instruction[14:12], SourceValue(instruction[19:15]));
     let b = Extended{12}(operation, instruction[31:20]);
     Deliver(instruction[11:7], Computed(operation, instruction[5], a, b));
@@ -68,8 +70,8 @@ func StatedOnLongImmediate(instruction: bits(64), length_bits: integer {16,32,48
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    let fault = Refusal(TRUE, TRUE, Zeros{10} :: instruction[35:31]);
-    if fault != Fault_None then return Refuse(fault); end;
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !SourceIsReady(instruction[35:31]) then return Reject(Fault_IllegalInstruction); end;
     let (operation, a) = (instruction[30:28], SourceValue(instruction[35:31]));
     let b = Extended{24}(operation, instruction[15:4, 47:36]);
     Deliver(instruction[27:23], Computed(operation, instruction[21], a, b));
@@ -80,8 +82,10 @@ func StatedCcatw(instruction: bits(64), length_bits: integer {16,32,48,64})
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    let fault = Refusal(TRUE, TRUE, Zeros{5} :: instruction[40:31]);
-    if fault != Fault_None then return Refuse(fault); end;
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !SourcesAreReady{10}(instruction[35:31, 40:36]) then
+        return Reject(Fault_IllegalInstruction);
+    end;
     let pair = SourceValue(instruction[35:31])[31:0] :: SourceValue(instruction[40:36])[31:0];
     let shifted = LSR(pair, UInt(instruction[47:41]));
     Deliver(instruction[27:23], SignExtend{64}(shifted[31:0]));
@@ -122,8 +126,10 @@ func StatedRemainder(instruction: bits(64), length_bits: integer {16,32,48,64})
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    let fault = Refusal(TRUE, TRUE, Zeros{5} :: instruction[40:31]);
-    if fault != Fault_None then return Refuse(fault); end;
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !SourcesAreReady{10}(instruction[35:31, 40:36]) then
+        return Reject(Fault_IllegalInstruction);
+    end;
     let (quotient, remainder) =
         DividedAs(instruction[29:28], SourceValue(instruction[35:31]), SourceValue(instruction[40:36]));
     Deliver(instruction[27:23], remainder);

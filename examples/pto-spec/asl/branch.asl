@@ -19,8 +19,8 @@ func SetCondition(sources: bits(10), holds: boolean, length_bits: integer {16,32
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    let fault = Refusal(MaySetCondition(), TRUE, Zeros{5} :: sources);
-    if fault != Fault_None then return Refuse(fault); end;
+    if !MaySetCondition() then return Reject(Fault_BundleControl); end;
+    if !SourcesAreReady{10}(sources) then return Reject(Fault_IllegalInstruction); end;
     (_BARG.taken, _BundleConditionSet) = (holds, TRUE);
     _CommitArgument = ZeroExtend{64}(if holds then '1' else '0');
     return Retire(length_bits);
@@ -36,16 +36,17 @@ func StatedSetter(instruction: bits(64), length_bits: integer {16,32,48,64})
     => PTOInstructionExecutionStatus
 begin
     let (test, right) = (instruction[14:12], SourceValue(instruction[24:20]));
+    let a = SourceValue(instruction[19:15]);
     let is_inverted = test IN {'01x'} && instruction[26:25] == '11';
     let b = if is_inverted then NOT right else Modified(right, instruction[26:25]);
-    return SetCondition(instruction[24:15], Tested(test, SourceValue(instruction[19:15]), b), 32);
+    return SetCondition(instruction[19:15, 24:20], Tested(test, a, b), 32);
 end;
 
 func StatedShortSetter(instruction: bits(64), length_bits: integer {16,32,48,64})
     => PTOInstructionExecutionStatus
 begin
     let (a, b) = (SourceValue(instruction[10:6]), SourceValue(instruction[15:11]));
-    return SetCondition(instruction[15:6], Tested('00' :: instruction[4], a, b), 16);
+    return SetCondition(instruction[10:6, 15:11], Tested('00' :: instruction[4], a, b), 16);
 end;
 
 func StatedImmediateSetter(instruction: bits(64), length_bits: integer {16,32,48,64})

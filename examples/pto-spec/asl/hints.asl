@@ -13,8 +13,11 @@ begin
     BeginAttempt();
     let is_indexed = instruction[21] == '0';
     let (base, index) = (instruction[35:31], if is_indexed then instruction[40:36] else Zeros{5});
-    let fault = Refusal(TRUE, UInt(instruction[15:11]) <= 2, Zeros{5} :: base :: index);
-    if fault != Fault_None then return Refuse(fault); end;
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !(instruction[15:11] IN {'00000', '00001', '00010'}) then
+        return Reject(Fault_IllegalInstruction);
+    end;
+    if !SourcesAreReady{10}(base :: index) then return Reject(Fault_IllegalInstruction); end;
     let offset = if is_indexed then LSL(Index(index, instruction[42:41]), UInt(instruction[47:43]))
         else SignExtend{64}(instruction[10:6, 47:36]);
     if instruction[4] == '1' then Deliver(instruction[27:23], SourceValue(base) + offset); end;
@@ -25,6 +28,7 @@ func StatedImmediateHint(instruction: bits(64), length_bits: integer {16,32,48,6
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    let fault = Refusal(TRUE, TRUE, Zeros{10} :: instruction[19:15]);
-    return if fault == Fault_None then Retire(32) else Refuse(fault);
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !SourceIsReady(instruction[19:15]) then return Reject(Fault_IllegalInstruction); end;
+    return Retire(32);
 end;

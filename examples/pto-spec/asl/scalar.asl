@@ -25,9 +25,7 @@ begin
     BeginAttempt();
     if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
     let (left, right) = (instruction[35:31], instruction[40:36]);
-    if !SourceIsReady(left) || !SourceIsReady(right) then
-        return Reject(Fault_IllegalInstruction);
-    end;
+    if !SourcesAreReady{10}(left :: right) then return Reject(Fault_IllegalInstruction); end;
     let (upper, lower, places) = (SourceValue(left), SourceValue(right), UInt(instruction[47:41]));
     Deliver(instruction[27:23], InstructionContractLowResult_HL_CCAT(upper, lower, places));
     Deliver(instruction[15:11], InstructionContractHighResult_HL_CCAT(upper, lower, places));
@@ -41,9 +39,7 @@ begin
     BeginAttempt();
     if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
     let (left, right) = (instruction[35:31], instruction[40:36]);
-    if !SourceIsReady(left) || !SourceIsReady(right) then
-        return Reject(Fault_IllegalInstruction);
-    end;
+    if !SourcesAreReady{10}(left :: right) then return Reject(Fault_IllegalInstruction); end;
     let (dividend, divisor) = (SourceValue(left), SourceValue(right));
     Deliver(instruction[27:23], ScalarRemainderSigned(dividend, divisor));
     Deliver(instruction[15:11], ScalarDivideSigned(dividend, divisor));
@@ -61,7 +57,7 @@ begin
     BeginAttempt();
     if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
     let (left, right, addend) = (instruction[35:31], instruction[40:36], instruction[47:43]);
-    if !SourceIsReady(left) || !SourceIsReady(right) || !SourceIsReady(addend) then
+    if !SourcesAreReady{15}(addend :: left :: right) then
         return Reject(Fault_IllegalInstruction);
     end;
     let sum = (SignedLowWord(left) * SignedLowWord(right) + SignedLowWord(addend))[63:0];
@@ -81,7 +77,8 @@ end;
 
 readonly func MaySetCondition() => boolean
 begin
-    return _BundleActive && _BundleBodyActive && !_SystemBlockTerminalPending &&
+    if _SystemBlockTerminalPending then return FALSE; end;
+    return _BundleActive && _BundleBodyActive &&
         _BARG.transfer_type == BundleTransfer_Conditional && !_BundleConditionSet;
 end;
 
@@ -91,9 +88,7 @@ begin
     BeginAttempt();
     if !MaySetCondition() then return Reject(Fault_BundleControl); end;
     let (left, right) = (instruction[19:15], instruction[24:20]);
-    if !SourceIsReady(left) || !SourceIsReady(right) then
-        return Reject(Fault_IllegalInstruction);
-    end;
+    if !SourcesAreReady{10}(left :: right) then return Reject(Fault_IllegalInstruction); end;
     _BARG.taken = SInt(SourceValue(left)) < SInt(Modified(SourceValue(right), instruction[26:25]));
     _CommitArgument = ZeroExtend{64}(if _BARG.taken then '1' else '0');
     _BundleConditionSet = TRUE;
@@ -121,9 +116,7 @@ begin
     BeginAttempt();
     if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
     let (left, right) = (instruction[19:15], instruction[24:20]);
-    if !SourceIsReady(left) || !SourceIsReady(right) then
-        return Reject(Fault_IllegalInstruction);
-    end;
+    if !SourcesAreReady{10}(left :: right) then return Reject(Fault_IllegalInstruction); end;
     return Retire(32);
 end;
 

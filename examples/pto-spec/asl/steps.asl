@@ -89,7 +89,8 @@ begin
     return PTOInstruction_Executed;
 end;
 
-// How a trap is taken is the subject of other clauses, so this is the specification's own way.
+// How a trap is taken has a property of its own. A word checks its place, then its fields and then
+// its sources, each in an `if` of its own, so that the traps are in the same terms as the real ones.
 func RejectAt(fault: FaultCode, address: Word) => PTOInstructionExecutionStatus
 begin
     SetFault(fault, address);
@@ -105,22 +106,5 @@ func StatedIllegal(instruction: bits(64), length_bits: integer {16,32,48,64})
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    return Reject(Fault_IllegalInstruction);
-end;
-
-// The fault that a scalar word meets before any effect: its place first, then its fields, then its
-// sources. Code 0 is always ready, and stands for a source that the form lacks.
-readonly func Refusal(is_in_place: boolean, is_assigned: boolean, sources: bits(15)) => FaultCode
-begin
-    if _SystemBlockTerminalPending || !is_in_place then return Fault_BundleControl; end;
-    let are_ready = SourceIsReady(sources[14:10]) && SourceIsReady(sources[9:5]) &&
-        SourceIsReady(sources[4:0]);
-    return if is_assigned && are_ready then Fault_None else Fault_IllegalInstruction;
-end;
-
-// Each fault is named as a constant, so that the trap is in the same terms as the real one.
-func Refuse(fault: FaultCode) => PTOInstructionExecutionStatus
-begin
-    if fault == Fault_BundleControl then return Reject(Fault_BundleControl); end;
     return Reject(Fault_IllegalInstruction);
 end;

@@ -20,8 +20,8 @@ func StatedLongSetcTgt(instruction: bits(64), length_bits: integer {16,32,48,64}
     => PTOInstructionExecutionStatus
 begin
     BeginAttempt();
-    let fault = Refusal(HasTarget(), TRUE, Zeros{10} :: instruction[19:15]);
-    if fault != Fault_None then return Refuse(fault); end;
+    if _SystemBlockTerminalPending || !HasTarget() then return Reject(Fault_BundleControl); end;
+    if !SourceIsReady(instruction[19:15]) then return Reject(Fault_IllegalInstruction); end;
     _BARG.bpcn = SourceValue(instruction[19:15]);
     return Retire(32);
 end;
@@ -31,8 +31,8 @@ func StatedShortSsrget(instruction: bits(64), length_bits: integer {16,32,48,64}
 begin
     BeginAttempt();
     let id = UInt(instruction[10:6]);
-    let fault = Refusal(IsInSystemBody(), id IN {0, 1, 16}, Zeros{15});
-    if fault != Fault_None then return Refuse(fault); end;
+    if !SystemBodyIsOpen() then return Reject(Fault_BundleControl); end;
+    if !(id IN {0, 1, 16}) then return Reject(Fault_IllegalInstruction); end;
     let own = _SystemRegisters;
     Deliver('11111', if id == 0 then own.thread_ptr else if id == 1 then own.global_ptr else own.cycle);
     return Retire(16);
@@ -59,8 +59,7 @@ begin
     BeginAttempt();
     let id = UInt(instruction[31:20]);
     let is_in_place = _BundleActive && _BundleBodyActive && (id IN {0, 2} || (id == 1 && HasTarget()));
-    let fault = Refusal(is_in_place, TRUE, Zeros{15});
-    if fault != Fault_None then return Refuse(fault); end;
+    if _SystemBlockTerminalPending || !is_in_place then return Reject(Fault_BundleControl); end;
     Deliver(instruction[11:7], if id == 0 then _BPC else if id == 1 then _BARG.bpcn else ControlWord());
     return Retire(32);
 end;

@@ -98,6 +98,38 @@ begin
         Banked(ring, 0xf41)[0] == '0' && Banked(ring, 0xf43)[0] == '0';
 end;
 
+pure func TrapNumberOf(fault: FaultCode) => integer
+begin
+    case fault of
+        when Fault_None, Fault_ExecutionStateCheck => return 0;
+        when Fault_IllegalInstruction => return 4;
+        when Fault_TileLegality, Fault_TileAllocation, Fault_BundleControl, Fault_BundlePostCommit =>
+            return 5;
+        when Fault_ServiceRequest => return 6;
+        when Fault_InstructionPC => return 32;
+        when Fault_InstructionPage => return 33;
+        when Fault_DataAlignment => return 34;
+        when Fault_DataPage => return 35;
+        when Fault_HardwareBreakpoint => return 49;
+        when Fault_SoftwareBreakpoint => return 50;
+        when Fault_HardwareWatchpoint => return 51;
+        when Fault_Assert => return 52;
+    end;
+end;
+
+// Ring 0 handles its own faults, and ring 1 all others. With no vector, the PC goes to the address.
+func StatedTrap(fault: FaultCode, address: Word)
+begin
+    let ring: AccessControlRing = if _CurrentACR == 0 then 0 else 1;
+    SaveTrapContext(ring, _CurrentACR);
+    (_LastFault, _FaultAddress) = (fault, address);
+    (_ACRTrapNumber[[ring]], _ACRTrapCause[[ring]]) = (TrapNumberOf(fault)[5:0], Zeros{24});
+    (_ACRTrapArgumentValid[[ring]], _ACRTrapArgument0[[ring]]) = (TRUE, address);
+    _ACRTrapAsynchronous[[ring]] = FALSE;
+    (_CurrentACR, _SystemRegisters.core_state[3:0]) = (ring, ring[3:0]);
+    _PC = if IsZero(Banked(ring, 0xf01)) then address else Banked(ring, 0xf01);
+end;
+
 func StatedAcre(instruction: bits(64), length_bits: integer {16,32,48,64})
     => PTOInstructionExecutionStatus
 begin

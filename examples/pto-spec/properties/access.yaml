@@ -62,7 +62,7 @@ properties:
       - [swapw, SWAPW, 0x2000600b]
       - [swapd, SWAPD, 0x3000600b]
 
-  # What the tables above borrow. Each of these holds of every width, and names one clause that needs it.
+  # What the tables above borrow. Each names one of the clauses that rest on it.
 
   - id: index-is-modified
     clause: PTO-SW-ADR-CONTRACT-001
@@ -108,6 +108,16 @@ properties:
       - [16, SWAPH]
       - [32, SW-ADD]
       - [64, SD-XOR]
+
+  - id: $what-never-fails
+    clause: PTO-SWAPW-ADR-CONTRACT-001
+    says: It is defined for every width and operand.
+    safe: $function
+    from: any
+    each:
+      - [what, function]
+      - [atomic-result, AtomicValueSized]
+      - [old-value, NormalizeAtomicReturn]
 
   - id: bytes-are-read-little-endian
     clause: PTO-SW-ADD-ADR-CONTRACT-001

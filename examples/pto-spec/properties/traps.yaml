@@ -1,11 +1,19 @@
 encoding: pto
 properties:
+  - id: fault-takes-its-trap
+    clause: PTO-REQ-STATE-001
+    says: A fault saves the context, records its number and address, and enters its ring's handler.
+    omits: That no other state is visible. These properties are about traps alone.
+    same: [SetFault, StatedTrap]
+    from: any
+    requires: code != Fault_None
+
   - id: trap-saves-all-of-its-context
     clause: PTO-REQ-STATE-001
     says: >-
       A trap saves every part of the program's control state, its queues and its open block, and
       changes none of them.
-    omits: That no other state is visible. These two properties are about the trap context alone.
+    forall: {other: SystemRegisterFileIndex}
     call: SaveTrapContext
     from: any
     ensures: >-
@@ -13,13 +21,16 @@ properties:
       SavedContext(target) == ContextToSave(source) &&
       Banked(target, 0xf40)[4] == '1' && IsZero(Banked(target, 0xf40)[63:15]) &&
       IsZero(Banked(target, 0xf4d)) && IsZero(Banked(target, 0xf4e)) &&
-      unchanged_except(_TrapContexts[[target]], _ExtendedSystemRegisters)
+      unchanged_except(_TrapContexts[[target]], _ExtendedSystemRegisters) &&
+      ((other - 4096 * target) IN {0xf00, 0xf40..0xf4e} ||
+       unchanged(_ExtendedSystemRegisters[[other]]))
 
   - id: recovery-restores-all-of-the-context
     clause: PTO-REQ-STATE-001
     says: >-
       Whatever the handler has done since, recovery brings back every part of a sound context, and
       uses it up. With any other context it changes nothing.
+    forall: {other: SystemRegisterFileIndex}
     call: RecoverTrapContext
     from: any
     ensures: >-
@@ -27,8 +38,19 @@ properties:
       (if result then
          LiveContext(_CurrentACR) == old(SavedContext(target)) && !_TrapContexts[[target]].valid &&
          Banked(target, 0xf40) == (old(Banked(target, 0xf40)) AND NOT 0x10[63:0]) &&
+         (other == BankedAt(target, 0xf40) || unchanged(_ExtendedSystemRegisters[[other]])) &&
          unchanged(_PEGPRs, _Memory, _Tiles, _SharedTiles, _LastFault)
        else unchanged())
+
+  - id: $what-never-fails
+    clause: PTO-REQ-STATE-001
+    says: It ends without a dynamic error in any state.
+    safe: $function
+    from: any
+    each:
+      - [what, function]
+      - [saving-a-context, SaveTrapContext]
+      - [recovering-a-context, RecoverTrapContext]
 
   - id: acre-ends-a-system-block
     clause: PTO-ACRE-IMPLICIT-STOP-001
@@ -77,6 +99,13 @@ properties:
                       _ArchitectureRequestEpoch, _ControlRequestOperand) &&
             (old(UInt(request_type) <= 1 && _TrapContexts[[_CurrentACR]].valid) ==>
                _TrapContexts[[old(_CurrentACR)]] == old(_TrapContexts[[_CurrentACR]])))
+
+  - id: acre-never-fails
+    clause: PTO-ACRE-IMPLICIT-STOP-001
+    says: Committing a system block never spoils the context that was found sound.
+    safe: ArchitectureEnterRequest
+    from: any
+    requires: IsInSystemBody() && _BundleOperation.operation_class == BundleOperation_Control
 
   - id: failed-acre-keeps-the-context
     clause: PTO-ACRE-IMPLICIT-STOP-001
