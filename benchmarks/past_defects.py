@@ -19,7 +19,7 @@ class Defect(NamedTuple):
         declared = outline(read_source(checkout / "asl" / self.unit)).subprograms
         return next(each.span.text for each in declared if each.name == self.function)
 
-    def patch(self, checkout: Path) -> str:
+    def edited(self, checkout: Path) -> str:
         text = self.original(checkout)
         for old, new in self.edits.items():
             if old not in text:
@@ -27,10 +27,14 @@ class Defect(NamedTuple):
             text = text.replace(old, new)
         return text + "\n"
 
+    def patch(self, checkout: Path) -> str:
+        """A patch replaces the `impdef` too, which leaves nothing to implement."""
+        return self.edited(checkout).removeprefix("implementation ")
+
     def whole_specification(self, checkout: Path) -> str:
         """With the defect, in the one file that ASLRef takes."""
         mended = (checkout / "build/pto-spec.asl").read_text()
-        return mended.replace(self.original(checkout), self.patch(checkout))
+        return mended.replace(self.original(checkout), self.edited(checkout))
 
 
 DEFECTS = {

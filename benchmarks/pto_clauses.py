@@ -27,6 +27,7 @@ _DECIDED = ("proved", "refuted")
 
 def prove(scratch: Path, cache: str, *options: str | Path) -> tuple[Usage, list[dict[str, Any]]]:
     report = scratch / "report.json"
+    report.unlink(missing_ok=True)  # A run that ends in an error writes none.
     command = [*PTO_VERIFY, "prove", SUITE, "--json", report, "--out", scratch / "out", *options]
     usage = measure(command, scratch / cache)
     return usage, json.loads(report.read_text())["results"]
@@ -78,7 +79,7 @@ def past_defects(checkout: Checkout, jobs: int) -> bool:
         patch = checkout.scratch / "patch.asl"
         patch.write_text(defect.patch(checkout.root))
         options = f"--only=*/{defect.caught_by}", f"--patch={patch}", f"--jobs={jobs}"
-        usage, (result,) = prove(checkout.scratch, "defects", *options)
+        usage, (result,) = prove(checkout.scratch, "defects", "--without=programs", *options)
         print(f"{name}: {result['verdict']}, {cost(usage)}", flush=True)
         if result["verdict"] != "refuted":
             caught.append(False)
