@@ -173,3 +173,103 @@ def test_a_whole_array_may_be_passed_to_a_summary(expect):
     """
     summary = {"abstract": {"First": {"ensures": "result == v[[0]]"}}}
     expect(asl, summary, WITHOUT, proved={"call": "Clear", "ensures": "IsZero(result)"})
+
+
+MODES = """
+type Size of integer {0..999};
+var rows: Size; var columns: Size; var is_packed: boolean; var is_turned: boolean;
+var items: array [[1000000]] of bits(32); var source: array [[1000000]] of bits(32);
+
+pure func Scrambled(x: bits(32), key: bits(32)) => bits(32)
+begin
+    var y = x;
+    for i = 0 to 7 do y = (y + ROL(key, i)) XOR ROR(y + key, i + 1); end;
+    return y;
+end;
+
+readonly func Place(r: integer, c: integer) => integer
+begin
+    if is_turned then return c * rows + r; end;
+    return r * columns + c;
+end;
+
+func Put(i: integer, x: bits(32))
+begin
+    if !is_packed then items[[i]] = x;
+    elsif i MOD 2 == 0 then items[[i DIVRM 2]][15:0] = x[15:0];
+    else items[[i DIVRM 2]][31:16] = x[15:0];
+    end;
+end;
+
+readonly func Half(i: integer) => bits(16)
+begin
+    return items[[(i DIVRM 2) MOD 1000000]][(i MOD 2) * 16 +: 16];
+end;
+
+func Scramble(key: bits(32)) => boolean
+begin
+    if is_turned then return FALSE; end;
+    for r = 0 to rows - 1 do
+        for c = 0 to columns - 1 do Put(Place(r, c), Scrambled(source[[Place(r, c)]], key)); end;
+    end;
+    return TRUE;
+end;
+
+func Mark()
+begin
+    for i = 0 to rows - 1 do items[[i DIVRM 8]][i MOD 8] = source[[i]][31]; end;
+end;
+
+func Chain(x: bits(32)) => bits(32)
+begin
+    var y = x;
+    for i = 0 to rows - 1 do y = Scrambled(y, source[[i]]); end;
+    return y;
+end;
+
+func StatedChain(x: bits(32)) => bits(32)
+begin
+    var z = x;
+    for i = 1 to rows do z = Scrambled(z, source[[i - 1]]); end;
+    return z;
+end;
+"""
+PLACE = {"forall": {"r": "Size", "c": "Size"}, "call": "Scramble"}
+SCRAMBLED = "Scrambled(source[[r * columns + c]], key)"
+MODE_CLAIMS = {
+    "a mode that the code checks": {
+        **PLACE,
+        "requires": "r < rows && c < columns && (is_turned || !is_packed)",
+        "ensures": f"result ==> items[[r * columns + c]] == {SCRAMBLED}",
+    },
+    "halves of a word": {
+        **PLACE,
+        "requires": "r < rows && c < columns && is_packed",
+        "ensures": f"result ==> Half(r * columns + c) == {SCRAMBLED}[15:0]",
+    },
+    "bits of a byte": {
+        "forall": {"k": "Size"},
+        "call": "Mark",
+        "ensures": "k < rows ==> items[[k DIVRM 8]][k MOD 8] == source[[k]][31]",
+    },
+    "a fold of a hard function": {"call": "Chain", "ensures": "result == StatedChain(x)"},
+}
+
+
+@pytest.mark.parametrize("claim", MODE_CLAIMS)
+def test_modes_packing_and_hard_elements_need_no_help(expect, claim):
+    expect(MODES, without=WITHOUT, timeout=20, proved=MODE_CLAIMS[claim])
+
+
+@pytest.mark.parametrize(
+    ("claim", "old", "new"),
+    [
+        ("a mode that the code checks", "if is_turned then return FALSE; end;", ""),
+        ("halves of a word", "[31:16] = x[15:0]", "[30:15] = x[15:0]"),
+        ("bits of a byte", "[i MOD 8] =", "[if i == 11 then 2 else i MOD 8] ="),
+        ("a fold of a hard function", "Scrambled(y, source[[i]])", "Scrambled(source[[i]], y)"),
+    ],
+)
+def test_a_bug_in_any_of_those_is_found(expect, claim, old, new):
+    assert old in MODES
+    expect(MODES.replace(old, new), without=WITHOUT, timeout=20, refuted=MODE_CLAIMS[claim])

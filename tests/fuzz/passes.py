@@ -68,10 +68,14 @@ class _Nest:
 
     def _test(self, indices):
         value, number = self._value(indices), self._number(indices)
-        return self._rng.choice((f"({value})[0] == '1'", f"{number} == 2", f"UInt({value}) > 200"))
+        fixed = self._rng.choice(("m == 2", "n > m", "flags[0] == '1'", "a[[m]][0] == '1'"))
+        own = f"({value})[0] == '1'", f"{number} == 2", f"UInt({value}) > 200"
+        return self._rng.choice((*own, fixed))
 
     def _statement(self, indices):
         at, value, test = self._place(indices), self._value(indices), self._test(indices)
+        number = self._number(indices)
+        word, lane = f"a[[(({number}) DIVRM 2) MOD {LENGTH}]]", f"({number}) MOD 2"
         if len(indices) < 3 and self._rng.random() < 0.25:
             return self.loop(indices)
         if self._rng.random() < 0.2:
@@ -80,6 +84,8 @@ class _Nest:
             (
                 *[f"a[[{at}]] = {value};", f"a[[{at}]] = a[[{at}]] + {value};"] * 2,
                 *[f"sum = sum + {value};"] * 2,
+                f"{word}[({lane}) * 4 +: 4] = ({value})[3:0];",
+                f"if {lane} == 0 then {word}[3:0] = ({value})[3:0]; else {word}[7] = '1'; end;",
                 f"cells[[{at}]].value = {value};",
                 f"cells[[{at}]].count = (cells[[{at}]].count + 4) as integer {{0..9}};",
                 f"cells[[{at}]].size = if {test} then 4 else 2;",
@@ -144,6 +150,7 @@ def _claim(rng, text):
     after, at, cell = machine.snapshot(), f"(r * m + c) MOD {LENGTH}", machine.read("cells")[k]
     ends = [
         f"UInt(result) == {result} && UInt(a[[{at}]]) == {machine.read('a')[k]}",
+        f"UInt(a[[((r * m + c) DIVRM 2) MOD {LENGTH}]]) == {machine.read('a')[(r * m + c) // 2]}",
         f"UInt(flags) == {machine.read('flags')}",
         f"UInt(marks[{at}]) == {machine.read('marks') >> k & 1}",
         f"UInt(cells[[{at}]].value) == {cell['value']} && cells[[{at}]].size == {cell['size']}",

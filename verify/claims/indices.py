@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from verify.smt import integers
 from verify.smt.integers import integer
+from verify.smt.lanes import Lane
 from verify.smt.rewrite import substitute
 from verify.smt.terms import Op, Term, postorder
-from verify.symbolic.recurrences import Series
+from verify.symbolic.keys import Key
+from verify.symbolic.recurrences import Recurrence, Series, loop_of, series_of
 
 
 def _operands(term: Term) -> tuple[Term, ...]:
@@ -59,13 +63,41 @@ def writing_passes(series: Series) -> list[Term]:
 def is_updated_in_place(series: Series) -> bool:
     """What a pass writes there depends on what was there."""
     own, template = series.loop.recurrence, series.template
-    args = own.done, *template.places
+    ends = own.done, template.places[-1]
     uses_old: set[Term] = set()
     for term in postorder([template.at_end]):
-        is_old = term.op is Op.SYMBOL and term.data[:1] == own.name and term.args == args
+        is_own = term.op is Op.SYMBOL and term.data[:1] == own.name
+        is_old = is_own and (*term.args[:1], *term.args[-1:]) == ends
         operands = term.args[:1] if term.op is Op.ITE else term.args
         if not uses_old.isdisjoint(operands):
             return True
         if is_old or not uses_old.isdisjoint(term.args):
             uses_old.add(term)
     return False
+
+
+def _innermost(series: Series, loops: Mapping[Key, Recurrence]) -> Series:
+    """The same array in the innermost loop, where it is written."""
+    for term in postorder([series.template.at_end]):
+        loop, own = loop_of(term, loops), series.loop.recurrence
+        is_inner = loop and loop.recurrence.nest == own.nest and term.data.age > own.name.age
+        if loop and is_inner and term.sort is series.example.sort:
+            inner = series_of(term, loop)
+            if inner and inner.indices:
+                return _innermost(inner, loops)
+    return series
+
+
+def lane_of(series: Series, loops: Mapping[Key, Recurrence]) -> Lane | None:
+    """If elements are packed, and so a place is a quotient: the one that is meant."""
+    place, width = series.indices[-1], series.example.width
+    while place.op in (Op.NARROW, Op.MOD):
+        (place,) = _operands(place)
+    if not (place.op is Op.DIV and place.args[1].is_const):
+        return None
+    if not is_updated_in_place(series := _innermost(series, loops)):
+        return None
+    lanes = place.args[1].data
+    shifts = (x.args[0] for x in postorder([series.template.at_end]) if x.op is Op.BV_SHL)
+    size = next((mask.data.bit_length() for mask in shifts if mask.is_const), width // lanes)
+    return Lane(integers.mod(*place.args), lanes, size) if 0 < size * lanes <= width else None

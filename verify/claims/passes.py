@@ -14,10 +14,11 @@ from itertools import combinations, count
 
 from verify import tuning
 from verify.claims.folds import Fold, matchings, relations
-from verify.claims.indices import is_updated_in_place, parts_of, writing_passes
+from verify.claims.indices import is_updated_in_place, lane_of, parts_of, writing_passes
 from verify.core.nodes import For
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
+from verify.smt.lanes import Lane
 from verify.smt.logic import all_of
 from verify.smt.terms import Term, postorder
 from verify.symbolic.execution import Execution
@@ -39,8 +40,11 @@ class PassFacts:
         self._recurrences, self._named, self._is_thorough = executor.recurrences, named, is_thorough
         self._check_time = executor.check_time
         self._facts: dict[Term, None] = {}
-        self._pending: deque[tuple[Term, int]] = deque()  # with how many earlier passes it is from
+        # With how many earlier passes it is from, and whether it says only that a pass went round.
+        self._pending: deque[tuple[Term, int, bool]] = deque()
+        self._lanes: dict[Hashable, Lane | None] = {}
         self._seen: dict[Term, None] = {}
+        self._terms: set[Term] = set()  # of the facts
         self._stated: set[Hashable] = set()
         self._heads: set[Term] = set()  # values that are spoken of only on the way to another
         self._passes: set[tuple[Loop, Term]] = set()
@@ -54,8 +58,8 @@ class PassFacts:
             uses = Counter(arg for term in postorder([formula]) for arg in term.args)
             used = (each for each in self._recurrences.values() if uses[each.done] > 1)
             self._stops = [Loop(each, ()) for each in used]
-        self._pending.append((formula, 0))
-        while self._pending and len(self._seen) < tuning.MAX_PASS_TERMS:
+        self._pending.append((formula, 0, False))
+        while self._pending and len(self._terms) < tuning.MAX_PASS_TERMS:
             self._look_at(*self._pending.popleft())
             if not self._pending:
                 self._pair_folds()
@@ -66,12 +70,13 @@ class PassFacts:
         self._stated.add(key)
         return len(self._stated) > known
 
-    def _state(self, fact: Term, depth: int) -> None:
+    def _state(self, fact: Term, depth: int, *, is_check: bool = False) -> None:
         self._check_time()
         self._facts[fact] = None
-        self._pending.append((fact, depth))
+        self._terms.update(list(postorder([fact], self._terms)))
+        self._pending.append((fact, depth, is_check))
 
-    def _look_at(self, root: Term, depth: int) -> None:
+    def _look_at(self, root: Term, depth: int, is_check: bool) -> None:
         terms = list(postorder([root], self._seen))
         self._seen.update(dict.fromkeys(terms))
         for term in terms:
@@ -80,12 +85,21 @@ class PassFacts:
             if term.data[1] is Role.PASSES:
                 for pass_ in self._checked_passes(loop):
                     self._went_round(loop, pass_, depth)
-            elif series := series_of(term, loop):
-                is_midway = (loop, term.args[0]) in self._passes
-                if not is_midway:
+            elif series := self._series(term, loop):
+                if (loop, term.args[0]) not in self._passes:
                     self._read(series, term.args[0], depth)
-                elif series.indices and (not depth or self._is_thorough) and depth < 2:
+                elif is_check and not self._is_thorough:
+                    del self._seen[term]  # Few claims depend on why a pass did not fail.
+                elif series.indices and not series.lane and depth < 1 + self._is_thorough:
                     self._read(series, term.args[0], depth + 1, is_midway=True)
+
+    def _series(self, term: Term, loop: Loop) -> Series | None:
+        if (series := series_of(term, loop)) is None or not series.indices:
+            return series
+        key = loop.recurrence, series.indices[-1], series.example.sort
+        if key not in self._lanes:
+            self._lanes[key] = lane_of(series, self._recurrences)
+        return series._replace(lane=self._lanes[key])
 
     def _witness(self, series: Series, passes: Term, place: tuple[Term, ...] | None) -> Term:
         made = witness(Key.of(Role.WITNESS, next(self._numbers)), series, passes)
@@ -95,7 +109,7 @@ class PassFacts:
     def _went_round(self, loop: Loop, pass_: Term, depth: int) -> None:
         self._passes.add((loop, pass_))
         if self._is_new(loop, pass_):
-            self._state(loop.went_round(pass_), depth)
+            self._state(loop.went_round(pass_), depth, is_check=True)
 
     def _step(self, series: Series, pass_: Term, depth: int) -> None:
         pass_ = series.loop.recurrence.within(pass_)
@@ -103,7 +117,7 @@ class PassFacts:
         if self._is_new(series, pass_):
             self._state(series.step(pass_), depth)
             self._went_round(series.loop, pass_, depth)
-            if series.indices and not depth and is_updated_in_place(series):
+            if series.indices and not depth and not series.lane and is_updated_in_place(series):
                 self._read(series, pass_, 1, is_midway=True)
 
     def _base(self, series: Series, depth: int) -> None:
@@ -117,6 +131,10 @@ class PassFacts:
         self._base(series, depth)
         if is_midway and loop.context:
             self._read_outer(series, depth)
+        if not series.indices:
+            self._folds.setdefault((loop, passes), Fold(loop, passes, [])).read.append(series)
+            if series.example.width > tuning.MAX_FLAG_BITS and not self._is_thorough:
+                return  # The last change of a sum says little.
         named = [] if depth else self._writing_passes(series)
         for pass_ in named:
             self._step(series, pass_, depth)
@@ -125,8 +143,6 @@ class PassFacts:
             last = self._witness(series, passes, series.indices[-1:])
             self._step(series, last, depth)
             self._state(last_change(values, start, passes, last, heads), depth)
-        if not series.indices:
-            self._folds.setdefault((loop, passes), Fold(loop, passes, [])).read.append(series)
 
     def _read_outer(self, series: Series, depth: int) -> None:
         """Nor has an earlier pass of the loop around it."""
@@ -137,12 +153,14 @@ class PassFacts:
                 self._read(outer, term.args[0], depth, is_midway=True)
 
     def _is_flags(self, series: Series) -> bool:
-        return not series.indices and 1 < series.example.width <= tuning.MAX_FLAG_BITS
+        """A whole byte is more likely to be a number."""
+        most = tuning.MAX_FLAG_BITS if self._is_thorough else tuning.MAX_FLAG_BITS - 1
+        return not series.indices and 1 < series.example.width <= most
 
     def _views(self, series: Series) -> Iterator[Callable[[Term], Term]]:
         """Each of a few sticky flags has a last change of its own."""
-        if not (self._is_thorough and self._is_flags(series)):
-            yield series.at
+        if not self._is_flags(series):
+            yield series.part_at
             return
         for bit in range(series.example.width):
             yield partial(lambda bit, pass_: bitvectors.extract(series.at(pass_), bit, 1), bit)
@@ -171,7 +189,7 @@ class PassFacts:
         if any(self._witnesses.get(pass_) == place for _, pass_ in loop.context):
             return []  # That outer pass is known to change the place, so some inner one does.
         if not place or place[0].is_const:
-            is_asked = self._is_thorough or series.example.width <= 1
+            is_asked = self._is_thorough or series.example.width <= 1 or self._is_flags(series)
             solved = writing_passes(series) if place else []
             return [*solved, *self._at_indices(loop, self._named if is_asked else ())]
         parts = parts_of(place[0])
@@ -201,14 +219,33 @@ class PassFacts:
         return found
 
     def _pair_folds(self) -> None:
-        for one, other in combinations(list(self._folds.values()), 2):
+        for one, other in combinations(list(filter(self._is_asked, self._folds.values())), 2):
             is_apart = one.loop.recurrence.nest != other.loop.recurrence.nest
             if not (is_apart and self._is_new(one.loop, one.passes, other.loop, other.passes)):
                 continue
+            folds = self._as_far_as(one, other), self._as_far_as(other, one)
             for pairs in matchings(one, other, self._is_thorough):
                 for agree in relations(pairs, self._is_thorough):
                     if next(self._numbers) < tuning.MAX_PASS_WITNESSES:
-                        self._compare((one, other), pairs, agree)
+                        self._compare(folds, pairs, agree)
+
+    def _is_asked(self, fold: Fold) -> bool:
+        """One in a pass that only a witness names is mostly the one that the claim names."""
+        own = (x for x in self._folds.values() if x.loop.recurrence is fold.loop.recurrence)
+        return self._is_thorough or self._is_named(fold) or not any(map(self._is_named, own))
+
+    def _is_named(self, fold: Fold) -> bool:
+        return all(self._index(Loop(x, ()), t) in self._named for x, t in fold.loop.context)
+
+    def _as_far_as(self, fold: Fold, other: Fold) -> Fold:
+        """Where the other may fail midway, the pass of this one that shows that it does not."""
+        own, value = other.loop.recurrence, other.loop.value
+        if own.trips is None or other.passes is not value(own.done):
+            return fold
+        left = integers.sub(value(own.trips), other.passes)
+        pass_ = fold.loop.recurrence.within(integers.sub(fold.passes, left))
+        self._went_round(fold.loop, pass_, 0)
+        return fold._replace(passes=pass_)
 
     def _compare(
         self,
@@ -223,10 +260,12 @@ class PassFacts:
         )
         starts = one.loop.recurrence.start, other.loop.recurrence.start
         fact = first_difference(agree, starts, (one.passes, other.passes), witnesses)
+        are_level = one.loop.recurrence.trips is other.loop.recurrence.trips is not None
         for pair in pairs:
             for series, start, pass_ in zip(pair, starts, witnesses, strict=True):
                 self._base(series, 0)
-                self._step(series, integer(start), 0)  # One of them may take a pass to begin.
+                if not are_level:  # One of them may take a pass to begin.
+                    self._step(series, integer(start), 0)
                 self._step(series, pass_, 0)
         own = (each for each in postorder([fact], self._seen) if each.args)
         self._heads.update(each for each in own if loop_of(each, self._recurrences))

@@ -53,7 +53,7 @@ class ByCases:
         # Finding the decoders reads every function, which a claim about one form need not.
         if self.may_fix_opcode(obligation.name) and not expects_trace:
             narrow = await step(replace(obligation, aim=Aim.ONE_FORM))
-            if narrow.is_settled and narrow.theorems:
+            if narrow.is_settled:
                 return narrow
         is_sought = expects_trace and self._theory.claim(obligation.name).has_steps
         program = self._program_search(obligation)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cache
 
+from msgspec.structs import replace
+
 from verify.claims.instantiation import Instances, Instantiator, with_array_equalities, with_passes
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Inferred, Query
@@ -13,10 +15,11 @@ from verify.kernel.inferred import strengthened
 from verify.kernel.theory import Conjecture, Rejected
 from verify.kernel.transition_system import TransitionSystem
 from verify.results import Kind
-from verify.smt.logic import all_of, and_, any_of, not_, or_
+from verify.smt.logic import all_of, and_, any_of, eq, not_, or_
 from verify.smt.portfolio import Portfolio
 from verify.smt.terms import Term
 from verify.symbolic.log import is_failure
+from verify.symbolic.premises import is_about_inputs
 
 
 class Conditions:
@@ -29,7 +32,8 @@ class Conditions:
         self.conjecture, self.portfolio = conjecture, portfolio
         self._claim = conjecture.claim
         self._systems: dict[tuple[Abstraction, bool], TransitionSystem] = {}
-        self._formulas: dict[Hashable, Term] = {}
+        self._cases: dict[Abstraction, dict[Term, Term]] = {}
+        self._formulas: dict[tuple[TransitionSystem, Hashable], Term] = {}
         self.under, self.exhaust = cache(self._under), cache(self._exhaust)
 
     def _under(self, inferred: Inferred) -> list[Conditions]:
@@ -49,8 +53,28 @@ class Conditions:
         if key not in self._systems:
             with self.portfolio.budget.timing("encoding"):
                 system = TransitionSystem(self.conjecture, abstraction, from_any, self.portfolio)
+                system.executor.unswitched = self._unswitched(abstraction)
             self._systems[key] = system
         return self._systems[key]
+
+    def encoded(self) -> TransitionSystem | None:
+        """One for which a formula has been built, if any has."""
+        return next((key[0] for key in self._formulas), None)
+
+    def _unswitched(self, abstraction: Abstraction) -> dict[Term, Term]:
+        """Tests in the loops that go one way in every violation, such as one of a layout.
+
+        The recurrences are encoded for that case alone, and the loops merely cut for the other.
+        So any condition on the inputs would do.
+        """
+        if not abstraction.recurrences or self._claim.has_steps:
+            return {}
+        cut = replace(abstraction, recurrences=False)
+        if cut not in self._cases:
+            violation = self.formula(Goal.DECISIVE, 0, Query(cut), is_step=False)
+            tests = self.system(cut, is_step=False).executor.loop_tests
+            self._cases[cut] = self.portfolio.backbone(violation, filter(is_about_inputs, tests))
+        return self._cases[cut]
 
     def formula(
         self, goal: Goal, depth: int, query: Query, *, is_step: bool, gaps: bool = True
@@ -67,13 +91,20 @@ class Conditions:
         if strangers := [name for name in query.lemmas if name not in self.conjecture.lemmas]:
             raise Rejected(f"it needs `{strangers[0]}`, which is not a proved invariant")
         system = self.system(query.abstraction, is_step=is_step)
-        key = system, goal, depth, query.lemmas, query.instances, gaps
+        key = system, (goal, depth, query.lemmas, query.instances, gaps)
         if key not in self._formulas:
             try:
                 with self.portfolio.budget.timing("encoding"):
                     built = self._built(system, goal, depth, query, gaps)
                     inputs, instances = system.inputs(depth), query.instances
-                    self._formulas[key] = with_passes(system.executor, inputs, built, instances)
+                    built = with_passes(system.executor, inputs, built, instances)
+                    if known := self._unswitched(query.abstraction):
+                        case = all_of(eq(*pair) for pair in known.items())
+                        cut = replace(query.abstraction, recurrences=False)
+                        other = self.formula(goal, depth, Query(cut), is_step=is_step, gaps=gaps)
+                        system.executor.adopt(self.system(cut, is_step=is_step).executor)
+                        built = or_(and_(not_(case), other), and_(case, built))
+                    self._formulas[key] = built
             except BaseException:
                 del self._systems[query.abstraction, system.from_any]  # It may be half built.
                 raise

@@ -11,7 +11,7 @@ from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
 from verify.kernel.transition_system import TransitionSystem
-from verify.search.cegar import suspects
+from verify.search.cegar import may_recur, suspects
 from verify.search.models import filled_in, gap_in, trace_in
 from verify.search.outcomes import Open, Outcome, Witness
 from verify.search.small_models import smaller_model
@@ -21,6 +21,7 @@ from verify.smt.portfolio import Sat, Unsat
 from verify.smt.terms import Term, size
 
 _REPLAY_HINT = "give the loops that it runs through invariants under `loops:`"
+_TOO_LARGE = Open("its loops have too many passes to state", _REPLAY_HINT)
 
 
 class Bmc:
@@ -36,7 +37,7 @@ class Bmc:
         more = Instances.ALL if abstraction.recurrences else Instances.RELEVANT
         plain, fuller = Query(abstraction), Query(abstraction, instances=more)
         outcome = yield from self._search(plain)
-        is_stuck = isinstance(outcome, Open) and not outcome.suspects
+        is_stuck = isinstance(outcome, Open) and not outcome.suspects and outcome is not _TOO_LARGE
         if is_stuck and self.formula(fuller) is not self.formula(plain):
             outcome = yield from self._search(fuller)
         return outcome
@@ -56,7 +57,7 @@ class Bmc:
     def _search(self, query: Query) -> Task[Outcome]:
         whole, depth = self.formula(query), self._depth
         if query.abstraction.recurrences and size(whole) >= tuning.MAX_PASS_TERMS:
-            return Open("its loops have too many passes to state", _REPLAY_HINT)
+            return _TOO_LARGE
         system = self._conditions.system(query.abstraction, is_step=False)
         if isinstance(answer := (yield from self._solve(whole)), Unsat):
             return msgspec.structs.replace(query, method=answer.method)
@@ -91,8 +92,9 @@ class Bmc:
         is_real = self.confirms(system, model, replay)
         # A smaller model reads better, and keeps a loop short enough to replay.
         is_shown = self._goal is not Goal.COMPLETION
-        could_help = is_shown if is_real else not system.executor.is_exact
-        if replay.is_too_long or (self.is_thorough and could_help):
+        will_recur = not loops and may_recur(self._claim, system.executor)
+        could_help = is_shown if is_real else not (system.executor.is_exact or will_recur)
+        if (replay.is_too_long and not will_recur) or (self.is_thorough and could_help):
             small = model
             if answer.exact:
                 small = smaller_model(self._effort.portfolio, formula, model, sizes)

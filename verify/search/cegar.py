@@ -19,10 +19,13 @@ from verify.kernel.certificate import Abstraction
 from verify.kernel.conditions import Conditions
 from verify.kernel.transition_system import TransitionSystem
 from verify.search.outcomes import Open, Outcome
+from verify.search.slicing import element_functions
 from verify.search.tasks import Task, first_decisive
 from verify.smt.model import Model
 from verify.smt.tactics import Tactic
 from verify.smt.terms import Term
+from verify.suite.system import Claim
+from verify.symbolic.execution import Execution
 from verify.symbolic.havoc import hidden_calls
 from verify.symbolic.log import Log
 
@@ -46,6 +49,12 @@ def suspects(
     inner = (key for outer in shared for key in executor.effects.of_function(outer).calls & made)
     safe, function = executor.settings.safe, executor.program.function
     return (*(shared or hidden), *(key for key in inner if key not in safe or function(key).result))
+
+
+def may_recur(claim: Claim, executor: Execution) -> bool:
+    """Over several steps, stating the passes would delay the unrolling that finds the trace."""
+    is_cut = executor.has_cut_bare_loop and executor.settings.passes is None
+    return is_cut and not claim.has_steps and executor.uses(Tactic.RECURRENCES)
 
 
 class Cegar:
@@ -117,11 +126,10 @@ class Cegar:
             return replace(finer, unroll=unrollings[0])
         if current.lockstep and (executor.pairing.was_used or executor.hidden_used):
             return Abstraction()
-        # Over several steps, stating the passes delays the unrolling that finds the trace.
-        is_one_call = not self._conditions.conjecture.claim.has_steps
-        may_recur = is_one_call and executor.has_cut_bare_loop and executor.uses(Tactic.RECURRENCES)
-        if may_recur and current.unroll is None and not (current.recurrences or current.lockstep):
-            return replace(current, recurrences=True)
+        is_plain = current.unroll is None and not (current.recurrences or current.lockstep)
+        if is_plain and may_recur(self._conditions.conjecture.claim, executor):
+            shared = element_functions(self._conditions.conjecture.replayer.system, executor)
+            return replace(current, recurrences=True, hidden=current.hidden | shared)
         if current.unroll is not None:
             del unrollings[:1]
             if current.hidden != self._hidden_when_cut:

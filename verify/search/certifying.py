@@ -13,8 +13,10 @@ from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import EMPTY, Certificate, Proof, Query, Split
 from verify.kernel.conditions import Conditions
+from verify.search.models import trace_in
 from verify.search.outcomes import Open, Witness
 from verify.search.strategy import Search
+from verify.smt.portfolio import Sat
 
 
 class Found(NamedTuple):
@@ -37,9 +39,24 @@ def as_found(end: Proof | Split | Witness | Open) -> Found:
     return Found(replace(EMPTY, proof=end))
 
 
+def _any_call(search: Search) -> Trace | None:
+    """Most calls complete, so it pays to solve `requires` alone and run what comes out."""
+    conditions, claim = search.conditions, search.claim
+    if not (claim.from_any and claim.requires) or (system := conditions.encoded()) is None:
+        return None
+    answer = search.portfolio.solve(system.probe(0).premise, tuning.FIRST_EFFORT)
+    if not isinstance(answer, Sat):
+        return None
+    trace = trace_in(system, answer.model, 0)
+    replay = conditions.conjecture.replayer.replay(claim, trace, tuning.QUICK_FUEL)
+    return trace if Goal.COMPLETION in replay.met else None
+
+
 def seek_completion(search: Search, certificate: Certificate = EMPTY) -> Found:
     """Whether a claim about calls is about any call at all."""
     if (trace := search.sampler.completion) is not None:
+        return Found(replace(certificate, witness=trace.to_json()))
+    if (trace := _any_call(search)) is not None:
         return Found(replace(certificate, witness=trace.to_json()))
     # Once a call can complete from a state that the invariants allow, a run to it is a nicety.
     end = search.decide(Goal.COMPLETION, tuning.WITNESS_EFFORT, tuning.MAX_WITNESS_DEPTH)

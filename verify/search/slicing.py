@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from verify import tuning
 from verify.claims.probe import Guarded
-from verify.core.nodes import GlobalRef, Unchanged
+from verify.core.nodes import Function, GlobalRef, Unchanged
+from verify.core.types import ArrayType, BitsType, RecordType
 from verify.core.walk import walk
 from verify.kernel.certificate import Abstraction
 from verify.kernel.conditions import Conditions
@@ -12,6 +13,7 @@ from verify.kernel.theory import Conjecture
 from verify.results import Kind
 from verify.smt.terms import TRUE, Term
 from verify.suite.system import Claim, System
+from verify.symbolic.execution import Execution
 from verify.symbolic.ghosts import Watch
 
 
@@ -28,6 +30,25 @@ def heavy_callees(conjecture: Conjecture) -> frozenset[str]:
         callees = callees - {decoder, *system.effects.of_function(decoder).calls}
     heavy = (key for key in callees if system.weights.of_function(key) >= lightest)
     return frozenset(heavy)
+
+
+def element_functions(system: System, executor: Execution) -> frozenset[str]:
+    """Functions of their arguments alone that a loop and the claim have both called.
+
+    All that matters is that both give them the same arguments.
+    """
+    effects, variables = system.effects, system.program.globals
+    runs = executor.calls_by_run
+    shared = (key for key in executor.loop_calls if sum(key in each for each in runs) > 1)
+
+    def is_plain(function: Function) -> bool:
+        kinds = {type(each.type) for each in function.arguments}
+        is_pure = not any(variables[x].mutable for x in effects.of_function(function.key).reads)
+        return is_pure and BitsType in kinds and kinds.isdisjoint([RecordType, ArrayType])
+
+    heavy = (key for key in shared if system.weights.of_function(key) >= tuning.MIN_ELEMENT_WEIGHT)
+    found = {key for key in heavy if is_plain(system.program.function(key))}
+    return frozenset(found.difference(*(effects.of_function(key).calls for key in found)))
 
 
 def variables_of(system: System, claim: Claim) -> set[str]:

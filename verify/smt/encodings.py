@@ -8,7 +8,7 @@ from verify import tuning
 from verify.smt import floats
 from verify.smt.small import has_computed_indices, is_small
 from verify.smt.tactics import Encoding, Tactic
-from verify.smt.tactics.abstraction import is_hard, is_wide_conversion, long_sums
+from verify.smt.tactics.abstraction import is_hard, is_scaling, is_wide_conversion, long_sums
 from verify.smt.tactics.bit_indexing import is_wide_shift
 from verify.smt.tactics.int_blasting import is_arithmetic
 from verify.smt.tactics.words import searched_sorts
@@ -25,8 +25,10 @@ _AS_THEY_ARE: Encoding = frozenset(
 def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Encoding]:
     """The cheapest first. At least one is exact."""
     order = _on_bits(terms)
-    if Tactic.REAL_RELAXATION not in order[0] and searched_sorts(terms):
-        order.insert(0, order[0] | {Tactic.UNINTERPRETED_SORTS})
+    is_indexing = has_computed_indices(terms)
+    words = _only_if(searched_sorts(terms), Tactic.UNINTERPRETED_SORTS)
+    if Tactic.REAL_RELAXATION not in order[0] and words and not is_indexing:
+        order.insert(0, order[0] | words)
     if _is_wide_arithmetic(terms):
         blasted = frozenset({Tactic.INT_BLASTING})
         place = 1 if len(terms) <= tuning.MAX_EARLY_BLASTED_SIZE else len(order)
@@ -37,8 +39,9 @@ def encodings_for(terms: Sequence[Term], without: frozenset[Tactic]) -> list[Enc
     if sum(map(is_wide_shift, terms)) > 1:
         is_finite = all(is_bounded(term) for term in terms if term.sort is INT)
         order.insert(1, _only_if(is_finite, Tactic.NARROWING) | {Tactic.BIT_INDEXING})
-    if has_computed_indices(terms):
-        order.insert(0, _AS_THEY_ARE)
+    if is_indexing:
+        divides = _only_if(any(map(is_scaling, terms)), Tactic.UNINTERPRETED_QUOTIENTS)
+        order[:0] = [_AS_THEY_ARE | divides | words, _AS_THEY_ARE | divides, _AS_THEY_ARE]
     elif _has_much_data(terms) and Tactic.CONTROL_SKELETON not in without:
         order.insert(0, _NARROW | {Tactic.CONTROL_SKELETON})
     return list(dict.fromkeys(encoding - without for encoding in order))

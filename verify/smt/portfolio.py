@@ -5,25 +5,26 @@ No proof rests on this file: an `Unsat` comes only from the rules in `refutation
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
 
 from verify import tuning
 from verify.smt import reals
+from verify.smt.backbone import backbone
 from verify.smt.budget import Budget
 from verify.smt.hints import Hint, name_of
-from verify.smt.logic import and_, any_of, not_
+from verify.smt.logic import and_, any_of, boolean
 from verify.smt.model import Model
 from verify.smt.problem import Cases, Paths, Problem, Sat
 from verify.smt.refutation import FALSE_IS_UNSAT, Unsat, by_cases, by_solver
 from verify.smt.replies import SolverError
 from verify.smt.solvers import Reply, Solver, Status
 from verify.smt.tactics import Encoding, Tactic, is_as_coarse, is_exact
-from verify.smt.tactics.paths import random_models, tests_of_premise
+from verify.smt.tactics.paths import tests_of_premise
 from verify.smt.tactics.query import Query
-from verify.smt.terms import FALSE, REAL, TRUE, Op, Term, size
+from verify.smt.terms import FALSE, REAL, TRUE, Constant, Op, Term, size
 
 __all__ = ["Answer", "Portfolio", "Sat", "Undecided", "Unsat"]
 
@@ -32,6 +33,7 @@ _TOO_COARSE_TO_GUESS = {
     Tactic.CONTROL_SKELETON,
     Tactic.REAL_RELAXATION,
     Tactic.UNINTERPRETED_SORTS,
+    Tactic.UNINTERPRETED_QUOTIENTS,
     Tactic.BIT_INDEXING,
 }
 
@@ -100,6 +102,22 @@ class Portfolio:
         with self.budget.timing("tactics"):
             return self._sample(Problem(formula, self.without), effort)
 
+    def backbone(self, formula: Term, tests: Iterable[Term]) -> dict[Term, Term]:
+        """Some of the tests that have one value wherever the formula holds, with that value."""
+        with self.budget.timing("tactics"):
+            values = backbone(formula, tests, self._glance)
+        return {test: boolean(holds) for test, holds in values.items()}
+
+    def _glance(self, formula: Term) -> dict[Term, Constant] | Unsat | None:
+        if formula.is_const:
+            return None if formula.data else FALSE_IS_UNSAT
+        encodings = Problem(formula, self.without).encodings
+        query = Query(formula, next(x for x in encodings if not x & _TOO_COARSE_TO_GUESS))
+        reply = self._check(query, tuning.BACKBONE_EFFORT, Hint())
+        if isinstance(reply, Unsat):
+            return reply
+        return query.answers(reply) if reply.status is Status.SAT else None
+
     def _attempt(self, problem: Problem, effort: float) -> Answer:
         if problem.formula in self._refuted:
             return self._refuted[problem.formula]
@@ -108,6 +126,7 @@ class Portfolio:
         answer = (
             self._follow_hint(problem, effort)
             or self._attempt_skeleton(problem, effort)
+            or self._attempt_unswitched(problem, effort)
             or self._attempt_paths(problem, effort)
             or self._sample(problem, effort)
             or self._attempt_round(problem, effort)
@@ -129,7 +148,7 @@ class Portfolio:
         elif hint.starts_with(Tactic.BOUND_SPLIT.value):
             cases = problem.by_bounds
         elif hint.starts_with(Tactic.DISJUNCT_SPLIT.value):
-            cases = problem.split_by_disjuncts()
+            cases = problem.unswitched or problem.split_by_disjuncts()
         elif named := [each for each in problem.encodings if hint.starts_with(name_of(each))]:
             answer = self._ask(problem, named[0], effort, hint)
         if cases is not None:
@@ -145,6 +164,10 @@ class Portfolio:
         answer = self._ask(problem, first, effort)
         problem.encodings = [each for each in problem.encodings if each != first]
         return None if isinstance(answer, Undecided) else answer
+
+    def _attempt_unswitched(self, problem: Problem, effort: float) -> Answer | None:
+        cases = problem.unswitched
+        return None if cases is None else self._attempt_cases(problem, cases, effort)
 
     def _attempt_round(self, problem: Problem, effort: float) -> Answer:
         problem.rounds += 1
@@ -178,7 +201,8 @@ class Portfolio:
         while cases.waiting:
             case = cases.waiting[0]
             # What was too coarse for the whole, or settled the last case, is a guide to this one.
-            if not case.rounds and case.hint is None and cases.tactic is not Tactic.BOUND_SPLIT:
+            is_alike = cases.tactic is not Tactic.BOUND_SPLIT and cases is not problem.unswitched
+            if is_alike and not case.rounds and case.hint is None:
                 guided = [encoding for encoding in problem.encodings if encoding in case.encodings]
                 if cases.tactic is Tactic.VALUE_SPLIT:  # Sums share more once the index is known.
                     sums = [each for each in case.encodings if Tactic.SUM_ABSTRACTION in each]
@@ -200,23 +224,9 @@ class Portfolio:
 
     def _split_by_paths(self, problem: Problem, hint: Hint) -> Paths | None:
         if (paths := problem.split_by_paths(hint)) is not None:
-            paths.guards |= self._backbone(*tests_of_premise(problem.formula))
+            # Tests that the premise settles add no path.
+            paths.guards.update(backbone(*tests_of_premise(problem.formula), self._glance))
         return paths
-
-    def _backbone(self, premise: Term, tests: list[Term]) -> set[Term]:
-        """The tests that have one value wherever the premise holds. They add no path."""
-        if not (tests and isinstance(first := self.solve(premise, tuning.FIRST_EFFORT), Sat)):
-            return set()
-        value, models = first.model.value, random_models(premise)
-        for _ in range(tuning.MAX_BACKBONE_QUERIES):
-            for model in models:
-                tests = [each for each in tests if model.value(each) == value(each)]
-            others = any_of(not_(each) if value(each) else each for each in tests)
-            answer = self.solve(and_(premise, others), tuning.FIRST_EFFORT)
-            if not isinstance(answer, Sat):
-                return set(tests) if isinstance(answer, Unsat) else set()
-            models = [answer.model]
-        return set()
 
     def _attempt_paths(self, problem: Problem, effort: float) -> Answer | None:
         """The solver lists the paths that can occur. None if they are many, or no smaller."""
@@ -300,7 +310,7 @@ class Portfolio:
         if query.script.is_small and len(problem.encodings) == 1:
             share = tuning.SMALL_QUERY_EFFORT_FACTOR
         if query.script.has_computed_indices and not is_exact(encoding):
-            share = tuning.INDEXING_EFFORT_FACTOR
+            share = max(share, tuning.INDEXING_EFFORT_FACTOR)
         level = effort if hint is None else hint.effort
         allowed = level * share * (1 if hint is None else tuning.HINT_EFFORT_FACTOR)
         reply = self._check(query, allowed, Hint((name_of(encoding),), level))

@@ -15,8 +15,9 @@ from verify.smt.model import Model
 from verify.smt.refutation import Unsat
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.sampling import Sampler, can_sample
+from verify.smt.small import has_computed_indices
 from verify.smt.tactics import Encoding, Tactic, is_exact
-from verify.smt.tactics.abstraction import long_sums
+from verify.smt.tactics.abstraction import is_wide_product, long_sums
 from verify.smt.tactics.paths import PathSplit
 from verify.smt.tactics.query import Query
 from verify.smt.tactics.splitting import BoundSplit, DisjunctSplit, ValueSplit
@@ -214,6 +215,16 @@ class Problem:
         problems = [Problem(case, self.without, self.fixed, False) for case in split.cases]
         return Cases(Tactic.DISJUNCT_SPLIT, split, problems) if len(problems) > 1 else None
 
+    @cached_property
+    def unswitched(self) -> Cases | None:
+        """Loops that are stated pass by pass in one case only. The other needs other encodings."""
+        is_apt = self.may_split and self.formula.op is Op.OR and has_computed_indices(self.terms)
+        if Tactic.DISJUNCT_SPLIT in self.without or not is_apt:
+            return None
+        split = DisjunctSplit(self.formula, 2)
+        problems = [Problem(case, self.without, self.fixed) for case in split.cases]
+        return Cases(Tactic.DISJUNCT_SPLIT, split, problems)
+
     def split_by_paths(self, hint: Hint) -> Paths | None:
         if Tactic.PATH_SPLIT in self.without or len(self.terms) < tuning.MIN_PATH_SPLIT_SIZE:
             return None
@@ -240,5 +251,8 @@ class Problem:
         live = {term.data for term in postorder([rest]) if term.op is Op.SYMBOL}
         agree = all_of(eq(t, const(t.sort, value)) for t, value in fixed.items() if t.data in live)
         problem = Problem(and_(agree, rest), self.without, fixed, False, False)
-        problem.encodings = [encoding for encoding in problem.encodings if is_exact(encoding)][::-1]
+        exact = [encoding for encoding in problem.encodings if is_exact(encoding)]
+        # Numbers alone are easiest as integers, unless they come from words.
+        is_of_words = not problem._unbounded and any(map(is_wide_product, problem.terms))
+        problem.encodings = exact if is_of_words else exact[::-1]
         return problem

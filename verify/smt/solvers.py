@@ -136,8 +136,10 @@ class Z3:
         command = self._BLAST if script.logic.endswith("BV") else "(check-sat)"
         if script.is_small:
             command = self._BLAST_AT_ONCE
-        if script.has_opaque_sorts or script.has_computed_indices:
+        if script.has_opaque_sorts:
             command = "(check-sat-using smt)"
+        if script.has_computed_indices:  # The older simplex is twice as fast on these.
+            command = "(check-sat-using (using-params smt :arith.solver 2))"
         before = _steps_taken(run)
         with interrupting(context, seconds) as is_late:
             said = run(f"(set-option :rlimit {steps}){command}(set-option :rlimit 0)")

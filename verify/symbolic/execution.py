@@ -82,10 +82,15 @@ class Execution:
         self.pairing = Pairing()
         self.bound_names: Mapping[Local, Sym] = {}  # which loop invariants may use
         self.known: Mapping[Term, Term] = {}  # the truth of conditions, under all that is asked
+        self.unswitched: Mapping[Term, Term] = {}  # likewise, for the case that is encoded
+        self.visited: set[Stmt] | None = None  # gets each statement that is run, if it is set
         self.literals: dict[Expr, Sym] = {}
         self.is_exact = True  # no loop has been cut or left unfinished
         self.recurrences: dict[Key, Recurrence] = {}
         self.has_cut_bare_loop = False  # one that has no invariant
+        self.loop_tests: dict[Term, None] = {}  # of the `if` statements inside cut loops
+        self.loop_calls: set[str] = set()  # the functions that are called inside cut loops
+        self.calls_by_run: list[set[str]] = [set()]  # of each call or expression that is encoded
         self._outermost_cut: Key | None = None
         self.summaries_used: set[str] = set()
         self.hidden_used: set[str] = set()
@@ -119,6 +124,22 @@ class Execution:
             yield self._outermost_cut
         finally:
             self._outermost_cut = outer
+
+    def tested(self, condition: Term) -> Term:
+        """What an `if` statement branches on."""
+        if self._outermost_cut is not None and not condition.is_const:
+            self.loop_tests[condition] = None
+        return self.unswitched.get(condition, condition)
+
+    def note_call(self, key: str) -> None:
+        self.calls_by_run[-1].add(key)
+        if self._outermost_cut is not None:
+            self.loop_calls.add(key)
+
+    def adopt(self, other: Execution) -> None:
+        """What the other has assumed of callees, for a query that has terms of both."""
+        self.summaries_used |= other.summaries_used
+        self.hidden_used |= other.hidden_used
 
     def uses(self, tactic: Tactic) -> bool:
         return tactic not in self.settings.without

@@ -156,6 +156,7 @@ class Executor(Caller):
         return expressions.loose_shape(frame, type_)
 
     def _finish(self, frame: Frame, run: Callable[[], Sym]) -> Outcome:
+        self.calls_by_run.append(set())
         end = frame.attempt(run)
         if end is None:
             return Outcome(None, {}, Log.of(frame.finished_log(), FALSE))
@@ -168,6 +169,7 @@ class Executor(Caller):
             if self._natives[key] is not None:
                 self.settings.footprint.bodies |= {key, *self.effects.of_function(key).calls}
         self.watch.note_call(caller, key)
+        self.note_call(key)
         if (native := self._natives[key]) is not None and key not in self.settings.summaries:
             return native(caller, arguments[function.parameter_count :], span)
         try:

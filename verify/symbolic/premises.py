@@ -12,9 +12,12 @@ from verify.smt import bitvectors, integers
 from verify.smt.logic import all_of, and_, boolean, not_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.tactics import Tactic
-from verify.smt.terms import BOOL, FALSE, INT, TRUE, Op, Term
+from verify.smt.terms import BOOL, FALSE, INT, TRUE, Op, Term, postorder
+from verify.symbolic.keys import Role
 from verify.symbolic.unknowns import Unknown
 from verify.symbolic.values import Array, Computed, Row, Sym
+
+_INPUTS = Role.STATE, Role.ARGUMENT, Role.BOUND
 
 
 def conjuncts(formula: Term) -> Iterator[Term]:
@@ -37,6 +40,11 @@ def settled_by(premise: Term) -> dict[Term, Term]:
     """The truth of each of its conjuncts, and of their negations."""
     own = [each for each in conjuncts(premise) if not each.is_const]
     return dict.fromkeys(own, TRUE) | dict.fromkeys(map(not_, own), FALSE)
+
+
+def is_about_inputs(term: Term) -> bool:
+    """It means the same in every pass of a loop, and in every encoding of a call."""
+    return all(each.data[0] in _INPUTS for each in postorder([term]) if each.op is Op.SYMBOL)
 
 
 def _with_bits(symbol: Term, mask: int, value: int) -> Term:

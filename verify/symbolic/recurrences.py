@@ -22,6 +22,7 @@ from verify.core.shapes import Shape
 from verify.core.types import BitsType
 from verify.smt import integers
 from verify.smt.integers import integer
+from verify.smt.lanes import Lane
 from verify.smt.logic import all_of, and_, eq, implies, ite, not_, or_
 from verify.smt.rewrite import rebuild, transform
 from verify.smt.terms import INT, TRUE, Op, Term, symbol
@@ -171,6 +172,10 @@ class Series(NamedTuple):
     example: Term  # a symbol for one of them, but for its arguments
     indices: tuple[Term, ...]
     template: _Template
+    lane: Lane | None = None  # if only that part of each value is spoken of
+
+    def part_at(self, pass_: Term) -> Term:
+        return self.lane.of(self.at(pass_)) if self.lane else self.at(pass_)
 
     def at(self, pass_: Term) -> Term:
         own, args = self.example, (pass_, *self.indices, *(t for _, t in self.loop.context))
@@ -183,7 +188,7 @@ class Series(NamedTuple):
             return TRUE
         if value.sort is INT:  # Only a pass that never runs can leave the type.
             value = integers.narrow(value, self.example.low, self.example.high)
-        return eq(self.at(pass_), value)
+        return eq(self.part_at(pass_), self.lane.of(value) if self.lane else value)
 
     def base(self) -> Term:
         start = integer(self.loop.recurrence.start)

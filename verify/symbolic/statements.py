@@ -17,8 +17,11 @@ from verify.symbolic.loops import run_loop
 
 
 def run_block(frame: Frame, block: Block) -> None:
+    visited = frame.executor.visited
     for statement in block:
         frame.span = statement.span
+        if visited is not None:
+            visited.add(statement)
         _RUNNERS[type(statement)](frame, statement)
 
 
@@ -65,7 +68,9 @@ def _if(frame: Frame, node: nodes.If) -> None:
             run_block(frame, node.otherwise)
             return
         node = node.otherwise[0]
-    condition = scalar(frame, node.condition)
+        if frame.executor.visited is not None:
+            frame.executor.visited.add(node)
+    condition = frame.executor.tested(scalar(frame, node.condition))
     frame.fork(
         condition, lambda: run_block(frame, node.then), lambda: run_block(frame, node.otherwise)
     )

@@ -13,6 +13,7 @@ class Tactic(Enum):
     NARROWING = "narrowing"
     UNINTERPRETED_ARITHMETIC = "uninterpreted-arithmetic"
     UNINTERPRETED_CONVERSIONS = "uninterpreted-conversions"
+    UNINTERPRETED_QUOTIENTS = "uninterpreted-quotients"
     UNINTERPRETED_SORTS = "uninterpreted-sorts"
     SUM_ABSTRACTION = "sum-abstraction"
     REAL_RELAXATION = "real-relaxation"
@@ -48,6 +49,7 @@ class Tactic(Enum):
 _ADDING_MODELS = {
     Tactic.UNINTERPRETED_ARITHMETIC,
     Tactic.UNINTERPRETED_CONVERSIONS,
+    Tactic.UNINTERPRETED_QUOTIENTS,
     Tactic.UNINTERPRETED_SORTS,
     Tactic.SUM_ABSTRACTION,
     Tactic.REAL_RELAXATION,

@@ -37,10 +37,19 @@ def is_hard(term: Term) -> bool:
     return is_nonlinear(term) or term.op in floats.ARITHMETIC
 
 
+def is_scaling(term: Term) -> bool:
+    """A division by a constant is linear, but makes the solver branch on integers."""
+    return term.op in (Op.DIV, Op.MOD) and term.args[1].is_const
+
+
 def is_wide_conversion(term: Term) -> bool:
     """Solvers are slow to move more than a few bits between integers and bitvectors."""
     is_conversion = term.op in _CONVERSIONS
     return is_conversion and max(term.width, term.args[0].width) > tuning.MAX_CHEAP_CONVERSION_WIDTH
+
+
+def is_wide_product(term: Term) -> bool:
+    return term.op is Op.BV_MUL or (term.op is Op.TO_BITS and is_wide_conversion(term))
 
 
 def long_sums(terms: Iterable[Term]) -> set[Term]:
@@ -94,7 +103,7 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
     hides_arithmetic = Tactic.UNINTERPRETED_ARITHMETIC in encoding
     hides_conversions = Tactic.UNINTERPRETED_CONVERSIONS in encoding
     pairs = _multiples_of_quotients(terms) if hides_arithmetic else []
-    multiples = {multiple for multiple, _ in pairs}
+    multiples, present = {multiple for multiple, _ in pairs}, set(terms)
 
     def visit(term: Term, args: tuple[Term, ...]) -> Term:
         if term in sums:
@@ -103,6 +112,14 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
                 for part, factor in sums[term]
             )
             return reduce(integers.add, parts, integer(0))
+        if Tactic.UNINTERPRETED_QUOTIENTS in encoding and is_scaling(term):
+            value = _opaque(term, args)
+            if term.op is Op.MOD:
+                near.append(_near_remainder(value, *args))
+                if (quotient := integers.div(*term.args)) in present and quotient.op is Op.DIV:
+                    multiple = integers.mul(_opaque(quotient, args), args[1])
+                    near.append(eq(args[0], integers.add(multiple, value)))
+            return value
         is_hidden = hides_arithmetic and (is_hard(term) or term in multiples)
         if not (is_hidden or (hides_conversions and is_wide_conversion(term))):
             return rebuild(term, args)
@@ -117,7 +134,8 @@ def abstract(root: Term, results: dict[Term, Term], encoding: Encoding) -> Term:
         return value
 
     formula = transform(root, visit, results)
-    facts = [_facts_about(list(products)), *float_facts, *near, *(remainders if products else ())]
+    facts = [_facts_about(list(products), formula), *float_facts]
+    facts += (*near, *(remainders if products else ()))
     facts += (fact for pair in pairs for fact in _remainder_left_by(*pair, results))
     return and_(all_of(facts), formula)
 
@@ -185,8 +203,11 @@ def _equals(value: Term, number: Term, sign: int) -> Term:
     return eq(value, integers.to_bits(signed, value.width) if value.width else signed)
 
 
-def _facts_about(products: list[Term]) -> Term:
-    """What holds of products of natural numbers, such as areas."""
+def _facts_about(products: list[Term], formula: Term) -> Term:
+    """What holds of products of natural numbers, such as areas.
+
+    Among many, only those are related that the formula equates as places or bounds as areas.
+    """
     zero = integer(0)
     facts = []
     for area in products:
@@ -194,21 +215,39 @@ def _facts_about(products: list[Term]) -> Term:
         at_least_both = and_(integers.le(a, area), integers.le(b, area))
         has_zero = or_(eq(a, zero), eq(b, zero))
         facts += [eq(has_zero, eq(area, zero)), or_(has_zero, at_least_both)]
-    if len(products) <= tuning.MAX_COMPARED_PRODUCTS:
-        for small, large in permutations(products, 2):
+    places = areas = products
+    if len(products) > tuning.MAX_COMPARED_PRODUCTS:
+        places, areas = ([x for x in products if x in each] for each in _compared(formula))
+    if len(areas) <= tuning.MAX_COMPARED_AREAS:
+        for small, large in permutations(areas, 2):
             within = all_of(map(integers.le, small.args, large.args))
             facts.append(implies(within, integers.le(small, large)))
-    return and_(all_of(facts), _rows_apart(products))
+    most = tuning.MAX_STRIDED_PRODUCTS
+    pairs = [*permutations(places[:most], 2), *product(products[: 2 * most], areas[:most])]
+    return and_(all_of(facts), _rows_apart(dict.fromkeys(pairs)))
 
 
-def _rows_apart(products: list[Term]) -> Term:
+def _compared(formula: Term) -> tuple[set[Term], set[Term]]:
+    """The summands of equations, and the operands of inequalities."""
+    summed, bounded = set[Term](), set[Term]()
+    for term in reversed(subterms(formula)):
+        if term.op is Op.EQ or (term in summed and term.op is not Op.SYMBOL):
+            summed.update(term.args if term.op not in (Op.ITE, Op.NARROW) else term.args[1:])
+        elif term.op is Op.SYMBOL and term in summed and isinstance(term.data, str):
+            summed.update(term.args)  # It has been made opaque here, as a remainder is.
+        bounded.update(term.args if term.op is Op.LE else ())
+    return summed, bounded
+
+
+def _rows_apart(pairs: Iterable[tuple[Term, Term]]) -> Term:
     """Multiples of a stride differ by that stride, so `row * columns + column` is one to one."""
     facts = []
-    for small, large in permutations(products[: tuning.MAX_STRIDED_PRODUCTS], 2):
+    for small, large in pairs:
         for (row, stride), (later, same) in product(
             *(permutations(x.args) for x in (small, large))
         ):
-            if stride is same or (stride.op is Op.SYMBOL and stride.data == same.data):
+            is_alike = stride is same or (stride.op is Op.SYMBOL and stride.data == same.data)
+            if is_alike and row is not later:
                 is_later = and_(eq(stride, same), integers.lt(row, later))
                 facts.append(implies(is_later, integers.le(integers.add(small, stride), large)))
     return all_of(facts)

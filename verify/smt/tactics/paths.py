@@ -6,8 +6,6 @@ truth of a few guards, most of the formula folds away.
 
 from __future__ import annotations
 
-from random import Random
-
 from verify import tuning
 from verify.smt.logic import all_of, and_, boolean, eq, ite, not_
 from verify.smt.model import Model
@@ -56,15 +54,6 @@ def tests_of_premise(formula: Term) -> tuple[Term, list[Term]]:
         elif term.op in (Op.ITE, Op.AND, Op.OR):
             tests.update((arg, None) for arg in term.args if arg in inside and arg.sort is BOOL)
     return context, list(tests)
-
-
-def random_models(premise: Term) -> list[Model]:
-    """They settle most tests for far less than a query does."""
-    random = Random(0)
-    words = [x for x in postorder([premise]) if x.op is Op.SYMBOL and x.width and not x.args]
-    draws = range(tuning.BACKBONE_DRAWS if words else 0)
-    models = (Model({each: random.getrandbits(each.width) for each in words}) for _ in draws)
-    return [model for model in models if model.value(premise)]
 
 
 def _equal(a: Term, b: Term, depth: int = tuning.MAX_MATCH_DEPTH) -> Term:

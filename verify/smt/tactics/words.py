@@ -7,13 +7,14 @@ bit-blasting pays for every bit. The opaque formula has every model of the exact
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
 
 from verify import tuning
 from verify.smt.logic import all_of, and_, eq, ite, not_
 from verify.smt.rewrite import rebuild, transform
+from verify.smt.small import has_computed_indices
 from verify.smt.terms import INT, Op, Sort, Term, subterms, symbol
 
 
@@ -22,8 +23,10 @@ def _opaque_sort(width: int) -> Sort:
     return Sort(f"Word{width}", width)
 
 
-def searched_sorts(terms: Iterable[Term]) -> set[Sort]:
-    """The wide sorts in which one value is compared with many unknown ones."""
+def searched_sorts(terms: Sequence[Term]) -> set[Sort]:
+    """The wide sorts in which one value is compared with many, or that loops move about."""
+    if has_computed_indices(terms):
+        return {term.sort for term in terms if term.width >= tuning.MIN_OPAQUE_WIDTH}
     comparisons = Counter(
         side
         for term in terms
@@ -52,12 +55,11 @@ def with_opaque_words(root: Term, results: dict[Term, Term]) -> Term:
         bounds = (term.low, term.high) if sort is INT else ()
         if term.op is Op.SYMBOL:
             return symbol(term.data, sort, args, *bounds)
-        if has_word:
+        if args:
             name = f"${term.op.name}{term.data}{[arg.sort.text for arg in args]}{sort.text}"
             return symbol(name, sort, args, *bounds)
         word = symbol(f"$word{len(results)}", sort)
-        if term.is_const:
-            constants[term.sort].append(word)
+        constants[term.sort].append(word)
         return word
 
     formula = transform(root, visit, results)
