@@ -129,3 +129,43 @@ def test_a_run_whose_mutants_are_all_invalid_does_not_pass(mutate, monkeypatch):
     monkeypatch.setattr("verify.cli.mutate.judge_mutants", only_invalid)
     ran, mutants = mutate("--function=Room")
     assert (ran.code, {each["fate"] for each in mutants}) == (3, {"invalid"})
+
+
+DISPATCHER = """\
+var a: integer = 0; var b: integer = 0;
+func Step(code: bits(2))
+begin
+    case code of
+        when '00' => a = a + 1;
+        when '01' => b = b + 2;
+        otherwise => b = 0;
+    end;
+end;
+"""
+FIRST_FORM = {"adds": "{call: Step, requires: \"code == '00'\", ensures: a == old(a) + 1}"}
+
+
+def mutants_of_dispatcher(workspace, *words):
+    write_suite(Path("forms"), DISPATCHER, FIRST_FORM)
+    ran = workspace.command("mutate", "forms", "--jobs=1", "--json=mutants.json", *words)
+    return ran, json.loads(Path("mutants.json").read_text())["mutants"] if ran.code != 2 else []
+
+
+def test_a_statement_that_no_property_runs_is_said_to_be_so(workspace):
+    _, mutants = mutants_of_dispatcher(workspace)
+    fates = {(each["line"], each["fate"], each["reason"]) for each in mutants}
+    assert fates == {
+        (5, "noticed", None),
+        *((n, "survived", "no property runs it") for n in (6, 7)),
+    }
+
+
+def test_it_can_keep_to_the_statements_that_are_run(workspace):
+    ran, mutants = mutants_of_dispatcher(workspace, "--reached", "--under=forms")
+    assert ran.code == 0
+    assert {(each["line"], each["fate"]) for each in mutants} == {(5, "noticed")}
+
+
+def test_a_folder_without_sources_is_refused(workspace):
+    ran, _ = mutants_of_dispatcher(workspace, "--under=elsewhere")
+    assert ran.code == 2 and "holds none of the suite's sources" in ran.err

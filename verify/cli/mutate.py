@@ -7,6 +7,8 @@ import random
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from math import inf
+from pathlib import Path
 
 from verify.asl import read_sources
 from verify.cli import reporting, values
@@ -14,8 +16,9 @@ from verify.cli.exits import Exit
 from verify.cli.outputs import named_files, writes_reports
 from verify.cli.progress import progress
 from verify.commands.mutant_trial import Baseline
-from verify.commands.mutate import judge_mutants
+from verify.commands.mutate import Suspects, judge_mutants
 from verify.commands.prove import decide_suite
+from verify.driver.options import Options
 from verify.driver.plan import Plan, bind_plan, read_inputs, select
 from verify.errors import InputError
 from verify.mutation.judgement import Fate, Judgement
@@ -24,6 +27,7 @@ from verify.mutation.reach import Site, depended_on, find_mutants
 from verify.report.mutation_text import mutation_report, score, show_fate, show_mutants
 from verify.report.terminal import Terminal
 from verify.results import Standing
+from verify.suite.declarations import Property
 from verify.suite.loading import load_suite
 
 
@@ -39,22 +43,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     change = "what to change; default: all that the properties' calls run; may repeat"
     add("--function", action="append", default=[], metavar="GLOB", help=change)
+    add("--under", type=Path, metavar="DIR", help="change only the files in this folder")
+    reached = "change only statements that the encoding of some property's one call has"
+    add("--reached", action="store_true", help=reached)
     add("--sample", type=values.count, metavar="N", help="try only so many, drawn at random")
     add("--seed", type=int, default=0, help="for --sample; default 0")
     enough = "the share of mutants to notice for exit 0; default 100"
     add("--at-least", type=_percentage, default=100, metavar="PERCENT", help=enough)
+    patience = "of CPU time, after which a mutant is undecided"
+    add("--mutant-time", type=values.seconds, default=inf, metavar="SECONDS", help=patience)
     add("--json", type=values.report_file, metavar="FILE", help="every mutant, with its diff")
     reporting.add_solving_arguments(parser)
 
 
-def _chosen(arguments: argparse.Namespace, plan: Plan) -> list[Mutant]:
-    mutants = find_mutants(plan, arguments.function)
+def _chosen(arguments: argparse.Namespace, mutants: list[Mutant]) -> list[Mutant]:
     if arguments.sample is not None and arguments.sample < len(mutants):
         drawn = random.Random(arguments.seed).sample(range(len(mutants)), arguments.sample)
         mutants = [mutants[position] for position in sorted(drawn)]
     if not mutants[arguments.shard]:
         raise InputError("there is nothing to change in the selected functions")
     return list(mutants[arguments.shard])
+
+
+def _with_suspects(
+    arguments: argparse.Namespace, plan: Plan, options: Options
+) -> dict[Mutant, list[Property]]:
+    mutants = find_mutants(plan, arguments.function, arguments.under)
+    if not arguments.reached:
+        mutants = _chosen(arguments, mutants)
+    sites = set(map(Site.of, mutants))
+    if mutants and not any(sites & depended_on(plan.units[s.encoding], s) for s in plan.selected):
+        raise InputError("no selected property depends on the selected functions")
+    suspects = Suspects(plan, sites, options)
+    if arguments.reached:
+        mutants = _chosen(arguments, list(filter(suspects.is_run, mutants)))
+    return {mutant: suspects.of(mutant) for mutant in mutants}
 
 
 def _exit_code(judgements: Mapping[Mutant, Judgement], least: int) -> Exit:
@@ -81,11 +104,9 @@ def execute(arguments: argparse.Namespace) -> int:
         bind_plan(suite, selected, inputs),
         reporting.solving_options(arguments, started),
     )
-    mutants = _chosen(arguments, plan)
-    sites = set(map(Site.of, mutants))
-    selected = [s for s in selected if sites & depended_on(plan.units[s.encoding], s)]
-    if not selected:
-        raise InputError("no selected property depends on the selected functions")
+    mutants = _with_suspects(arguments, plan, options)
+    suspected = set().union(*mutants.values())
+    selected = [stated for stated in selected if stated in suspected]
     with progress("proving", len(selected)) as done:
         run = decide_suite(
             suite, selected, inputs, options, lambda each: done(each.name), seeks_programs=False
@@ -97,7 +118,8 @@ def execute(arguments: argparse.Namespace) -> int:
         return Exit.INTERRUPTED if run.was_interrupted else code
     if arguments.verbose:
         terminal.results(run.results)
-    baseline = Baseline(suite, inputs, replace(plan, selected=tuple(selected)), options)
+    plan = replace(plan, selected=tuple(selected))
+    baseline = Baseline(suite, inputs, plan, options, arguments.mutant_time)
     seconds = {result.name: result.seconds for result in run.results}
     with progress("mutating", len(mutants)) as done:
 

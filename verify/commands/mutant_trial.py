@@ -37,6 +37,7 @@ class Baseline:
     inputs: Mapping[str, Inputs]
     plan: Plan
     options: Options
+    most_seconds: float = inf  # of CPU time, for one mutant
 
 
 class Trial:
@@ -85,7 +86,9 @@ class Trial:
             for files in (inputs.sources, inputs.patches)
         )
         own = list(self._baseline.plan.units[encoding].claims)
-        plan = bind_plan(self._baseline.suite, own, {encoding: Inputs(sources, patches)})
+        own = [each for each in own if each.has_steps or each in self._suspects] or own[:1]
+        suite = replace(self._baseline.suite, properties=tuple(own))
+        plan = bind_plan(suite, own, {encoding: Inputs(sources, patches)}, self._options.cache)
         return plan.units[encoding]
 
     def _new_prover(self, encoding: str) -> Prover:
@@ -139,7 +142,9 @@ class Trial:
         return None
 
     def _by_proof(self) -> Judgement:
-        judgement = Judgement(Fate.SURVIVED)
+        judgement = Judgement(
+            Fate.SURVIVED, reason=None if self._suspects else "no property runs it"
+        )
         for stated in self._open:
             prover = self._prover(stated.encoding)
             decision = prover.pipeline.scheduler.finish(prover.decision(stated))

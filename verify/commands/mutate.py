@@ -3,16 +3,55 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from verify import tuning
 from verify.commands.mutant_trial import Baseline, Trial
+from verify.driver.options import Options
+from verify.driver.plan import Plan
 from verify.driver.scheduler import Scheduler
 from verify.driver.workers import Lost, Mishap
 from verify.mutation.judgement import Fate, Judgement, KeptRun
 from verify.mutation.mutants import Mutant
 from verify.mutation.reach import Site, depended_on
+from verify.mutation.survey import Survey, survey
+from verify.suite.declarations import Property
+
+
+class Suspects:
+    """The selected properties that a mutant can affect."""
+
+    def __init__(self, plan: Plan, sites: Set[Site], options: Options) -> None:
+        self._plan = plan
+        self._reach = {s: depended_on(plan.units[s.encoding], s) & sites for s in plan.selected}
+        near = [stated for stated in plan.selected if self._reach[stated]]
+        scheduler = Scheduler[int, Survey | None](
+            lambda n: survey(plan.units[near[n].encoding], near[n], sites, options), options
+        )
+        self._surveys: dict[Property, Survey] = {}
+
+        async def take(number: int) -> None:
+            found = await scheduler.submit(number, options.timeout + tuning.GRACE_SECONDS)
+            if isinstance(found, Survey):
+                self._surveys[near[number]] = found
+
+        scheduler.run(map(take, range(len(near))))
+        if scheduler.was_interrupted:
+            raise KeyboardInterrupt
+
+    def of(self, mutant: Mutant) -> list[Property]:
+        site, surveys = Site.of(mutant), self._surveys
+        near = (stated for stated in self._plan.selected if site in self._reach[stated])
+        return [
+            s
+            for s in near
+            if s not in surveys or site in surveys[s].at_start or surveys[s].runs(mutant)
+        ]
+
+    def is_run(self, mutant: Mutant) -> bool:
+        """By the call of some property that has been surveyed."""
+        return any(each.runs(mutant) for each in self._surveys.values())
 
 
 @dataclass(frozen=True)
@@ -24,11 +63,14 @@ class _Job:
 
 class _Campaign:
     def __init__(
-        self, baseline: Baseline, mutants: Sequence[Mutant], seconds: Mapping[str, float]
+        self,
+        baseline: Baseline,
+        mutants: Mapping[Mutant, Sequence[Property]],
+        seconds: Mapping[str, float],
     ) -> None:
-        self._baseline, self._mutants, self._seconds = baseline, mutants, seconds
-        plan = baseline.plan
-        self._reach = [depended_on(plan.units[s.encoding], s) for s in plan.selected]
+        self._baseline, self._mutants, self._seconds = baseline, list(mutants), seconds
+        numbers = {stated: number for number, stated in enumerate(baseline.plan.selected)}
+        self._suspects = [[numbers[each] for each in own] for own in mutants.values()]
         self._kills: Counter[tuple[Site, str]] = Counter()
         self._runs: list[tuple[Site, KeptRun]] = []
         self._waiting = iter(range(len(mutants)))
@@ -46,7 +88,14 @@ class _Campaign:
             name = selected[number].name
             return (self._seconds[name] + 1) / (self._kills[site, name] + 1) ** 2
 
-        suspects = sorted((n for n, sites in enumerate(self._reach) if site in sites), key=cost)
+        rows = Counter[object]()
+
+        def shared_cost(number: int) -> float:
+            """The rows of a table say alike, so each is less likely to notice than the last."""
+            rows[family := selected[number].says or number] += 1
+            return cost(number) * rows[family]
+
+        suspects = sorted(sorted(self._suspects[position], key=cost), key=shared_cost)
         encodings = {selected[number].encoding for number in suspects}
         usable = [pair for pair in reversed(self._runs) if pair[1].encoding in encodings]
         runs = [run for _, run in sorted(usable, key=lambda pair: pair[0] != site)]
@@ -58,7 +107,7 @@ class _Campaign:
             job, mutant = self._job(position), self._mutants[position]
             turns = tuning.MUTANT_TURNS * (len(job.suspects) + 1)
             seconds = turns * self._baseline.options.timeout + tuning.GRACE_SECONDS
-            outcome = await self.scheduler.submit(job, seconds)
+            outcome = await self.scheduler.submit(job, min(seconds, self._baseline.most_seconds))
             if isinstance(outcome, Lost):
                 is_limit = outcome.mishap in (Mishap.TIMED_OUT, Mishap.OUT_OF_MEMORY)
                 outcome = Judgement(
@@ -73,11 +122,14 @@ class _Campaign:
 
 def judge_mutants(
     baseline: Baseline,
-    mutants: Sequence[Mutant],
+    mutants: Mapping[Mutant, Sequence[Property]],
     seconds: Mapping[str, float],
     on_done: Callable[[Mutant, Judgement], object],
 ) -> tuple[dict[Mutant, Judgement], bool]:
-    """`seconds` is what each property took unchanged. Also gives whether it was interrupted."""
+    """Each mutant comes with its suspects, and `seconds` is what each property took unchanged.
+
+    Also gives whether it was interrupted.
+    """
     campaign = _Campaign(baseline, mutants, seconds)
     scheduler, judged = campaign.scheduler, campaign.judgements
     scheduler.run(campaign.take_turns(on_done) for _ in range(baseline.options.jobs))

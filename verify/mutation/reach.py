@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 
 from verify import library
@@ -66,9 +67,14 @@ def _modelled(unit: Unit, stated: Property) -> set[Site]:
     return {site for site in sites_of(unit, found) if not site.path.startswith(shipped)}
 
 
-def find_mutants(plan: Plan, patterns: Sequence[str]) -> list[Mutant]:
+def find_mutants(plan: Plan, patterns: Sequence[str], under: Path | None = None) -> list[Mutant]:
     """Of the functions that match, or with no pattern, of those that the properties run."""
     sources = {s.path: s for unit in plan.units.values() for s in unit.system.program.sources}
+    if under is not None:
+        folder = under.resolve()
+        sources = {p: s for p, s in sources.items() if Path(p).resolve().is_relative_to(folder)}
+        if not sources:
+            raise InputError(f"--under `{under}` holds none of the suite's sources")
     subprograms = [each for source in sources.values() for each in outline(source).subprograms]
     for pattern in patterns:
         if not any(fnmatchcase(each.name, pattern) for each in subprograms):
@@ -77,6 +83,7 @@ def find_mutants(plan: Plan, patterns: Sequence[str]) -> list[Mutant]:
     if patterns:
         chosen = [s for s in subprograms if any(fnmatchcase(s.name, p) for p in patterns)]
     else:
-        run = set().union(*(_modelled(plan.units[s.encoding], s) for s in plan.selected))
+        calls = {(s.encoding, *entry_keys(plan.units[s.encoding], s)): s for s in plan.selected}
+        run = set().union(*(_modelled(plan.units[s.encoding], s) for s in calls.values()))
         chosen = [each for each in subprograms if Site(each.span.source.path, each.name) in run]
     return [mutant for subprogram in chosen for mutant in mutants_of(subprogram)]
