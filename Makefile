@@ -3,11 +3,19 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: prove test fuzz lint clean
+.PHONY: prove pto test fuzz lint clean
 
 # For example: make prove ARGS="--only 'shared-tile/*' --json report.json"
 prove: $(VENV)/.runtime
 	$(BIN)/pto-verify prove $(ARGS)
+
+# Proves examples/pto-spec of the checkout in PTO_SPEC, starting from the committed certificates.
+pto: $(VENV)/.runtime
+	@test -f "$(PTO_SPEC)/scripts/generate-asl-decoders" || \
+		{ echo "set PTO_SPEC to a checkout of PTO-ISA/pto-spec at v0.58.3" >&2; exit 2; }
+	$(MAKE) -C "$(PTO_SPEC)" build/decoders.asl
+	PTO_SPEC="$$(cd "$(PTO_SPEC)" && pwd)" \
+		$(BIN)/pto-verify prove examples/pto-spec --proofs examples/pto-spec/proofs $(ARGS)
 
 test: $(VENV)/.development
 	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)

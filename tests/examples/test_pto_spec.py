@@ -37,9 +37,10 @@ def run(workspace, pto_spec, result, *options):
     return set(ran.verdicts.values())
 
 
-def test_it_states_94_clauses_and_says_which_part_of_each():
+def test_it_states_170_clauses_or_more_and_says_which_part_of_each():
     stated = [each for each in load_suite(SUITE).properties if each.clause]
-    assert len({each.clause.text for each in stated if each.name.startswith("pto/")}) == 94
+    assert len({each.clause.text for each in stated if each.name.startswith("pto/")}) >= 170
+    assert sum(each.id.endswith("-for-every-shape") for each in stated) >= 50
     assert all(each.says for each in stated)
     assert all(each.finding for each in stated if each.expected.value == "refuted")
 

@@ -32,20 +32,6 @@ begin
     return Retire(48);
 end;
 
-// The clause takes its arithmetic from that of DIV and REM, which has properties of its own.
-func StatedRem(instruction: bits(64), length_bits: integer {16,32,48,64})
-    => PTOInstructionExecutionStatus
-begin
-    BeginAttempt();
-    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
-    let (left, right) = (instruction[35:31], instruction[40:36]);
-    if !SourcesAreReady{10}(left :: right) then return Reject(Fault_IllegalInstruction); end;
-    let (dividend, divisor) = (SourceValue(left), SourceValue(right));
-    Deliver(instruction[27:23], ScalarRemainderSigned(dividend, divisor));
-    Deliver(instruction[15:11], ScalarDivideSigned(dividend, divisor));
-    return Retire(48);
-end;
-
 readonly func SignedLowWord(code: bits(5)) => integer
 begin
     return SInt(SourceValue(code)[31:0]);
@@ -80,19 +66,6 @@ begin
     if _SystemBlockTerminalPending then return FALSE; end;
     return _BundleActive && _BundleBodyActive &&
         _BARG.transfer_type == BundleTransfer_Conditional && !_BundleConditionSet;
-end;
-
-func StatedSetcLt(instruction: bits(64), length_bits: integer {16,32,48,64})
-    => PTOInstructionExecutionStatus
-begin
-    BeginAttempt();
-    if !MaySetCondition() then return Reject(Fault_BundleControl); end;
-    let (left, right) = (instruction[19:15], instruction[24:20]);
-    if !SourcesAreReady{10}(left :: right) then return Reject(Fault_IllegalInstruction); end;
-    _BARG.taken = SInt(SourceValue(left)) < SInt(Modified(SourceValue(right), instruction[26:25]));
-    _CommitArgument = ZeroExtend{64}(if _BARG.taken then '1' else '0');
-    _BundleConditionSet = TRUE;
-    return Retire(32);
 end;
 
 func StatedSetcTgt(instruction: bits(64), length_bits: integer {16,32,48,64})

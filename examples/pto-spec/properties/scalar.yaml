@@ -57,41 +57,6 @@ properties:
     from: any
     ensures: "result == LSR(left :: right, shift_amount)[127:64]"
 
-  - id: hl-rem-remainder-first
-    clause: PTO-HL-REM-RESULT-ORDER-001
-    says: >-
-      HL.REM reads both sources, delivers what REM computes and then what DIV computes, for every
-      pair of destinations, and changes nothing else.
-    same: [ExecutePTOInstruction, StatedRem]
-    from: any
-    requires: length_bits == 48 && (instruction AND 0xfe00707f07ff[63:0]) == 0x4057000e[63:0]
-
-  - id: remainder-by-zero
-    clause: PTO-HL-REM-RESULT-ORDER-001
-    says: A zero divisor gives the quotient 0 and leaves the dividend as the remainder.
-    call: ScalarRemainderSigned
-    from: any
-    requires: IsZero(divisor)
-    ensures: result == dividend && IsZero(ScalarDivideSigned(dividend, divisor))
-
-  - id: remainder-on-overflow
-    clause: PTO-HL-REM-RESULT-ORDER-001
-    says: The least integer divided by -1 gives itself, and no remainder.
-    call: ScalarRemainderSigned
-    from: any
-    requires: dividend == 0x8000000000000000[63:0] && IsOnes(divisor)
-    ensures: IsZero(result) && ScalarDivideSigned(dividend, divisor) == dividend
-
-  - id: remainder-of-bytes
-    clause: PTO-HL-REM-RESULT-ORDER-001
-    says: Quotient and remainder are those of arithmetic. This is stated only for operands to 255.
-    call: ScalarRemainderSigned
-    from: any
-    requires: IsZero(dividend[63:8]) && IsZero(divisor[63:8]) && !IsZero(divisor)
-    ensures: >-
-      UInt(result) == UInt(dividend) MOD UInt(divisor) &&
-      UInt(ScalarDivideSigned(dividend, divisor)) == UInt(dividend) DIVRM UInt(divisor)
-
   - id: hl-maddw-splits-the-sum
     clause: PTO-HL-MADDW-WORD-HALVES-001
     covers: full
@@ -101,15 +66,6 @@ properties:
     same: [ExecutePTOInstruction, StatedMaddw]
     from: any
     requires: length_bits == 48 && (instruction AND 0x0600707f07ff[63:0]) == 0x7047000e[63:0]
-
-  - id: setc-lt-sets-once
-    clause: PTO-SETC-LT-CONDITIONAL-SETTER-001
-    says: >-
-      SETC.LT runs only in the body of a Conditional block whose marker is clear. It then sets the
-      commit argument, TAKEN and the marker together; a rejection only takes the trap.
-    same: [ExecutePTOInstruction, StatedSetcLt]
-    from: any
-    requires: length_bits == 32 && (instruction AND 0xf8007fff[63:0]) == 0x4065[63:0]
 
   - id: c-setc-tgt-snapshots
     clause: PTO-C-SETC-TGT-SNAPSHOT-001

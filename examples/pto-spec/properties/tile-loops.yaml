@@ -1,0 +1,97 @@
+# What holds of the loops that several operations share. Each row names one of those operations.
+encoding: pto
+properties:
+  - id: $name-changes-only-its-destination
+    clause: PTO-$NAME-CONTRACT-001
+    says: Nothing changes but the contents of the destination, and the status flags.
+    call: $loop
+    from: any
+    ensures: >-
+      unchanged_except(_SystemRegisters.core_state[36:32], _Tiles[[destination]].payload,
+        _Tiles[[destination]].contents_defined, _Tiles[[destination]].defined_valid_elements,
+        _Tiles[[destination]].defined_elements, _Tiles[[destination]].packed_defined_elements)
+    each:
+      - [name, NAME, loop]
+      - [tadd, TADD, ExecuteTileBinary]
+      - [tabs, TABS, ExecuteTileUnary]
+      - [tcmp, TCMP, ExecuteTileCompare]
+      - [tsel, TSEL, ExecuteTileSelect]
+      - [tfma, TFMA, TFMA]
+      - [tadds, TADDS, ExecuteTileScalar]
+      - [tcmps, TCMPS, ExecuteTileCompareScalar]
+      - [tsels, TSELS, ExecuteTileSelectScalar]
+      - [texpands, TEXPANDS, ExecuteTileFillScalar]
+      - [trowsum, TROWSUM, ExecuteTileReduction]
+      - [trowexpand, TROWEXPAND, ExecuteTileExpand]
+
+  - id: $name-never-fails
+    clause: PTO-$NAME-CONTRACT-001
+    says: Whatever its operands are, it runs or faults, with no dynamic error.
+    safe: ExecuteTileInstructionWithoutTime
+    from: any
+    requires: >-
+      family == TileDecode_TEPL && code == CodeOf($mode, $function) && CapacityIsSound() &&
+      AreNumeric($mode, $function, operands) && IsUnpacked(operands.destination0) &&
+      AreUnpacked(operands)
+    each:
+      - [name, NAME, mode, function]
+      - [tnot, TNOT, 0, 16]
+      - [texpands, TEXPANDS, 1, 27]
+
+  - id: $name-reports-invalid-elements
+    clause: PTO-$NAME-CONTRACT-001
+    says: If any one element is invalid, as a signalling NaN is, NV is set afterwards.
+    call: ExecuteTileInstructionWithoutTime
+    from: any
+    forall: &place {r: "integer {0..65535}", c: "integer {0..65535}"}
+    requires: >-
+      family == TileDecode_TEPL && code == CodeOf($mode, $function) && AreUnpacked(operands) &&
+      IsUnpacked(operands.destination0) && IsValidPlace(operands.destination0, r, c)
+    ensures: >-
+      (result.item0 == TileExecution_Executed &&
+        old(StatedElement($mode, $function, operands, r, c)).item1[0] == '1') ==>
+      _SystemRegisters.core_state[32] == '1'
+    each:
+      - [name, NAME, mode, function]
+      - [texp, TEXP, 0, 18]
+      - [trelu, TRELU, 0, 23]
+      - [tfma, TFMA, 0, 28]
+      - [tmaxs, TMAXS, 1, 11]
+      - [trowexpandmax, TROWEXPANDMAX, 2, 9]
+
+  - id: $name-checks-every-$what
+    clause: PTO-$NAME-CONTRACT-001
+    says: It runs only if no valid element of that source is $flaw.
+    call: ExecuteTileInstructionWithoutTime
+    from: any
+    forall: *place
+    requires: >-
+      family == TileDecode_TEPL && code == CodeOf($mode, $function) && AreUnpacked(operands) &&
+      IsUnpacked(operands.destination0) && IsValidPlace(operands.$source, r, c)
+    ensures: >-
+      result.item0 == TileExecution_Executed ==>
+        old($test(TypeOf(operands.$source), At(operands.$source, r, c)))
+    each:
+      - [name, NAME, mode, function, what, source, test, flaw]
+      - [tmax, TMAX, 0, 11, encoding, source1, IsEncoding, an illegal encoding]
+      - [tabs, TABS, 0, 15, encoding, source0, IsEncoding, an illegal encoding]
+      - [tadds, TADDS, 1, 0, encoding, source0, IsEncoding, an illegal encoding]
+      - [trowsum, TROWSUM, 2, 0, encoding, source0, IsEncoding, an illegal encoding]
+      - [tdiv, TDIV, 0, 3, divisor, source1, IsDivisor, an integer zero]
+
+  - id: tadd-adds-packed-$type
+    clause: PTO-TADD-CONTRACT-001
+    says: In a packed tile of any shape, each valid element of the result is the sum.
+    call: ExecuteTileInstructionWithoutTime
+    from: any
+    forall: *place
+    requires: >-
+      family == TileDecode_TEPL && code == CodeOf(0, 0) &&
+      IsPacked(operands.source0, TileDataType_$TYPE) && IsPacked(operands.source1, TileDataType_$TYPE) &&
+      IsPacked(operands.destination0, TileDataType_$TYPE) && IsValidPlace(operands.destination0, r, c)
+    ensures: >-
+      result.item0 == TileExecution_Executed ==> PackedAt{$width}(operands.destination0, r, c) ==
+        old(PackedAt{$width}(operands.source0, r, c) + PackedAt{$width}(operands.source1, r, c))
+    each:
+      - [type, TYPE, width]
+      - [u8, U8, 8]
