@@ -132,6 +132,9 @@ MIN_ACCUMULATOR_BITS = 8  # One of fewer is not the low part of a wider one.
 MIN_COMPUTED_INDICES = 4  # A recurrence has one for each pass that is stated.
 INDEXING_EFFORT_FACTOR = 4  # Over integers such a query is proved ten times as fast as over bits.
 MAX_LOWERED_SIZES = 8  # The rows and columns of three operands, and two more. Each costs queries.
+SKETCHED_SIZES = (20, 128)  # Rows. A run on the first takes a twentieth of a second.
+FIRST_FILLINGS, RANDOM_FILLINGS = 4, 64  # A wrong sum shows at once, a wrong maximum in one of 20.
+MAX_FILLED_ELEMENTS = 4096  # A longer run is too slow to try.
 MAX_FILLINGS = 3  # Values of a model that are tried in the elements of which it says nothing.
 MAX_STRIDED_PRODUCTS = 40  # Each pair that shares a factor gets a fact.
 

@@ -273,3 +273,15 @@ def test_modes_packing_and_hard_elements_need_no_help(expect, claim):
 def test_a_bug_in_any_of_those_is_found(expect, claim, old, new):
     assert old in MODES
     expect(MODES.replace(old, new), without=WITHOUT, timeout=20, refuted=MODE_CLAIMS[claim])
+
+
+def test_a_call_that_never_completes_is_vacuous_whichever_way_its_branch_goes(expect):
+    asl = """
+    var n: integer {0..999}; var mode: boolean; var w: array [[1000]] of bits(8);
+    func Never()
+    begin
+        for i = 0 to n - 1 do if mode then w[[i]] = Ones{8}; else w[[i]] = Zeros{8}; end; end;
+        assert n > 0 && w[[0]] == '00000001';
+    end;
+    """
+    expect(asl, vacuous={"call": "Never", "ensures": "!mode"})

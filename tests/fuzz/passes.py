@@ -186,7 +186,9 @@ def try_passes(seed):
             portfolio = Portfolio(solver, Budget(1), frozenset(without))
             theory = plan.units["small"].theory
             conditions = Conditions(theory.conjecture(Name(Role.PROPERTY, name), set()), portfolio)
-            query = Query(Abstraction(recurrences=True), instances=instances)
+            query = Query(
+                Abstraction(recurrences=True, unswitch=rng.random() < 0.7), instances=instances
+            )
             try:
                 answer = _answer(conditions, query)
             except OutOfTime:

@@ -11,7 +11,7 @@ from verify.smt.printer import to_script
 from verify.smt.selection import second_opinions
 from verify.smt.solvers import Z3, Status
 from verify.smt.tactics.words import searched_sorts, with_opaque_words
-from verify.smt.terms import bits_sort, postorder, symbol
+from verify.smt.terms import bits_sort, subterms, symbol
 
 WORD = bits_sort(200)
 
@@ -30,7 +30,7 @@ def solve(formula):
 
 @pytest.mark.parametrize(("rows", "expected"), [(15, set()), (16, {WORD})])
 def test_only_a_long_search_hides_its_keys(rows, expected):
-    assert searched_sorts(postorder([is_absent(symbol("key", WORD), rows)])) == expected
+    assert searched_sorts(subterms(is_absent(symbol("key", WORD), rows))) == expected
 
 
 def test_a_search_is_proved_without_the_bits_of_its_keys():

@@ -22,6 +22,7 @@ class Abstraction(_Part, frozen=True):
     hidden: frozenset[str] = frozenset()  # the callees whose bodies are left out
     lockstep: bool = False  # the loops of two compared functions are paired
     recurrences: bool = False  # facts about the passes of cut loops are added
+    unswitch: bool = False  # those are encoded only for the branches that a violation takes
     patience: _Count | None = None  # a hidden call that takes no more steps is encoded after all
 
 

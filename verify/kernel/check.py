@@ -139,7 +139,10 @@ class Checker:
             if not isinstance(self._portfolio.solve(formula(query, gaps=False)), Sat):
                 continue
             # A cut loop can seem to end where no real one does.
-            unrolled = formula(replace(query, abstraction=Abstraction(tuning.UNROLLINGS[-1])))
-            if not isinstance(self._portfolio.solve(unrolled, tuning.WITNESS_EFFORT), Unsat):
+            finer = [Abstraction(tuning.UNROLLINGS[-1])]
+            finer += [] if self._claim.has_steps else [Abstraction(recurrences=True)]
+            others = (formula(replace(query, abstraction=each)) for each in finer)
+            answers = (self._portfolio.solve(each, tuning.WITNESS_EFFORT) for each in others)
+            if not any(isinstance(each, Unsat) for each in answers):
                 return Theorem(self._name, Relation.MAY_COMPLETE)
         raise Rejected("it does not show that the call can complete")

@@ -67,9 +67,9 @@ class Conditions:
         The recurrences are encoded for that case alone, and the loops merely cut for the other.
         So any condition on the inputs would do.
         """
-        if not abstraction.recurrences or self._claim.has_steps:
+        if not abstraction.unswitch or self._claim.has_steps:
             return {}
-        cut = replace(abstraction, recurrences=False)
+        cut = replace(abstraction, recurrences=False, unswitch=False)
         if cut not in self._cases:
             violation = self.formula(Goal.DECISIVE, 0, Query(cut), is_step=False)
             tests = self.system(cut, is_step=False).executor.loop_tests
@@ -100,7 +100,7 @@ class Conditions:
                     built = with_passes(system.executor, inputs, built, instances)
                     if known := self._unswitched(query.abstraction):
                         case = all_of(eq(*pair) for pair in known.items())
-                        cut = replace(query.abstraction, recurrences=False)
+                        cut = replace(query.abstraction, recurrences=False, unswitch=False)
                         other = self.formula(goal, depth, Query(cut), is_step=is_step, gaps=gaps)
                         system.executor.adopt(self.system(cut, is_step=is_step).executor)
                         built = or_(and_(not_(case), other), and_(case, built))

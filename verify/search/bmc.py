@@ -14,8 +14,9 @@ from verify.kernel.transition_system import TransitionSystem
 from verify.search.cegar import may_recur, suspects
 from verify.search.models import filled_in, gap_in, trace_in
 from verify.search.outcomes import Open, Outcome, Witness
+from verify.search.shapes import ShapeSearch
 from verify.search.small_models import smaller_model
-from verify.search.tasks import Effort, Task
+from verify.search.tasks import Effort, Task, advance
 from verify.smt.model import Model
 from verify.smt.portfolio import Sat, Unsat
 from verify.smt.terms import Term, size
@@ -36,11 +37,49 @@ class Bmc:
     def attempt(self, abstraction: Abstraction) -> Task[Outcome]:
         more = Instances.ALL if abstraction.recurrences else Instances.RELEVANT
         plain, fuller = Query(abstraction), Query(abstraction, instances=more)
-        outcome = yield from self._search(plain)
+        shapes = self._shapes(plain) if abstraction.recurrences and self.is_thorough else None
+        outcome = yield from self._between_fillings(self._search(plain), shapes)
         is_stuck = isinstance(outcome, Open) and not outcome.suspects and outcome is not _TOO_LARGE
         if is_stuck and self.formula(fuller) is not self.formula(plain):
             outcome = yield from self._search(fuller)
         return outcome
+
+    def _between_fillings(self, task: Task[Outcome], shapes: ShapeSearch | None) -> Task[Outcome]:
+        """A few runs before the solver's first round, and more if that settles nothing."""
+        if shapes is None:
+            return (yield from task)
+        few, (small, large) = tuning.FIRST_FILLINGS, tuning.SKETCHED_SIZES
+        if found := shapes.find(small, range(few)):
+            return Witness(found)
+        if (finished := advance(task)) and not isinstance(finished.value, Open):
+            return finished.value
+        more = range(few, tuning.RANDOM_FILLINGS)
+        if found := shapes.find(small, more) or shapes.find(large, range(few)):
+            return Witness(found)
+        if finished:
+            return finished.value
+        yield
+        return (yield from task)
+
+    def _shapes(self, query: Query) -> ShapeSearch | None:
+        stated, portfolio = self.formula(query), self._effort.portfolio
+        if size(stated) >= tuning.MAX_PASS_TERMS:
+            return None
+        if (sketch := portfolio.sketch(stated, self._effort.level)) is None:
+            return None
+        cut = msgspec.structs.replace(query.abstraction, recurrences=False, unswitch=False)
+        loops = self._conditions.system(query.abstraction, is_step=False).executor.recurrences
+        system = self._conditions.system(cut, is_step=False)
+
+        def replayed(model: Model) -> Replay | None:
+            with self._budget.timing("replay"):
+                replay = self.replay(trace_in(system, model, self._depth), is_quick=True)
+            self._budget.spend(tuning.QUERY_PRICE)
+            return replay if self.confirms(system, model, replay) else None
+
+        trips = [each.trips for each in loops.values() if each.trips is not None]
+        small = self.formula(Query(cut), gaps=False)
+        return ShapeSearch(portfolio, stated, sketch, small, trips, replayed)
 
     def formula(self, query: Query, *, gaps: bool = True) -> Term:
         return self._conditions.formula(self._goal, self._depth, query, is_step=False, gaps=gaps)

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from verify import tuning
 from verify.counterexample.replay import Replay
+from verify.counterexample.trace import Goal
 from verify.kernel.certificate import Abstraction
 from verify.kernel.conditions import Conditions
 from verify.kernel.transition_system import TransitionSystem
@@ -69,12 +70,13 @@ class Cegar:
         is_step: bool,
         patience: float | None = None,
         irrelevant: frozenset[str] = frozenset(),
+        goal: Goal = Goal.DECISIVE,
     ) -> None:
         """An attempt runs alone for `patience` rounds, and then beside the next.
 
         The `irrelevant` callees are revealed only when no others are suspected.
         """
-        self._irrelevant = irrelevant
+        self._irrelevant, self._goal = irrelevant, goal
         self._patience = patience or tuning.REFINEMENT_PATIENCE
         self._conditions, self._is_step = conditions, is_step
         self._current = first
@@ -123,18 +125,22 @@ class Cegar:
             if executor.is_exact or current.lockstep or self._has_unrolled or not unrollings:
                 return finer
             self._has_unrolled = True
-            return replace(finer, unroll=unrollings[0])
+            return replace(finer, unroll=unrollings[0], unswitch=False)
         if current.lockstep and (executor.pairing.was_used or executor.hidden_used):
             return Abstraction()
         is_plain = current.unroll is None and not (current.recurrences or current.lockstep)
         if is_plain and may_recur(self._conditions.conjecture.claim, executor):
             shared = element_functions(self._conditions.conjecture.replayer.system, executor)
-            return replace(current, recurrences=True, hidden=current.hidden | shared)
+            hidden, unswitch = current.hidden | shared, Goal.COMPLETION not in self._goal
+            return replace(current, recurrences=True, hidden=hidden, unswitch=unswitch)
         if current.unroll is not None:
             del unrollings[:1]
             if current.hidden != self._hidden_when_cut:
-                return replace(current, unroll=None)
+                unswitch = current.recurrences and Goal.COMPLETION not in self._goal
+                return replace(current, unroll=None, unswitch=unswitch)
         if executor.is_exact or not unrollings:
             return None
         self._has_unrolled = True
-        return replace(current, unroll=unrollings[0], lockstep=False, recurrences=False)
+        return replace(
+            current, unroll=unrollings[0], lockstep=False, recurrences=False, unswitch=False
+        )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from verify import tuning
 from verify.claims.instantiation import array_indices
@@ -31,7 +31,11 @@ def _is_witness(symbol: Term) -> bool:
 
 
 def smaller_model(
-    portfolio: Portfolio, formula: Term, model: Model, sizes: Iterable[Term] = ()
+    portfolio: Portfolio,
+    formula: Term,
+    model: Model,
+    sizes: Iterable[Term] = (),
+    method: Sequence[str] = (),
 ) -> Model:
     """The numbers in `sizes`, which are the bounds of loops, are then lowered one by one."""
     terms = subterms(formula)
@@ -47,7 +51,7 @@ def smaller_model(
     def tighten(wish: Term) -> bool:
         nonlocal formula, model
         if not model.value(wish):
-            answer = portfolio.solve(and_(wish, formula), tuning.FIRST_EFFORT)
+            answer = portfolio.solve(and_(wish, formula), tuning.FIRST_EFFORT, method)
             if not (isinstance(answer, Sat) and answer.exact):
                 return False
             model = answer.model

@@ -118,7 +118,12 @@ class Search:
         unrollings = [each for each in self._unrollings if unroll is None or each <= unroll]
         first = self._coarsest(goal, depth, False)
         cegar = Cegar(
-            self.conditions, first, unrollings, is_step=False, irrelevant=self._irrelevant
+            self.conditions,
+            first,
+            unrollings,
+            is_step=False,
+            irrelevant=self._irrelevant,
+            goal=goal,
         )
         return (yield from cegar.run(Bmc(self.conditions, effort, goal, depth).attempt))
 

@@ -5,7 +5,7 @@ No proof rests on this file: an `Unsat` comes only from the rules in `refutation
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
@@ -101,6 +101,22 @@ class Portfolio:
         """A model of a floating-point formula, if trying likely values finds one."""
         with self.budget.timing("tactics"):
             return self._sample(Problem(formula, self.without), effort)
+
+    def sketch(self, formula: Term, effort: float) -> Mapping[Term, Constant] | None:
+        """Values under the coarsest encoding, which need not be those of any model.
+
+        The work is kept for when the formula is posed in earnest.
+        """
+        self.pose(formula)
+        problem = self._posed[formula]
+        if problem.unswitched and problem.unswitched.waiting:
+            problem = problem.unswitched.waiting[-1]
+        if not (problem.sketch or problem.formula in self._refuted or formula.is_const):
+            with self.budget.timing("tactics"):
+                answer = self._ask(problem, problem.encodings[0], effort)
+            if isinstance(answer, Unsat):
+                self._refuted[problem.formula] = answer
+        return problem.sketch
 
     def backbone(self, formula: Term, tests: Iterable[Term]) -> dict[Term, Term]:
         """Some of the tests that have one value wherever the formula holds, with that value."""
@@ -318,7 +334,8 @@ class Portfolio:
             return reply
         if reply.status is Status.UNKNOWN:
             return Undecided()
-        model = Model({**problem.fixed, **query.answers(reply)})
+        problem.sketch = query.answers(reply)
+        model = Model({**problem.fixed, **problem.sketch})
         if model.value(problem.formula):
             return Sat(model)
         if is_exact(encoding):

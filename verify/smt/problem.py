@@ -102,6 +102,7 @@ class Problem:
     rounds: int = 0
     effort: float = 0  # the most that it has had as a whole
     model: Sat | None = None
+    sketch: Mapping[Term, Constant] | None = None  # what the last query that had a model gave
     irrational_models: int = 0
     queries: dict[Encoding, Query] = field(default_factory=dict)
     cases: Cases | None = None
