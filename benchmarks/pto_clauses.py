@@ -1,6 +1,6 @@
-"""The suite in examples/pto-spec: from cold, after an edit, and against seven past defects.
+"""The suite in examples/pto-spec: from cold, from its proofs, after an edit, and on past defects.
 
-PTO_SPEC=... ASLREF=... python -m benchmarks.pto_clauses [--jobs N] [--part cold|edit|defects]
+PTO_SPEC=... ASLREF=... python -m benchmarks.pto_clauses [--jobs N] [--part NAME]
 """
 
 from __future__ import annotations
@@ -19,8 +19,8 @@ from benchmarks.past_defects import ALL_DEFECTS, DEFECTS
 from benchmarks.pto_tests import PTO_VERIFY, Checkout, Usage, measure, required
 
 SUITE = Path(__file__).resolve().parent.parent / "examples/pto-spec"
-LEAST_CLAUSES = 22
-MOST_SECONDS = 10 * 60
+LEAST_CLAUSES = 170
+MOST_SECONDS, MOST_SECONDS_FROM_PROOFS, MOST_MEGABYTES = 30 * 60, 10 * 60, 2048
 MOST_SECONDS_AFTER_EDIT = 5
 _DECIDED = ("proved", "refuted")
 
@@ -38,7 +38,17 @@ def cost(usage: Usage) -> str:
 
 
 def from_cold(checkout: Checkout, jobs: int) -> bool:
-    usage, results = prove(checkout.scratch, "cold", f"--jobs={jobs}", "--only=pto/*")
+    return _is_decided(*prove(checkout.scratch, "cold", f"--jobs={jobs}"), MOST_SECONDS)
+
+
+def from_proofs(checkout: Checkout, jobs: int) -> bool:
+    """As `make pto` does it, but on a copy, since a run writes back what it finds."""
+    proofs = shutil.copytree(SUITE / "proofs", checkout.scratch / "stored")
+    run = prove(checkout.scratch, "proofs", f"--jobs={jobs}", f"--proofs={proofs}")
+    return _is_decided(*run, MOST_SECONDS_FROM_PROOFS)
+
+
+def _is_decided(usage: Usage, results: list[dict[str, Any]], most_seconds: int) -> bool:
     stated = {result["clause"] for result in results if "clause" in result}
     decided = stated - {each.get("clause") for each in results if each["verdict"] not in _DECIDED}
     counts = Counter(result["verdict"] for result in results)
@@ -47,8 +57,8 @@ def from_cold(checkout: Checkout, jobs: int) -> bool:
     for result in results:
         if result["verdict"] != result["expected"]:
             print(f"  {result['id']} is {result['verdict']}: {result.get('reason')}")
-    in_bounds = len(decided) >= LEAST_CLAUSES and usage.wall_seconds < MOST_SECONDS
-    return in_bounds and usage.exit_code == 0
+    in_bounds = len(decided) >= LEAST_CLAUSES and usage.wall_seconds < most_seconds
+    return in_bounds and usage.megabytes < MOST_MEGABYTES and usage.exit_code == 0
 
 
 def after_edit(checkout: Checkout, jobs: int) -> bool:
@@ -93,7 +103,7 @@ def past_defects(checkout: Checkout, jobs: int) -> bool:
 
 
 def main() -> int:
-    parts = {"cold": from_cold, "edit": after_edit, "defects": past_defects}
+    parts = {"cold": from_cold, "proofs": from_proofs, "edit": after_edit, "defects": past_defects}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--part", action="append", choices=parts)
