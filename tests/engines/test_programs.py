@@ -176,6 +176,17 @@ def test_with_no_program_and_no_proof_it_is_not_known(blocks):
     assert "it is not known whether a program reaches it" in out
 
 
+def test_a_search_that_found_no_program_is_stored_and_not_repeated(blocks):
+    blocks.edit("lock.asl", "if divides then", "if divides && !IsZero(operands[[0]]) then")
+    claim, options = "call: Divide, from: any, ensures: '!IsZero(a)'", ("--timeout=2", "--proofs=p")
+    first, again = (decided(blocks, claim, *options, "--no-cache")[0] for _ in range(2))
+    assert first["from_init"]["status"] == again["from_init"]["status"] == "not-known"
+    assert ["stored proofs" in each["from_init"]["reason"] for each in (first, again)] == [
+        False,
+        True,
+    ]
+
+
 def test_a_summary_makes_up_no_program(blocks):
     summary = "abstract: {Divide: {ensures: 'TRUE'}}\n"
     blocks.write("encodings/lock.yaml", ENCODING + summary)

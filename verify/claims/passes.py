@@ -20,7 +20,7 @@ from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
 from verify.smt.lanes import Lane
 from verify.smt.logic import all_of
-from verify.smt.terms import Term, postorder
+from verify.smt.terms import INT, Term, postorder
 from verify.symbolic.execution import Execution
 from verify.symbolic.keys import Key, Role
 from verify.symbolic.recurrences import (
@@ -133,7 +133,8 @@ class PassFacts:
             self._read_outer(series, depth)
         if not series.indices:
             self._folds.setdefault((loop, passes), Fold(loop, passes, [])).read.append(series)
-            if series.example.width > tuning.MAX_FLAG_BITS and not self._is_thorough:
+            is_number = series.example.sort is INT or series.example.width > tuning.MAX_FLAG_BITS
+            if is_number and not self._is_thorough:
                 return  # The last change of a sum says little.
         named = [] if depth else self._writing_passes(series)
         for pass_ in named:

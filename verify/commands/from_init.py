@@ -61,6 +61,10 @@ class Reaching:
     ) -> FromInit:
         is_inside = self._sought is not self._direct
         has_words = self._unit.system.has_words
+        if self._pipeline.has_empty_certificate(self._topic, self._sought):
+            return FromInit(
+                Reachability.NOT_KNOWN, "its stored proofs say that a search found no program"
+            )
         if has_words and (found := _reached(await self._program(refutation, is_brief=True))):
             return found
         lemmas = await invariants()
@@ -75,6 +79,8 @@ class Reaching:
         searched = await self._program(refutation, direct, is_brief=not has_words)
         if found := _reached(searched):
             return found
+        if self.fault is None:  # No verdict rests on it, so it is not worth repeating.
+            self._pipeline.keep(self._topic, self._sought, searched)
         reasons = [searched.reason]
         if is_inside and direct.verdict is Verdict.REFUTED:
             reasons.append("a direct call breaks it in a state that a program reaches")

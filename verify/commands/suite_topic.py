@@ -114,7 +114,12 @@ class SuiteTopic(Topic):
         first = sliced(conditions.conjecture) if obligation.is_sliced and not is_narrow else None
         search, budget = Search(conditions, first=first), conditions.portfolio.budget
         end: Proof | Witness | Open = Open("it takes more than a brief search")
-        with suppress(OutOfWork), budget.briefly(_work_for(obligation, is_narrow)):
+        work = _work_for(obligation, is_narrow)
+        if is_one_form and not search.is_encoded_within(tuning.ONE_FORM_ENCODING_WORK):
+            return Found(open=Open("it is long to encode"))
+        if is_one_form and search.cuts_loops():
+            work = tuning.LOOPS_WORK
+        with suppress(OutOfWork), budget.briefly(work):
             own = self._searched(obligation, search, is_narrow)
             end = end if isinstance(own, Open) and budget.work < 0 else own
         if obligation.aim is Aim.LEMMA:
@@ -135,8 +140,7 @@ class SuiteTopic(Topic):
         if obligation.aim is Aim.LEMMA:
             return one_step_proof(search)
         if obligation.aim is Aim.ONE_FORM:  # Other engines read every callee.
-            is_small = search.is_encoded_within(tuning.ONE_FORM_ENCODING_WORK)
-            return search.decide(Goal.DECISIVE) if is_small else Open("it is long to encode")
+            return search.decide(Goal.DECISIVE)
         is_large = obligation.is_brief and obligation.is_sliced and not is_narrow
         decide = decide_briefly if is_large else decide_fully
         return (self._expects_trace(obligation) and search.sample()) or decide(search)

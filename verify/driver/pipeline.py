@@ -112,6 +112,9 @@ class Pipeline:
         reason = f"{end.reason}, with {len(cases)} of its cases decided" if cases else end.reason
         return replace(end, reason=reason, timings=summed(*(each.timings for _, each in done)))
 
+    def has_empty_certificate(self, topic: str, name: Name) -> bool:
+        return self._stored is not None and self._stored(topic, name) == EMPTY
+
     def keep(self, topic: str, name: Name, decision: Decision) -> None:
         """Write its certificate back. An empty one says that search found nothing."""
         if self._proofs and self.options.searches:

@@ -72,9 +72,11 @@ class Bmc:
         system = self._conditions.system(cut, is_step=False)
 
         def replayed(model: Model) -> Replay | None:
+            before = self._replayer.machine.fuel_used
             with self._budget.timing("replay"):
                 replay = self.replay(trace_in(system, model, self._depth), is_quick=True)
-            self._budget.spend(tuning.QUERY_PRICE)
+            fuel = self._replayer.machine.fuel_used - before
+            self._budget.spend(tuning.RUN_PRICE + fuel * tuning.FUEL_PRICE)
             return replay if self.confirms(system, model, replay) else None
 
         trips = [each.trips for each in loops.values() if each.trips is not None]

@@ -67,12 +67,25 @@ class ShapeSearch:
         """With sizes of about `most`, and one filling for each trial."""
         if most not in self._found:
             self._found[most] = self._operands(self._sketch, most) if self._sizes else None
-        for trial in trials if (answers := self._found[most]) else ():
-            if answers and (found := self._replayed(self._filled(answers, trial))):
-                with suppress(OutOfTime):
-                    for smaller in self._smaller(answers, trial, found):
-                        found = smaller
-                return found
+        if (answers := self._found[most]) is None or (
+            shown := self._first(answers, trials)
+        ) is None:
+            return None
+        trial, found = shown
+        with suppress(OutOfTime):
+            for smaller in self._smaller(answers, trial, found):
+                found = smaller
+        return found
+
+    def _first(self, answers: _Answers, trials: range) -> tuple[int, Replay] | None:
+        """A true claim gets here too, so the runs have a limit."""
+        budget = self._portfolio.budget
+        ends = budget.spent + tuning.FILLING_WORK * len(trials)
+        for trial in trials:
+            if found := self._replayed(self._filled(answers, trial)):
+                return trial, found
+            if budget.spent > ends:
+                break
         return None
 
     def _answers(self, model: Model) -> _Answers:
@@ -125,6 +138,7 @@ class ShapeSearch:
             for at in range(min(area, tuning.MAX_FILLED_ELEMENTS, read.args[-1].high + 1)):
                 element = symbol(read.data, read.sort, (*array, integer(at)))
                 data.setdefault(element, random.getrandbits(read.width - zeros) << zeros)
+        self._portfolio.budget.spend(len(data) * tuning.FILLED_ELEMENT_PRICE)
         return Model({**answers, **data} if trial & 2 else {**data, **answers})
 
     def _alike(self, answers: _Answers, number: Term) -> Iterator[list[Term]]:

@@ -157,14 +157,14 @@ class Search:
             if has_engines:
                 opening = [_Question(0, False, self._unrollings[0]), _ENGINES]
                 yield from opening[:: -1 if recursive_callees(self.conditions.conjecture) else 1]
-            if not has_engines or self._cuts_loops():
+            if not has_engines or self.cuts_loops():
                 yield _Question(0, is_induction=False)
             return
         if self.conditions.conjecture.case is not TRUE:  # It speaks of the first call only.
             k = int(not self.claim.functions)
             yield from [_Question(0, is_induction=False)] * k
             yield _Question(k, is_induction=True)
-            if self._cuts_loops():
+            if self.cuts_loops():
                 yield _Question(k, True, self._unrollings[-1])
             return
         least_k = 0 if self._system.stays_well_typed else 1
@@ -177,10 +177,10 @@ class Search:
                 yield _Question(depth - 1, is_induction=True)
             if depth == 2:
                 yield _ENGINES
-            if depth == 2 and self._cuts_loops():
+            if depth == 2 and self.cuts_loops():
                 yield from (_Question(k, True, self._unrollings[-1]) for k in range(least_k, 2))
 
-    def _cuts_loops(self) -> bool:
+    def cuts_loops(self) -> bool:
         with suppress(Unsupported):
             system = self.conditions.system(self._first, is_step=True)
             return not system.executor.is_exact

@@ -329,10 +329,13 @@ class Portfolio:
             share = max(share, tuning.INDEXING_EFFORT_FACTOR)
         level = effort if hint is None else hint.effort
         allowed = level * share * (1 if hint is None else tuning.HINT_EFFORT_FACTOR)
+        if allowed <= problem.wasted.get(encoding, 0):
+            return Undecided()
         reply = self._check(query, allowed, Hint((name_of(encoding),), level))
         if isinstance(reply, Unsat):
             return reply
         if reply.status is Status.UNKNOWN:
+            problem.wasted[encoding] = allowed
             return Undecided()
         problem.sketch = query.answers(reply)
         model = Model({**problem.fixed, **problem.sketch})

@@ -105,6 +105,7 @@ class Problem:
     sketch: Mapping[Term, Constant] | None = None  # what the last query that had a model gave
     irrational_models: int = 0
     queries: dict[Encoding, Query] = field(default_factory=dict)
+    wasted: dict[Encoding, float] = field(default_factory=dict)  # an effort that was too little
     cases: Cases | None = None
     paths: Paths | None = None
 
