@@ -327,6 +327,7 @@ MAX_DECODING_ENTRIES = 2  # The largest entry points have every decoder under th
 MAX_FORM_CALLS = 100_000  # With known arguments. More come from a recursion.
 HARMLESSNESS_SHARE = 0.25  # A mutant that is not shown to be harmless is still tried.
 SURVEY_WORK = 4  # A claim that takes more to encode is about most of the program.
+LIKELIEST_SUSPECTS = 12  # If none of them notices a mutant, it may well be harmless.
 MUTANT_TURNS = 6  # The time-outs that a trial can spend on one property, with its lemmas.
 MAX_KEPT_RUNS = 96  # Replaying more costs as much as a short search.
 CROSS_CHECK_SHARE, FIRST_OPINION_EFFORT = 0.25, 2.0  # An unconfirmed proof still stands.

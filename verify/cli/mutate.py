@@ -43,7 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     change = "what to change; default: all that the properties' calls run; may repeat"
     add("--function", action="append", default=[], metavar="GLOB", help=change)
-    add("--under", type=Path, metavar="DIR", help="change only the files in this folder")
+    under = "change only the files in this folder; may repeat"
+    add("--under", action="append", default=[], type=Path, metavar="DIR", help=under)
     reached = "change only statements that the encoding of some property's one call has"
     add("--reached", action="store_true", help=reached)
     add("--sample", type=values.count, metavar="N", help="try only so many, drawn at random")

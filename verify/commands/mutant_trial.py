@@ -61,15 +61,21 @@ class Trial:
     def _judged(self, runs: Sequence[KeptRun]) -> Judgement:
         if not self._suspects:
             self._unit(self._home())  # It may still be one that the checker refuses.
-        # Those errors are in the initial state, as a proof will say.
-        with suppress(DynamicError, OutOfFuel), self._budget.timing("short runs"):
-            if noticed := self._by_replay(runs) or self._by_short_search():
-                return noticed
+        likeliest, others = (
+            self._suspects[part]
+            for part in (slice(tuning.LIKELIEST_SUSPECTS), slice(tuning.LIKELIEST_SUSPECTS, None))
+        )
+        if noticed := self._by_short_runs(runs, likeliest):
+            return noticed
         if self._is_harmless(in_callers=False):
             return Judgement(Fate.HARMLESS)
+        if others and self._is_harmless(in_callers=True):  # That costs less than they all would.
+            return Judgement(Fate.HARMLESS, reason="no caller can tell")
+        if noticed := self._by_short_runs((), others):
+            return noticed
         with self._budget.timing("proofs"):
             judgement = self._by_proof()
-        if judgement.fate is not Fate.NOTICED and self._is_harmless(in_callers=True):
+        if judgement.fate is not Fate.NOTICED and not others and self._is_harmless(in_callers=True):
             return Judgement(Fate.HARMLESS, reason="no caller can tell")
         return judgement
 
@@ -128,8 +134,14 @@ class Trial:
                         return noticed
         return None
 
-    def _by_short_search(self) -> Judgement | None:
-        for stated in list(self._open):
+    def _by_short_runs(self, runs: Sequence[KeptRun], some: Sequence[Property]) -> Judgement | None:
+        # Those errors are in the initial state, as a proof will say.
+        with suppress(DynamicError, OutOfFuel), self._budget.timing("short runs"):
+            return self._by_replay(runs) or self._by_short_search(some)
+        return None
+
+    def _by_short_search(self, some: Sequence[Property]) -> Judgement | None:
+        for stated in [each for each in some if each in self._open]:
             pipeline = self._prover(stated.encoding).pipeline
             glance = Obligation(stated.encoding, Name(Role.PROPERTY, stated.id), aim=Aim.GLANCE)
             decision = pipeline.scheduler.finish(pipeline.discharge(glance))

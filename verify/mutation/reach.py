@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from verify import library
+from verify.asl.folders import is_inside
 from verify.asl.outline import outline
 from verify.driver.plan import Plan, Unit
 from verify.errors import InputError, did_you_mean
@@ -67,14 +68,13 @@ def _modelled(unit: Unit, stated: Property) -> set[Site]:
     return {site for site in sites_of(unit, found) if not site.path.startswith(shipped)}
 
 
-def find_mutants(plan: Plan, patterns: Sequence[str], under: Path | None = None) -> list[Mutant]:
+def find_mutants(plan: Plan, patterns: Sequence[str], folders: Sequence[Path] = ()) -> list[Mutant]:
     """Of the functions that match, or with no pattern, of those that the properties run."""
     sources = {s.path: s for unit in plan.units.values() for s in unit.system.program.sources}
-    if under is not None:
-        folder = under.resolve()
-        sources = {p: s for p, s in sources.items() if Path(p).resolve().is_relative_to(folder)}
-        if not sources:
-            raise InputError(f"--under `{under}` holds none of the suite's sources")
+    inside = {each: [p for p in sources if is_inside(p, each)] for each in folders}
+    if empty := [folder for folder, paths in inside.items() if not paths]:
+        raise InputError(f"--under `{empty[0]}` holds none of the suite's sources")
+    sources = {path: sources[path] for paths in inside.values() for path in paths} or sources
     subprograms = [each for source in sources.values() for each in outline(source).subprograms]
     for pattern in patterns:
         if not any(fnmatchcase(each.name, pattern) for each in subprograms):

@@ -45,3 +45,36 @@ pure func IsRoundedUp(stored: integer, valid: integer, step: integer) => boolean
 begin
     return stored MOD step == 0 && valid <= stored && stored < valid + step;
 end;
+
+pure func IsCube(layout: TileLayout) => boolean
+begin
+    return layout IN {TileLayout_CUBE_M16, TileLayout_CUBE_M32, TileLayout_CUBE_N8};
+end;
+
+// How many CELLs cover the rows, and how many the columns.
+pure func CellsFor(layout: TileLayout, data_type: TileDataType, rows: integer, columns: integer)
+    => (integer, integer)
+begin
+    let (high, wide) = (CellRows(layout, data_type), CellColumns(layout, data_type));
+    return (((rows + high) - 1) DIVRM high, ((columns + wide) - 1) DIVRM wide);
+end;
+
+// Only N8 may have more than one CELL in a column.
+readonly func FitsCube(bytes: integer, rows: integer, columns: integer, data_type: TileDataType,
+    layout: TileLayout) => boolean
+begin
+    if !(IsCube(layout) && SuitsCube(data_type) && IsLocalCapacity(bytes)) then return FALSE; end;
+    let (down, across) = CellsFor(layout, data_type, rows, columns);
+    return down > 0 && across > 0 && (down == 1 || layout == TileLayout_CUBE_N8) &&
+        128 * down * across <= bytes;
+end;
+
+// The CELLs run down each column of CELLs, and then across.
+readonly func PlaceInCube(tile: TileInfo, row: integer, column: integer) => integer
+begin
+    let (layout, data_type) = (tile.layout, tile.data_type);
+    let (high, wide) = (CellRows(layout, data_type), CellColumns(layout, data_type));
+    let down = CellsFor(layout, data_type, tile.valid_rows, 1).item0;
+    let cell = (column DIVRM wide) * (if layout == TileLayout_CUBE_N8 then down else 1) + row DIVRM high;
+    return cell * high * wide + PlaceInCell(layout, data_type, row MOD high, column MOD wide);
+end;

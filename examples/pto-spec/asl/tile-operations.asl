@@ -77,6 +77,12 @@ begin
     return (value, flags OR more);
 end;
 
+pure func AsFP32(data_type: TileDataType, x: Word) => Word
+begin
+    if data_type == TileDataType_FP16 then return ExactWidenFP16ToFP32(x); end;
+    return Zeros{32} :: x[15:0] :: Zeros{16};
+end;
+
 // From left to right, or from the top down. The first of equal winners stays.
 func Reduced(op: TileReductionOperation, t: TileIndex, is_row: boolean, line: integer) => Outcome
 begin

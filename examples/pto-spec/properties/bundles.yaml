@@ -73,7 +73,7 @@ properties:
     clause: PTO-$NAME-CONTRACT-001
     says: >-
       When the bundle commits, the lowest free register of the hand becomes a tile of the size that
-      is bound. LB0 is given, and the dimensions with their defaults are the shape of the $shaped.
+      is bound. The binding is the last, a reduction has no B.IOR, and LB0 is given; the dimensions with their defaults are the shape of the $shaped.
     call: ExecutePTOInstruction
     from: any
     forall: {t: TileIndex}
@@ -83,6 +83,7 @@ properties:
     ensures: >-
       result == PTOInstruction_Executed ==> (
         old(!_Tiles[[t]].allocated && _BundleDimensionPresent[[0]]) && _Tiles[[t]].allocated &&
+        old(_BundleTileBindings[[0]].last && ($mode != 2 || !_BundleScalarBindings[[0]].valid)) &&
         _Tiles[[t]].capacity_bytes == 64 << old(_BundleTileBindings[[0]].destination_size) &&
         $tile == old(Dimensions()))
     each:

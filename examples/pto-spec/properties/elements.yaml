@@ -272,12 +272,34 @@ properties:
   - id: trowexpandexpdif-element
     clause: PTO-TROWEXPANDEXPDIF-CONTRACT-001
     says: Within one type, it is TSUB and then TEXP, with the flags of both.
-    omits: The element where the result is wider than the sources.
     call: TileExpandValueWithTypesAndFlags
     from: any
     requires: >-
       operation == TileExpand_EXPDIF && IsCommonFloat(source_type) && destination_type == source_type
     ensures: result == ExponentialOfDifference(source_type, left, broadcast)
+
+  - id: trowexpandexpdif-widens-first
+    clause: PTO-TROWEXPANDEXPDIF-CONTRACT-001
+    says: For a wider result, the numeric profile gets both sources as FP32.
+    call: TileExpandValueWithTypesAndFlags
+    from: any
+    requires: >-
+      operation == TileExpand_EXPDIF && destination_type == TileDataType_FP32 &&
+      source_type IN {TileDataType_FP16, TileDataType_BF16}
+    ensures: >-
+      result == TileProfileMixedExpdifFP32(source_type, AsFP32(source_type, left),
+        AsFP32(source_type, broadcast))
+
+  - id: widening-keeps-the-number
+    clause: PTO-TROWEXPANDEXPDIF-CONTRACT-001
+    says: An FP16 keeps its value as an FP32, and a NaN becomes the canonical one.
+    omits: The subnormals that are not powers of two, which are a finding.
+    call: ExactWidenFP16ToFP32
+    from: any
+    requires: "!IsZero(value[14:10]) || BitCount(value[9:0]) <= 1"
+    ensures: >-
+      if IsNaN(TileDataType_FP16, value) then result == QuietNaN(TileDataType_FP32)
+      else IsZero(result[63:32]) && IsSameNumber(value[15:0], result[31:0])
 
   - id: a-scalar-is-cut-to-the-element
     clause: PTO-TEXPANDS-CONTRACT-001

@@ -64,3 +64,15 @@ properties:
     finding: >-
       The index moves only if the new maximum, which is sign-extended, equals the element's whole
       word. A negative element that TXOR or TEXPANDS has left with zeros above it never wins.
+
+  - id: widening-keeps-a-subnormal
+    clause: PTO-TROWEXPANDEXPDIF-CONTRACT-001
+    says: A subnormal FP16 keeps its value when it is widened to FP32.
+    call: ExactWidenFP16ToFP32
+    from: init
+    requires: IsZero(value[14:10])
+    ensures: IsSameNumber(value[15:0], result[31:0])
+    expect: refuted
+    finding: >-
+      The bits after the leading one are put one place too low in the fraction, so 3 times the least
+      subnormal becomes 2.5 times.

@@ -8,7 +8,7 @@ properties:
         says: >-
           Each valid place of the result is defined, and has what the operation makes of the sources
           as they were. Each other place has the padding that the block asks for.
-        omits: Tiles of more than 32,768 elements, which are packed.
+        omits: Packed tiles, which have over 32,768 elements, and which malformed bundles are refused.
         call: ExecuteTileInstructionWithoutTime
         from: any
         forall: {r: "integer {0..65535}", c: "integer {0..65535}"}
@@ -127,7 +127,7 @@ properties:
         says: >-
           Bit i MOD 8 of byte i DIVRM 8 of the result is the comparison at place i. Outside the valid
           region it is set just if the padding is Max.
-        omits: Tiles of more than 32,768 elements, which are packed.
+        omits: Packed tiles, which have over 32,768 elements, and which malformed bundles are refused.
         call: ExecuteTileInstructionWithoutTime
         from: any
         forall: {r: "integer {0..65535}", c: "integer {0..65535}"}
