@@ -21,6 +21,7 @@ from verify.commands.prove import decide_suite
 from verify.driver.options import Options
 from verify.driver.plan import Plan, bind_plan, read_inputs, select
 from verify.errors import InputError
+from verify.files import require_writable
 from verify.mutation.judgement import Fate, Judgement
 from verify.mutation.mutants import Mutant
 from verify.mutation.reach import Site, depended_on, find_mutants
@@ -53,6 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--at-least", type=_percentage, default=100, metavar="PERCENT", help=enough)
     patience = "of CPU time, after which a mutant is undecided"
     add("--mutant-time", type=values.seconds, default=inf, metavar="SECONDS", help=patience)
+    stored = "for the suite as it is, try the certificates here first, as `prove` does"
+    add("--proofs", type=values.folder, metavar="DIR", help=stored)
     add("--json", type=values.report_file, metavar="FILE", help="every mutant, with its diff")
     reporting.add_solving_arguments(parser)
 
@@ -99,6 +102,8 @@ def execute(arguments: argparse.Namespace) -> int:
     started, terminal = time.monotonic(), Terminal(verbose=arguments.verbose)
     suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
+    if arguments.proofs:
+        require_writable(arguments.proofs, is_folder=True)
     selected = select(suite, arguments.only)
     inputs = read_inputs(suite, selected, read_sources(arguments.patch))
     plan, options = (
@@ -109,8 +114,9 @@ def execute(arguments: argparse.Namespace) -> int:
     suspected = set().union(*mutants.values())
     selected = [stated for stated in selected if stated in suspected]
     with progress("proving", len(selected)) as done:
+        first = replace(options, proofs=arguments.proofs)  # A mutant's proofs are never stored.
         run = decide_suite(
-            suite, selected, inputs, options, lambda each: done(each.name), seeks_programs=False
+            suite, selected, inputs, first, lambda each: done(each.name), seeks_programs=False
         )
     if (code := reporting.exit_code(run.results)) is not Exit.OK:
         terminal.results([r for r in run.results if r.standing is not Standing.AS_EXPECTED])
