@@ -12,14 +12,13 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass
-from functools import reduce
 
 from verify.core import nodes
 from verify.core.annotations import CallLemma
 from verify.core.fingerprint import digest
 from verify.core.nodes import BinaryOp, Expr
 from verify.core.types import BoolType
-from verify.core.walk import conjuncts, walk
+from verify.core.walk import conjunction, conjuncts, walk
 from verify.results import Kind
 from verify.suite.system import Claim, System
 from verify.symbolic.ghosts import Watch
@@ -69,10 +68,6 @@ class Fact:
         while lost := {k for k in left - proved if (effects.direct(k).calls & own) - left}:
             left -= lost
         return left
-
-
-def _both(a: Expr, b: Expr) -> Expr:
-    return nodes.Binary(BoolType(), b.span, BinaryOp.AND_THEN, a, b)
 
 
 def _suggested(claim: Claim) -> Iterator[tuple[Expr, Expr, bool]]:
@@ -140,7 +135,7 @@ def _as_summary(system: System, claim: Claim) -> Iterator[Fact]:
         own = (x for x in conjuncts(claim.requires) if not _uses(x, claim.parameters))
         related = [x for x in own if variables & (_variables(system, x) or set())]
         result = claim.result if _uses(ensures, [claim.result]) else None
-        lemma = CallLemma(reduce(_both, related) if related else None, ensures, result)
+        lemma = CallLemma(conjunction(related), ensures, result)
         yield Fact(lemma, variables, is_claimed=False, is_transitive=False)
 
 

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from verify.core import nodes
 from verify.core.nodes import BitRange, Catcher, Expr, Function, Global, Local, Stmt
 from verify.core.shapes import type_expressions
-from verify.core.types import Type
+from verify.core.types import BoolType, Type
 
 Node = Expr | Stmt | BitRange | Catcher | Function | Global | Local
 
@@ -80,6 +80,16 @@ def conjuncts(expression: Expr | None) -> Iterator[Expr]:
         yield from conjuncts(expression.right)
     elif expression is not None:
         yield expression
+
+
+def conjunction(parts: Iterable[Expr | None]) -> Expr | None:
+    """The inverse of `conjuncts`. It is None if no part is given."""
+    whole = None
+    for part in parts:
+        if whole and part:
+            part = nodes.Binary(BoolType(), part.span, nodes.BinaryOp.AND_THEN, whole, part)
+        whole = part or whole
+    return whole
 
 
 def statements(block: Iterable[Stmt]) -> Iterator[Stmt]:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from itertools import chain
 from random import Random
 
 from verify import tuning
 from verify.core import nodes
 from verify.core.types import BoolType, EnumType
+from verify.core.walk import conjunction
 from verify.counterexample.replay import Replay, Replayer
 from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Trace
@@ -106,10 +107,6 @@ def _at_rest(replayer: Replayer, claim: Claim) -> dict[str, nodes.Expr]:
     return {} if replayer.declares_arbitrary else found
 
 
-def _both(left: nodes.Expr, right: nodes.Expr) -> nodes.Expr:
-    return nodes.Binary(left.type, left.span, nodes.BinaryOp.AND_THEN, left, right)
-
-
 def plainest(conditions: Conditions, found: Replay) -> Trace:
     """If it can be had, one in which neither revision fails and every flag is at rest.
 
@@ -124,7 +121,7 @@ def plainest(conditions: Conditions, found: Replay) -> Trace:
         trace, flags = shrink(found), _at_rest(replayer, claim)
         if wanted in found.met and flags.keys().isdisjoint(trace.start or ()):
             return trace
-        resting = replace(claim, requires=reduce(_both, flags.values()) if flags else None)
+        resting = replace(claim, requires=conjunction(flags.values()))
         search = _search(_BothComplete(replace(conjecture, claim=resting), conditions.portfolio))
         is_hurried = budget.seconds < tuning.FIRST_COMPARISON_SECONDS
         work = tuning.PLAINER_SHARE * budget.seconds if is_hurried else tuning.PLAINER_WORK

@@ -10,10 +10,10 @@ from verify.core.annotations import Summary
 from verify.core.effects import EffectAnalysis, Place, outermost
 from verify.core.fingerprint import signature_digest
 from verify.core.forms import form_part
-from verify.core.nodes import Binary, BinaryOp, CallCount, CalledBefore, Expr, Local
+from verify.core.nodes import CallCount, CalledBefore, Expr, Local
 from verify.core.program import Program
-from verify.core.types import BoolType, RecordType
-from verify.core.walk import walk
+from verify.core.types import RecordType
+from verify.core.walk import conjunction, walk
 from verify.errors import InputError, did_you_mean
 from verify.results import Kind
 from verify.suite.declarations import AbstractEntry, Encoding, Property
@@ -69,9 +69,8 @@ def bind_property(stated: Property, system: System) -> Claim:
         claimed = _after_call(program, stated.condition, scope, result)
     requires = _optional(program, stated.requires, scope)
     loops = bind_loops(stated.loops, program, bound)
-    if stated.from_any and (first := system.requires) is not None:
-        both = requires and Binary(BoolType(), requires.span, BinaryOp.AND_THEN, first, requires)
-        requires = both or first
+    if stated.from_any:
+        requires = conjunction([system.requires, requires])
     claim = Claim(stated.kind, stated.from_any, functions, bound, requires, claimed, result, loops)
     claim = replace(claim, from_init=stated.from_init)
     if not stated.excepted:
