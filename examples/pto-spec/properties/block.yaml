@@ -74,6 +74,7 @@ properties:
 
   - id: b-dim-writes-lb0-once
     clause: PTO-B-DIM-WRITE-001
+    covers: full
     says: >-
       B.DIM takes an absolute register only, writes the low 16 bits of the sum, and is rejected if
       that dimension has been written in this block.

@@ -20,6 +20,7 @@ properties:
 
   - id: xb-is-reserved
     clause: PTO-BLOCK-XB-RESERVED-001
+    covers: full
     says: >-
       Every XB word is an illegal instruction and has no other effect, unless a system block has
       made its last request.

@@ -2,6 +2,7 @@ encoding: pto
 properties:
   - id: mset-rejects-first
     clause: PTO-BLOCK-MSET-FILL-001
+    omits: What happens after a system block's last request.
     says: A queue operand, or a length above 63 in any of its 64 bits, is illegal with no effect.
     same: [ExecutePTOInstruction, StatedIllegal]
     from: any
