@@ -56,6 +56,18 @@ def test_neither_a_witness_nor_a_vacuous_property_is_a_proof(workspace, clauses,
     assert ran.code == 1 and f"{status:11}LOCK-003" in ran.out.splitlines()
 
 
+def test_stored_proofs_are_written_once_and_give_the_same_counts(clauses):
+    def stored():
+        return {path: path.read_bytes() for path in Path("proofs").rglob("*.json")}
+
+    first, written = clauses("--proofs=proofs"), stored()
+    assert {path.stem for path in written} >= {"safe", "exclusive"}
+    again = clauses("--proofs=proofs")
+    assert stored() == written
+    assert first.out.splitlines()[-1] == again.out.splitlines()[-1]
+    assert "1 refuted, 1 proved" in again.out
+
+
 def test_a_patch_can_mend_a_clause(workspace, clauses):
     mended = f"readonly func IsFree() => boolean begin return {MEND[1]}; end;"
     workspace.write("mend.asl", mended)

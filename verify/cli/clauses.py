@@ -48,6 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     required = "fail unless this clause has a proved property; may repeat"
     add("--require", action="append", default=[], metavar="ID", help=required)
+    stored = "try the certificates here first, as `prove` does"
+    add("--proofs", type=values.folder, metavar="DIR", help=stored)
     add("--json", type=values.report_file, metavar="FILE", help="write the list here")
     reporting.add_solving_arguments(parser)
 
@@ -92,10 +94,8 @@ def execute(arguments: argparse.Namespace) -> int:
         if stated.clause and (stated.clause.text in clauses or stated.clause.text not in known)
     ]
     inputs = read_inputs(suite, selected, patches)
-    options, terminal = (
-        reporting.solving_options(arguments, started),
-        Terminal(verbose=arguments.verbose),
-    )
+    options = reporting.with_proofs(reporting.solving_options(arguments, started), arguments.proofs)
+    terminal = Terminal(verbose=arguments.verbose)
     with announcing("proving", len(selected), terminal.arrived) as arrived:
         run = decide_suite(suite, selected, inputs, options, arrived, seeks_programs=False)
     terminal.results(run.results)

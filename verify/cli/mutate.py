@@ -21,7 +21,6 @@ from verify.commands.prove import decide_suite
 from verify.driver.options import Options
 from verify.driver.plan import Plan, bind_plan, read_inputs, select
 from verify.errors import InputError
-from verify.files import require_writable
 from verify.mutation.judgement import Fate, Judgement
 from verify.mutation.mutants import Mutant
 from verify.mutation.reach import Site, depended_on, find_mutants
@@ -102,19 +101,17 @@ def execute(arguments: argparse.Namespace) -> int:
     started, terminal = time.monotonic(), Terminal(verbose=arguments.verbose)
     suite = load_suite(reporting.suite_folder(arguments))
     arguments.outputs.protect(named_files(suite))
-    if arguments.proofs:
-        require_writable(arguments.proofs, is_folder=True)
     selected = select(suite, arguments.only)
     inputs = read_inputs(suite, selected, read_sources(arguments.patch))
     plan, options = (
         bind_plan(suite, selected, inputs),
         reporting.solving_options(arguments, started),
     )
+    first = reporting.with_proofs(options, arguments.proofs)  # A mutant's are never stored.
     mutants = _with_suspects(arguments, plan, options)
     suspected = set().union(*mutants.values())
     selected = [stated for stated in selected if stated in suspected]
     with progress("proving", len(selected)) as done:
-        first = replace(options, proofs=arguments.proofs)  # A mutant's proofs are never stored.
         run = decide_suite(
             suite, selected, inputs, first, lambda each: done(each.name), seeks_programs=False
         )

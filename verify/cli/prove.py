@@ -20,7 +20,6 @@ from verify.commands.prove import decide_suite
 from verify.driver.options import Options
 from verify.driver.plan import Inputs, read_inputs, select
 from verify.errors import InputError
-from verify.files import require_writable
 from verify.gate.deciding import with_old_statements_decided
 from verify.gate.recording import with_statements
 from verify.report.terminal import Terminal
@@ -74,9 +73,9 @@ def _texts(suite: Suite, inputs: Mapping[str, Inputs]) -> Iterator[str]:
 def _with_proofs(arguments: argparse.Namespace, options: Options) -> Options:
     if arguments.no_search and arguments.proofs is None:
         raise InputError("--no-search needs --proofs", hint="it checks the certificates there")
-    if arguments.proofs and not arguments.no_search:
-        require_writable(arguments.proofs, is_folder=True)
-    return replace(options, proofs=arguments.proofs, searches=not arguments.no_search)
+    if arguments.no_search:
+        return replace(options, proofs=arguments.proofs, searches=False)
+    return reporting.with_proofs(options, arguments.proofs)
 
 
 @writes_reports

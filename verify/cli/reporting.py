@@ -6,6 +6,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from math import inf
@@ -19,7 +20,7 @@ from verify.cli.progress import progress
 from verify.core.fingerprint import digest
 from verify.driver.options import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Options
 from verify.errors import InputError
-from verify.files import write_text
+from verify.files import require_writable, write_text
 from verify.gate.baseline import against_baseline, held_results
 from verify.pto.clauses import malformed_clauses, repeated_clauses
 from verify.report import github, workflow_commands
@@ -127,6 +128,13 @@ def solving_options(arguments: argparse.Namespace, started: float) -> Options:
         cache=None if arguments.no_cache else cache_folder(),
         explains=arguments.explain,
     )
+
+
+def with_proofs(options: Options, folder: Path | None) -> Options:
+    """What search finds is written back, so a folder that cannot take it is refused at once."""
+    if folder:
+        require_writable(folder, is_folder=True)
+    return replace(options, proofs=folder)
 
 
 def with_cross_check(arguments: argparse.Namespace, run: Run, options: Options) -> Run:
