@@ -128,6 +128,22 @@ def test_recursion_with_no_bound_is_not_proved(expect):
     assert "can recurse" in results["unknown"].reason
 
 
+def test_a_summary_is_inferred_beside_a_recursion_that_never_returns(expect):
+    asl = """
+    func Stuck(n: integer) => integer
+    begin
+        assert FALSE;
+        return Stuck(n - 1);
+    end;
+    func Depth(n: integer) => integer
+    begin
+        if n == -7 then return Stuck(n); end;
+        return if n <= 0 then 0 else 1 + Depth(n - 1);
+    end;
+    """
+    expect(asl, proved={"call": "Depth", "ensures": "result == Max(n, 0)"})
+
+
 def test_a_state_in_which_the_call_fails_does_not_leave_the_induction(expect):
     """Before state 3 the call fails inside a cut loop, past which the contract would be false."""
     asl = """

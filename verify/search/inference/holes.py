@@ -178,10 +178,12 @@ class Holes:
         claim = Claim(Kind.ENSURES, True, (site.function,), self._claim.bound)
         system = self._system(claim, from_any=True, has_calls=True)
         call = system.probe(0).calls[0]
-        result = {site.extra: call.value} if site.extra and call.value is not None else {}
-        last = self._at_end(
-            system, site, system.state(0), {**system.bindings, **result}, call.writes
-        )
+        if site.extra and call.value is None:  # No call returns, so there is no result to speak of.
+            last = self._hole(site, lambda _: (Log.of(), None), is_checked=True)
+        else:
+            result = {site.extra: call.value} if site.extra and call.value is not None else {}
+            names = {**system.bindings, **result}
+            last = self._at_end(system, site, system.state(0), names, call.writes)
         return self._condition(system, 0, last, is_reachable=False)
 
     def _of_states(self, site: Site, depth: int) -> Condition:
