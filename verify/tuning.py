@@ -24,6 +24,7 @@ MAX_LEMMA_ROUNDS, NEW_LEMMAS_A_ROUND = 4, 2  # A proof that needs more gets them
 GLANCE_EFFORT, GLANCE_DEPTH = 2, 2  # Summaries and mutants are many, and most are easy.
 WITNESS_EFFORT, MAX_WITNESS_DEPTH = 2, 6  # The proof stands without a witness, with a note.
 ILL_DEFINED_EFFORT, MAX_ILL_DEFINED_DEPTH = 4, 4  # There is a counterexample already.
+ILL_DEFINED_WORK = 10  # Long loops would be unrolled until the time-out, with the author waiting.
 REAL_TRACE_EFFORT = 2  # Likewise, when one without summaries is sought for the test.
 SAMPLING_EFFORT, MAX_SAMPLED_DEPTH = 4, 4  # A miss counts for nothing, so it must be cheap.
 MAX_RELEVANT_INSTANCES = 64  # Of one lemma; each is a whole evaluation of it.
@@ -134,7 +135,8 @@ MIN_COMPUTED_INDICES = 4  # A recurrence has one for each pass that is stated.
 INDEXING_EFFORT_FACTOR = 4  # Over integers such a query is proved ten times as fast as over bits.
 MAX_LOWERED_SIZES = 8  # The rows and columns of three operands, and two more. Each costs queries.
 SKETCHED_SIZES = (20, 128)  # Rows. A run on the first takes a twentieth of a second.
-FIRST_FILLINGS, RANDOM_FILLINGS = 4, 64  # A wrong sum shows at once, a wrong maximum in one of 20.
+# A wrong sum shows at once, a wrong maximum in one of 20. Some formats accept only half of them.
+FIRST_FILLINGS, RANDOM_FILLINGS = 4, 128
 FILLING_WORK, FILLED_ELEMENT_PRICE = 0.06, 1e-5  # The first is about one run on 20 rows.
 MAX_FILLED_ELEMENTS = 4096  # A longer run is too slow to try.
 MAX_FILLINGS = 3  # Values of a model that are tried in the elements of which it says nothing.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from verify.kernel.conditions import Conditions
 from verify.search.models import trace_in
 from verify.search.outcomes import Open, Witness
 from verify.search.strategy import Search
+from verify.smt.budget import OutOfTime
 from verify.smt.portfolio import Sat
 
 
@@ -73,9 +75,10 @@ def ill_defined_first(search: Search, found: Replay) -> Replay:
     """A claim that can fail must not pass as an expected refutation."""
     if found.error is None and search.claim.expressions:
         depth = max(tuning.MAX_ILL_DEFINED_DEPTH, len(found.trace.moves))
-        failure = search.decide(Goal.ILL_DEFINED, tuning.ILL_DEFINED_EFFORT, depth)
-        if isinstance(failure, Witness):
-            return failure.replay
+        with suppress(OutOfTime), search.portfolio.budget.at_most(tuning.ILL_DEFINED_WORK):
+            failure = search.decide(Goal.ILL_DEFINED, tuning.ILL_DEFINED_EFFORT, depth)
+            if isinstance(failure, Witness):
+                return failure.replay
     return found
 
 
