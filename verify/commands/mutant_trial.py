@@ -61,10 +61,8 @@ class Trial:
     def _judged(self, runs: Sequence[KeptRun]) -> Judgement:
         if not self._suspects:
             self._unit(self._home())  # It may still be one that the checker refuses.
-        likeliest, others = (
-            self._suspects[part]
-            for part in (slice(tuning.LIKELIEST_SUSPECTS), slice(tuning.LIKELIEST_SUSPECTS, None))
-        )
+        likeliest = self._suspects[: tuning.LIKELIEST_SUSPECTS]
+        others = self._suspects[tuning.LIKELIEST_SUSPECTS :]
         if noticed := self._by_short_runs(runs, likeliest):
             return noticed
         if self._is_harmless(in_callers=False):
