@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from verify.claims.instantiation import Instances
 
@@ -24,6 +25,10 @@ class Abstraction(_Part, frozen=True):
     recurrences: bool = False  # facts about the passes of cut loops are added
     unswitch: bool = False  # those are encoded only for the branches that a violation takes
     patience: _Count | None = None  # a hidden call that takes no more steps is encoded after all
+
+    def without_recurrences(self) -> Abstraction:
+        """Unswitching is only for their sake, so it goes too."""
+        return replace(self, recurrences=False, unswitch=False)
 
 
 class Query(_Part, frozen=True):

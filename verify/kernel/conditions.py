@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cache
 
-from msgspec.structs import replace
-
 from verify.claims.instantiation import Instances, Instantiator, with_array_equalities, with_passes
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Inferred, Query
@@ -69,7 +67,7 @@ class Conditions:
         """
         if not abstraction.unswitch or self._claim.has_steps:
             return {}
-        cut = replace(abstraction, recurrences=False, unswitch=False)
+        cut = abstraction.without_recurrences()
         if cut not in self._cases:
             violation = self.formula(Goal.DECISIVE, 0, Query(cut), is_step=False)
             tests = self.system(cut, is_step=False).executor.loop_tests
@@ -100,7 +98,7 @@ class Conditions:
                     built = with_passes(system.executor, inputs, built, instances)
                     if known := self._unswitched(query.abstraction):
                         case = all_of(eq(*pair) for pair in known.items())
-                        cut = replace(query.abstraction, recurrences=False, unswitch=False)
+                        cut = query.abstraction.without_recurrences()
                         other = self.formula(goal, depth, Query(cut), is_step=is_step, gaps=gaps)
                         system.executor.adopt(self.system(cut, is_step=is_step).executor)
                         built = or_(and_(not_(case), other), and_(case, built))

@@ -67,7 +67,7 @@ class Bmc:
             return None
         if (sketch := portfolio.sketch(stated, self._effort.level)) is None:
             return None
-        cut = msgspec.structs.replace(query.abstraction, recurrences=False, unswitch=False)
+        cut = query.abstraction.without_recurrences()
         loops = self._conditions.system(query.abstraction, is_step=False).executor.recurrences
         system = self._conditions.system(cut, is_step=False)
 

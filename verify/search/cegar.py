@@ -141,6 +141,4 @@ class Cegar:
         if executor.is_exact or not unrollings:
             return None
         self._has_unrolled = True
-        return replace(
-            current, unroll=unrollings[0], lockstep=False, recurrences=False, unswitch=False
-        )
+        return replace(current.without_recurrences(), unroll=unrollings[0], lockstep=False)
