@@ -176,15 +176,13 @@ def test_with_no_program_and_no_proof_it_is_not_known(blocks):
     assert "it is not known whether a program reaches it" in out
 
 
-def test_a_search_that_found_no_program_is_stored_and_not_repeated(blocks):
+def test_a_search_that_found_no_program_is_repeated_only_for_a_surprise(blocks):
     blocks.edit("lock.asl", "if divides then", "if divides && !IsZero(operands[[0]]) then")
     claim, options = "call: Divide, from: any, ensures: '!IsZero(a)'", ("--timeout=2", "--proofs=p")
-    first, again = (decided(blocks, claim, *options, "--no-cache")[0] for _ in range(2))
-    assert first["from_init"]["status"] == again["from_init"]["status"] == "not-known"
-    assert ["stored proofs" in each["from_init"]["reason"] for each in (first, again)] == [
-        False,
-        True,
-    ]
+    claims = [f"{claim}, expect: refuted"] * 2 + [claim]
+    found = [decided(blocks, each, *options, "--no-cache")[0]["from_init"] for each in claims]
+    assert {each["status"] for each in found} == {"not-known"}
+    assert ["an earlier search" in each["reason"] for each in found] == [False, True, False]
 
 
 def test_a_summary_makes_up_no_program(blocks):

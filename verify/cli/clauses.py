@@ -48,8 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     required = "fail unless this clause has a proved property; may repeat"
     add("--require", action="append", default=[], metavar="ID", help=required)
-    stored = "try the certificates here first, as `prove` does"
-    add("--proofs", type=values.folder, metavar="DIR", help=stored)
+    reporting.add_proofs_argument(parser)
     add("--json", type=values.report_file, metavar="FILE", help="write the list here")
     reporting.add_solving_arguments(parser)
 

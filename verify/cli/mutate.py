@@ -53,8 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--at-least", type=_percentage, default=100, metavar="PERCENT", help=enough)
     patience = "of CPU time, after which a mutant is undecided"
     add("--mutant-time", type=values.seconds, default=inf, metavar="SECONDS", help=patience)
-    stored = "for the suite as it is, try the certificates here first, as `prove` does"
-    add("--proofs", type=values.folder, metavar="DIR", help=stored)
+    reporting.add_proofs_argument(parser)
     add("--json", type=values.report_file, metavar="FILE", help="every mutant, with its diff")
     reporting.add_solving_arguments(parser)
 

@@ -32,8 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reporting.add_suite_arguments(parser)
     reporting.add_selection_arguments(parser, "encoding/id")
     add = parser.add_argument
-    proofs = "try the certificates and traces here first, and write back those that search finds"
-    add("--proofs", type=values.folder, metavar="DIR", help=proofs)
+    reporting.add_proofs_argument(parser)
     add("--no-search", action="store_true", help="with --proofs: only check what is there")
     depth = "the most steps of a run that is searched for; proofs still cover every run"
     add("--depth", type=values.natural, metavar="N", help=depth)

@@ -81,6 +81,11 @@ def add_solving_arguments(parser: argparse.ArgumentParser) -> None:
     add_verbose_argument(parser)
 
 
+def add_proofs_argument(parser: argparse.ArgumentParser) -> None:
+    stored = "try the suite's certificates and traces here first, and write back new ones"
+    parser.add_argument("--proofs", type=values.folder, metavar="DIR", help=stored)
+
+
 def add_verbose_argument(parser: argparse.ArgumentParser) -> None:
     more = "print the traces and the other details of expected results too"
     parser.add_argument("--verbose", action="store_true", help=more)

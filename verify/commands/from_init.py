@@ -57,14 +57,18 @@ class Reaching:
         return FromInit(Reachability.RULED_OUT, invariants=used, assumptions=ruling.assumptions)
 
     async def answer(
-        self, refutation: Decision, invariants: Callable[[], Awaitable[frozenset[Name]]]
+        self,
+        refutation: Decision,
+        invariants: Callable[[], Awaitable[frozenset[Name]]],
+        *,
+        is_expected: bool,
     ) -> FromInit:
+        """A search that is stored as fruitless may be stale, so it is made again for a surprise."""
         is_inside = self._sought is not self._direct
         has_words = self._unit.system.has_words
-        if self._pipeline.has_empty_certificate(self._topic, self._sought):
-            return FromInit(
-                Reachability.NOT_KNOWN, "its stored proofs say that a search found no program"
-            )
+        if is_expected and self._pipeline.has_empty_certificate(self._topic, self._sought):
+            reason = "an earlier search found no program; run without --proofs to search again"
+            return FromInit(Reachability.NOT_KNOWN, reason)
         if has_words and (found := _reached(await self._program(refutation, is_brief=True))):
             return found
         lemmas = await invariants()

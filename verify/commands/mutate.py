@@ -88,14 +88,12 @@ class _Campaign:
             name = selected[number].name
             return (self._seconds[name] + 1) / (self._kills[site, name] + 1) ** 2
 
-        rows = Counter[object]()
-
-        def shared_cost(number: int) -> float:
-            """The rows of a table say alike, so each is less likely to notice than the last."""
+        # The rows of a table say alike, so each is less likely to notice than the last.
+        rows, costs = Counter[object](), dict[int, float]()
+        for number in sorted(self._suspects[position], key=cost):
             rows[family := selected[number].says or number] += 1
-            return cost(number) * rows[family]
-
-        suspects = sorted(sorted(self._suspects[position], key=cost), key=shared_cost)
+            costs[number] = cost(number) * rows[family]
+        suspects = sorted(costs, key=costs.__getitem__)
         encodings = {selected[number].encoding for number in suspects}
         usable = [pair for pair in reversed(self._runs) if pair[1].encoding in encodings]
         runs = [run for _, run in sorted(usable, key=lambda pair: pair[0] != site)]

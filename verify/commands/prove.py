@@ -96,7 +96,8 @@ class Prover:
             reason = flaw.reason or flaw.theorems[0].remark
             return replace(result, from_init=FromInit(Reachability.NOT_KNOWN, reason))
         reaching = Reaching(self._unit, self.pipeline, self._by_cases, result.id)
-        answer = await reaching.answer(decision, self._proved_invariants)
+        is_expected = result.standing is Standing.AS_EXPECTED
+        answer = await reaching.answer(decision, self._proved_invariants, is_expected=is_expected)
         if reaching.fault:
             return replace(result, verdict=Verdict.ERROR, reason=reaching.fault.reason)
         timings = summed(result.timings, reaching.timings) if options.explains else {}

@@ -6,7 +6,7 @@ By its calls alone, a property of one instruction reaches every other. Its encod
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from contextlib import closing, suppress
 from typing import NamedTuple
 
@@ -29,13 +29,14 @@ from verify.suite.declarations import Property
 from verify.symbolic.values import Unsupported
 
 _Extent = tuple[int, int]
+_Extents = dict[Site, set[_Extent]]
 
 
 class Survey(NamedTuple):
     """The text of the statements that are run, and of the others, in each function that is."""
 
-    run: dict[Site, set[_Extent]]
-    unrun: dict[Site, set[_Extent]]
+    run: _Extents
+    unrun: _Extents
     at_start: set[Site]  # these make the first state
 
     def runs(self, mutant: Mutant) -> bool:
@@ -60,6 +61,27 @@ def _own_text(statement: nodes.Stmt) -> Iterator[_Extent]:
     return (each.span[1:] for each in parts if each.span.source is statement.span.source)
 
 
+def _extents(
+    unit: Unit, keys: Iterable[str], sites: Set[Site], visited: Set[nodes.Stmt]
+) -> tuple[_Extents, _Extents]:
+    """Of the statements that were visited, and of the others."""
+    run, unrun = defaultdict[Site, set[_Extent]](set), defaultdict[Site, set[_Extent]](set)
+    for key in keys:
+        for site in sites_of(unit, [key]) & sites:
+            body = walk(unit.system.program.function(key).body)
+            for each in (node for node in body if isinstance(node, nodes.Stmt)):
+                (run if each in visited else unrun)[site].update(_own_text(each))
+    return run, unrun
+
+
+def _at_start(unit: Unit, stated: Property) -> set[Site]:
+    system = unit.system
+    starts = [each.initial for each in system.program.globals.values()]
+    first = [] if unit.claims[stated].from_any or system.init is None else [system.init]
+    called = system.effects.of_nodes([*filter(None, starts), *first]).calls
+    return sites_of(unit, called.union(each.key for each in first))
+
+
 def survey(unit: Unit, stated: Property, sites: Set[Site], options: Options) -> Survey | None:
     """Of those functions. None if one encoding does not cover all of the property's runs."""
     system, claim = unit.system, unit.claims[stated]
@@ -74,17 +96,6 @@ def survey(unit: Unit, stated: Property, sites: Set[Site], options: Options) -> 
         conditions.system(Abstraction(), is_step=False).executor.visited = visited
         gaps = conditions.formula(Goal(0), 0, Query(), is_step=False)
         if gaps is FALSE or stated.expected is not stated.kind.with_trace:  # A proof has no gap.
-            found = Survey(defaultdict(set), defaultdict(set), set())
-            for key in conjecture.footprint.bodies:
-                for site in sites_of(unit, [key]) & sites:
-                    body = walk(system.program.function(key).body)
-                    for each in (node for node in body if isinstance(node, nodes.Stmt)):
-                        (found.run if each in visited else found.unrun)[site].update(
-                            _own_text(each)
-                        )
-            starts = [each.initial for each in system.program.globals.values()]
-            first = [] if claim.from_any or system.init is None else [system.init]
-            called = system.effects.of_nodes([*filter(None, starts), *first]).calls
-            found.at_start.update(sites_of(unit, called.union(each.key for each in first)) & sites)
-            return found
+            run, unrun = _extents(unit, conjecture.footprint.bodies, sites, visited)
+            return Survey(run, unrun, _at_start(unit, stated) & sites)
     return None
