@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 from verify.asl.folders import asl_files
@@ -45,17 +45,26 @@ def read_sources(
 
     The tests that we have written into a folder are no sources, unless it holds nothing else.
     """
-    read: dict[str, Source] = {}
+    read: dict[Hashable, Source] = {}
     chosen: dict[Source, None] = {}
     for path in (os.fspath(path) for path in paths):
         found = []
         for file in asl_files(path) if os.path.isdir(path) else [path]:
-            if (real := file if "\0" in file else os.path.realpath(file)) not in read:
+            if (real := _identity(file)) not in read:
                 read[real] = read_source(file)
             found.append(read[real])
         own = [source for source in found if with_tests or not is_generated(source)]
         chosen |= dict.fromkeys(own or found)
     return list(chosen)
+
+
+def _identity(file: str) -> Hashable:
+    """The same by whichever link it is named."""
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):  # Reading it will say why.
+        return file
+    return status.st_dev, status.st_ino
 
 
 def _similar_file(name: str) -> str | None:

@@ -118,7 +118,8 @@ def _refuse(source: Source, start: int, begin: int) -> None:
 
 def _may_hide_declarations(text: str, start: int, end: int) -> bool:
     """With a `begin` missing or an `end` too many, a body seems to run on over what follows."""
-    return any(next(_words(text, word, start, end), None) for word in _DECLARATION_ONLY)
+    seen = filter(text[start:end].__contains__, _DECLARATION_ONLY)
+    return any(next(_words(text, word, start, end), None) for word in seen)
 
 
 def _is_whole_word(text: str, start: int, end: int) -> bool:

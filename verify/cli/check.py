@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 from verify.asl import cache_folder, load_program, read_sources
+from verify.asl.program import collector_paused
 from verify.cli.exits import Exit
 
 
@@ -30,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> Exit:
-    program = load_program(read_sources(arguments.sources), patches=read_sources(arguments.patch))
-    program.check_all(None if arguments.no_cache else cache_folder())
+    sources, patches = map(read_sources, (arguments.sources, arguments.patch))
+    with collector_paused():
+        program = load_program(sources, patches=patches)
+        program.check_all(None if arguments.no_cache else cache_folder())
     return Exit.OK

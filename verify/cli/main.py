@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import errno
+import gc
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -58,6 +60,10 @@ _SHORTAGES = (
 
 # Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
 RECURSION_LIMIT = 200_000
+
+
+# Searching all that was loaded for cycles, just before the process ends, only takes time.
+atexit.register(gc.freeze)
 
 
 def add_version_argument(parser: argparse.ArgumentParser) -> None:
