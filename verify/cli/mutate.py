@@ -69,7 +69,7 @@ def _chosen(arguments: argparse.Namespace, mutants: list[Mutant]) -> list[Mutant
 
 def _with_suspects(
     arguments: argparse.Namespace, plan: Plan, options: Options
-) -> dict[Mutant, list[Property]]:
+) -> dict[Mutant, dict[Property, float]]:
     mutants = find_mutants(plan, arguments.function, arguments.under)
     if not arguments.reached:
         mutants = _chosen(arguments, mutants)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, replace
+from functools import cache
 
 from verify import tuning
 from verify.commands.mutant_trial import Baseline, Trial
@@ -14,8 +15,9 @@ from verify.driver.scheduler import Scheduler
 from verify.driver.workers import Lost, Mishap
 from verify.mutation.judgement import Fate, Judgement, KeptRun
 from verify.mutation.mutants import Mutant
-from verify.mutation.reach import Site, depended_on
+from verify.mutation.reach import Site, call_depths, depended_on, entry_keys, in_contracts
 from verify.mutation.survey import Survey, survey
+from verify.results import Kind
 from verify.suite.declarations import Property
 
 
@@ -30,6 +32,8 @@ class Suspects:
             lambda n: survey(plan.units[near[n].encoding], near[n], sites, options), options
         )
         self._surveys: dict[Property, Survey] = {}
+        self._depths = cache(lambda encoding, keys: call_depths(plan.units[encoding], keys))
+        self._borrowed = cache(lambda stated: in_contracts(plan.units[stated.encoding], stated))
 
         async def take(number: int) -> None:
             found = await scheduler.submit(number, options.timeout + tuning.GRACE_SECONDS)
@@ -40,14 +44,25 @@ class Suspects:
         if scheduler.was_interrupted:
             raise KeyboardInterrupt
 
-    def of(self, mutant: Mutant) -> list[Property]:
+    def _remoteness(self, stated: Property, site: Site) -> float:
+        """A property is likelier to notice what is near its call, unless its statement borrows it."""
+        unit, encoding = self._plan.units[stated.encoding], stated.encoding
+        entries, is_same = entry_keys(unit, stated), stated.kind is Kind.SAME
+        own, other = (entries[:1], entries[1:]) if is_same else (entries, [])
+        is_borrowed = site in self._depths(encoding, frozenset(other))
+        is_borrowed = is_borrowed or site in self._borrowed(stated)
+        depth = self._depths(encoding, frozenset(own)).get(site, 0)
+        return (depth + 1) * (tuning.BORROWED_REMOTENESS if is_borrowed else 1)
+
+    def of(self, mutant: Mutant) -> dict[Property, float]:
+        """Each with a number that is smaller the likelier it is to notice the mutant."""
         site, surveys = Site.of(mutant), self._surveys
         near = (stated for stated in self._plan.selected if site in self._reach[stated])
-        return [
-            s
+        return {
+            s: self._remoteness(s, site) * (1 if s in surveys else tuning.UNSURVEYED_REMOTENESS)
             for s in near
             if s not in surveys or site in surveys[s].at_start or surveys[s].runs(mutant)
-        ]
+        }
 
     def is_run(self, mutant: Mutant) -> bool:
         """By the call of some property that has been surveyed."""
@@ -65,12 +80,12 @@ class _Campaign:
     def __init__(
         self,
         baseline: Baseline,
-        mutants: Mapping[Mutant, Sequence[Property]],
+        mutants: Mapping[Mutant, Mapping[Property, float]],
         seconds: Mapping[str, float],
     ) -> None:
         self._baseline, self._mutants, self._seconds = baseline, list(mutants), seconds
         numbers = {stated: number for number, stated in enumerate(baseline.plan.selected)}
-        self._suspects = [[numbers[each] for each in own] for own in mutants.values()]
+        self._suspects = [{numbers[s]: far for s, far in own.items()} for own in mutants.values()]
         self._kills: Counter[tuple[Site, str]] = Counter()
         self._runs: list[tuple[Site, KeptRun]] = []
         self._waiting = iter(range(len(mutants)))
@@ -85,8 +100,8 @@ class _Campaign:
         site, selected = Site.of(self._mutants[position]), self._baseline.plan.selected
 
         def cost(number: int) -> float:
-            name = selected[number].name
-            return (self._seconds[name] + 1) / (self._kills[site, name] + 1) ** 2
+            name, remoteness = selected[number].name, self._suspects[position][number]
+            return remoteness * (self._seconds[name] + 1) / (self._kills[site, name] + 1) ** 2
 
         # The rows of a table say alike, so each is less likely to notice than the last.
         rows, costs = Counter[object](), dict[int, float]()
@@ -120,7 +135,7 @@ class _Campaign:
 
 def judge_mutants(
     baseline: Baseline,
-    mutants: Mapping[Mutant, Sequence[Property]],
+    mutants: Mapping[Mutant, Mapping[Property, float]],
     seconds: Mapping[str, float],
     on_done: Callable[[Mutant, Judgement], object],
 ) -> tuple[dict[Mutant, Judgement], bool]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,10 +51,25 @@ def keys_in_contracts(unit: Unit, stated: Property) -> set[str]:
     return system.effects.of_nodes(filter(None, expressions)).calls
 
 
+def in_contracts(unit: Unit, stated: Property) -> set[Site]:
+    return sites_of(unit, keys_in_contracts(unit, stated))
+
+
 def depended_on(unit: Unit, stated: Property) -> set[Site]:
     entries = entry_keys(unit, stated)
     below = (unit.system.effects.of_function(key).calls for key in entries)
     return sites_of(unit, keys_in_contracts(unit, stated).union(entries, *below))
+
+
+def call_depths(unit: Unit, entries: Iterable[str]) -> dict[Site, int]:
+    """By how few calls each function is reached."""
+    depths, level = dict[str, int](), set(entries)
+    for depth in count():
+        depths |= dict.fromkeys(level, depth)
+        below = (unit.system.effects.direct(key).calls for key in level)
+        if not (level := set[str]().union(*below) - depths.keys()):
+            break
+    return {site: depths[key] for key in reversed(depths) for site in sites_of(unit, [key])}
 
 
 def _modelled(unit: Unit, stated: Property) -> set[Site]:

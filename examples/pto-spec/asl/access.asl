@@ -66,6 +66,24 @@ begin
     return RetireUnlessFaulted();
 end;
 
+// Bit 4 is set in a form that stores at the base, and clear in one that stores at the sum.
+func StatedUpdatingStore(instruction: bits(64), length_bits: integer {16,32,48,64})
+    => PTOInstructionExecutionStatus
+begin
+    BeginAttempt();
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !SourcesAreReady{15}(instruction[47:43, 35:31, 40:36]) then
+        return Reject(Fault_IllegalInstruction);
+    end;
+    let base = SourceValue(instruction[35:31]);
+    let sum = base + BorrowedIndex(instruction[40:36], instruction[42:41]);
+    Store(if instruction[4] == '1' then base else sum, AccessSize(instruction[29:28]),
+        SourceValue(instruction[47:43]));
+    if _LastFault != Fault_None then return PTOInstruction_Rejected; end;
+    Deliver(instruction[15:11], sum);
+    return Retire(48);
+end;
+
 pure func AccessOrder(acquire_release: bits(2)) => MemoryOrder
 begin
     let (acquires, releases) = (acquire_release[1] == '1', acquire_release[0] == '1');

@@ -83,3 +83,38 @@ begin
     Deliver('01010', _ReturnAddress);
     return Retire(32);
 end;
+
+pure func Satisfies(condition: ScalarCondition, a: Word, b: Word) => boolean
+begin
+    case condition of
+        when ScalarCondition_EQ => return Tested('000', a, b);
+        when ScalarCondition_NE => return Tested('001', a, b);
+        when ScalarCondition_LT => return Tested('100', a, b);
+        when ScalarCondition_GE => return Tested('101', a, b);
+        when ScalarCondition_LTU => return Tested('110', a, b);
+        when ScalarCondition_GEU => return Tested('111', a, b);
+        when ScalarCondition_Z => return Tested('000', a, Zeros{64});
+        when ScalarCondition_NZ => return Tested('001', a, Zeros{64});
+    end;
+end;
+
+func StatedJump(instruction: bits(64), length_bits: integer {16,32,48,64})
+    => PTOInstructionExecutionStatus
+begin
+    BeginAttempt();
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    _PC = _PC + SInt(instruction[11:7, 31:15]) * 2;
+    return PTOInstruction_Executed;
+end;
+
+func StatedIndirectJump(instruction: bits(64), length_bits: integer {16,32,48,64})
+    => PTOInstructionExecutionStatus
+begin
+    BeginAttempt();
+    if _SystemBlockTerminalPending then return Reject(Fault_BundleControl); end;
+    if !SourceIsReady(instruction[19:15]) then return Reject(Fault_IllegalInstruction); end;
+    let target = SourceValue(instruction[19:15]) + SInt(instruction[11:7, 31:25]) * 2;
+    if target[0] == '1' then return RejectAt(Fault_InstructionPC, target); end;
+    _PC = target;
+    return PTOInstruction_Executed;
+end;

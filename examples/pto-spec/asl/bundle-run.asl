@@ -88,3 +88,43 @@ begin
         assert IsPublished(48, 2, 0, StatedPadding(attributes[8:7], data_type));
     end;
 end;
+
+// A tile of 128 bytes that has `last` at its last valid place, and `x` at all others.
+func FillAlike(t: TileIndex, rows: integer {1, 4}, columns: integer {1, 4}, data_type: TileDataType,
+    x: Word, last: Word)
+begin
+    ConfigureTile(t, 128, rows, columns, rows, columns, data_type, TileLayout_RowMajor, TileLocation_Any);
+    for i = 0 to rows * columns - 1 do
+        WriteTileElement(t, (i DIVRM columns) as integer {0..3}, (i MOD columns) as integer {0..3},
+            if i == rows * columns - 1 then last else x);
+    end;
+end;
+
+// One operation on tiles of 4 by 4 elements of 64 bits, which have no place to spare.
+func RunOnFullTiles(mode: integer {0..2}, function: integer {0..31}, data_type: TileDataType,
+    x: Word, last: Word, y: Word)
+begin
+    var o = DefaultTileInstructionOperands();
+    (o.source0, o.source1, o.source2, o.destination0, o.scalar0) = (5, 17, 34, 48, y);
+    let line = if function < 16 then (4, 1) else (1, 4);
+    let other = if mode == 2 then line else (4, 4);
+    let made = if IsReduction(mode, function) then line else (4, 4);
+    if mode < 2 && function == 26 then
+        ConfigurePredicateTile(5, 128, 4, 4, 4, 4);
+        for i = 0 to 15 do WriteTilePredicateBit(5, i DIVRM 4, i MOD 4, x[i] == '1'); end;
+    else
+        FillAlike(5, 4, 4, data_type, x, last);
+    end;
+    FillAlike(17, other.item0, other.item1, data_type, y, y);
+    FillAlike(34, 4, 4, data_type, y, y);
+    if Compares(mode, function) then ConfigurePredicateTile(48, 128, 4, 4, 4, 4);
+    else FillAlike(48, made.item0, made.item1, data_type, y, y);
+    end;
+
+    let (status, -) = ExecuteTileInstructionWithoutTime(TileDecode_TEPL, CodeOf(mode, function), o);
+    assert status == TileExecution_Executed && IsComplete(48);
+    let flags = if IsReduction(mode, function) then InvalidIf(Signals(data_type, x) || Signals(data_type, last))
+        else if Compares(mode, function) then Compared(mode, o, 0, 0).item1 OR Compared(mode, o, 3, 3).item1
+        else StatedElement(mode, function, o, 0, 0).item1 OR StatedElement(mode, function, o, 3, 3).item1;
+    assert _SystemRegisters.core_state[36:32] == flags;
+end;

@@ -78,3 +78,95 @@ begin
     let cell = (column DIVRM wide) * (if layout == TileLayout_CUBE_N8 then down else 1) + row DIVRM high;
     return cell * high * wide + PlaceInCell(layout, data_type, row MOD high, column MOD wide);
 end;
+
+// The sizes of a CUBE tile, each 0 where there is no such tile or the size is too large.
+
+pure func StatedExtent(valid: integer {0..65535}, step: integer {1..65535}) => integer {0..65535}
+begin
+    return UpTo(65535, (if valid == 0 then 0 else ((valid - 1) DIVRM step + 1) * step))
+        as integer {0..65535};
+end;
+
+pure func HasCells(layout: TileLayout, data_type: TileDataType) => boolean
+begin
+    return IsCube(layout) && SuitsCube(data_type);
+end;
+
+pure func StatedStoredRows(layout: TileLayout, rows: integer {0..65535}, data_type: TileDataType)
+    => integer {0..65535}
+begin
+    if !HasCells(layout, data_type) then return 0; end;
+    let high = CellRows(layout, data_type);
+    let most = if layout == TileLayout_CUBE_N8 then 65535 else high;
+    return UpTo(most, CellsFor(layout, data_type, rows, 0).item0 * high) as integer {0..65535};
+end;
+
+pure func StatedStoredColumns(layout: TileLayout, columns: integer {0..65535}, data_type: TileDataType)
+    => integer {0..65535}
+begin
+    if !HasCells(layout, data_type) then return 0; end;
+    let across = CellsFor(layout, data_type, 0, columns).item1;
+    return UpTo(65535, across * CellColumns(layout, data_type)) as integer {0..65535};
+end;
+
+// K runs down the rows of N8, and along the columns of the others.
+pure func StatedKRepeat(layout: TileLayout, rows: integer {0..65535}, columns: integer {0..65535},
+    data_type: TileDataType) => integer {0..65535}
+begin
+    if !HasCells(layout, data_type) then return 0; end;
+    let cells = if layout == TileLayout_CUBE_N8
+        then TileCubeStorageRows(layout, rows, data_type) DIVRM CellRows(layout, data_type)
+        else TileCubeStorageColumns(layout, columns, data_type) DIVRM CellColumns(layout, data_type);
+    return cells as integer {0..65535};
+end;
+
+pure func StatedNRepeat(layout: TileLayout, columns: integer {0..65535}, data_type: TileDataType)
+    => integer {0..8192}
+begin
+    if !HasCells(layout, data_type) then return 0; end;
+    let cells = if layout == TileLayout_CUBE_N8 then UpTo(8191, WholeSteps(columns, 8)) else Min(columns, 1);
+    return cells as integer {0..8192};
+end;
+
+pure func StatedCells(layout: TileLayout, rows: integer {0..65535}, columns: integer {0..65535},
+    data_type: TileDataType) => integer {0..16384}
+begin
+    let cells: integer =
+        TileCubeKRepeat(layout, rows, columns, data_type) * TileCubeNRepeat(layout, columns, data_type);
+    return UpTo(16384, cells) as integer {0..16384};
+end;
+
+// The cast fails for a number between the two limits, which is a finding.
+readonly func StatedCubeElements(layout: TileLayout, rows: integer {0..65535},
+    columns: integer {0..65535}, data_type: TileDataType) => integer {0..16384}
+begin
+    let elements: integer =
+        TileCubeCellCount(layout, rows, columns, data_type) * (1024 DIV WidthOf(data_type));
+    return UpTo(PTO_MODEL_TILE_ELEMENTS, elements) as integer {0..16384};
+end;
+
+pure func StatedCubeBytes(layout: TileLayout, rows: integer {0..65535}, columns: integer {0..65535},
+    data_type: TileDataType) => integer {0..262144}
+begin
+    return UpTo(262144, 128 * TileCubeCellCount(layout, rows, columns, data_type)) as integer {0..262144};
+end;
+
+// All the sizes in its descriptor follow from its valid shape, which fits.
+readonly func HasCubeShape(tile: TileInfo) => boolean
+begin
+    let (layout, data_type) = (tile.layout, tile.data_type);
+    let (rows, columns) = (tile.valid_rows, tile.valid_columns);
+    return TileCubeDescriptorShapeLegal(tile.capacity_bytes, rows, columns, data_type, layout) &&
+        tile.rows == TileCubeStorageRows(layout, rows, data_type) &&
+        tile.columns == TileCubeStorageColumns(layout, columns, data_type) &&
+        tile.cube_k_repeat == TileCubeKRepeat(layout, rows, columns, data_type) &&
+        tile.cube_n_repeat == TileCubeNRepeat(layout, columns, data_type) &&
+        tile.cube_cell_count == TileCubeCellCount(layout, rows, columns, data_type) &&
+        tile.cube_storage_bytes == TileCubeRequiredBytes(layout, rows, columns, data_type);
+end;
+
+readonly func StatedCubeDescriptor(tile: TileInfo) => boolean
+begin
+    return tile.allocated && tile.storage_kind == TileStorage_Numeric &&
+        tile.location == TileLocation_Matrix && HasCubeShape(tile);
+end;

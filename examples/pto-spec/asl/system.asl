@@ -16,6 +16,18 @@ begin
     return _BundleActive && _BARG.block_type IN {BundleKind_Standard, BundleKind_Floating};
 end;
 
+func StatedTarget(value: Word)
+begin
+    if HasTarget() then _BARG.bpcn = value; else SetFault(Fault_BundleControl, _PC); end;
+end;
+
+func StatedFirstTarget(value: Word)
+begin
+    if HasTarget() && !_BundleCommitTargetSet then (_BARG.bpcn, _BundleCommitTargetSet) = (value, TRUE);
+    else SetFault(Fault_BundleControl, _PC);
+    end;
+end;
+
 func StatedLongSetcTgt(instruction: bits(64), length_bits: integer {16,32,48,64})
     => PTOInstructionExecutionStatus
 begin

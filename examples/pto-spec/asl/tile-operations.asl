@@ -213,6 +213,24 @@ begin
     return IsZero(SpareBits(data_type)) && !(divides && IsScalarInteger(data_type));
 end;
 
+// What the check of the data says, where the descriptors suit. Of the operations on two tiles, only
+// the maximum and the minimum check encodings.
+readonly func HasFitData(mode: integer, function: integer, o: TileInstructionOperands) => boolean
+begin
+    let (data_type, sources) = (OperatedType(mode, function, o), SourcesOf(mode, function));
+    let is_line = mode == 2 && sources == 2;
+    if (if mode == 2 then function MOD 16 == 8 else function IN {3, 4}) && IsScalarInteger(data_type) then
+        if mode == 1 then return IsDivisor(data_type, o.scalar0); end;
+        let axis = if function < 16 then TileAxis_Row else TileAxis_Column;
+        return if is_line then TileBroadcastPayloadNonzero(axis, o.source0, o.source1)
+            else TilePayloadNonzero(o.source1);
+    end;
+    if mode == 0 && function <= 10 then return TRUE; end;
+    return TileSourceEncodingsValid(o.source0) && (mode != 1 || IsEncoding(data_type, o.scalar0)) &&
+        (sources < 2 || TileSourceEncodingsValid(o.source1)) &&
+        (sources < 3 || TileSourceEncodingsValid(o.source2));
+end;
+
 pure func CodeOf(mode: integer, function: integer) => bits(12)
 begin
     return (32 * mode + function)[11:0];

@@ -25,6 +25,16 @@ properties:
       - [sh-pcr, SH-PCR, Relative, 0x707f, 0x1069]
       - [sw-pcr, SW-PCR, Relative, 0x707f, 0x2069]
 
+  - id: $form-stores
+    says: It makes one store, and unless that faults delivers the sum of its base and its index.
+    same: [ExecutePTOInstruction, StatedUpdatingStore]
+    from: any
+    requires: length_bits == 48 && (instruction AND 0x7fff07ff[63:0]) == ${match}[63:0]
+    each:
+      - [form, match]
+      - [hl-sh-upr, 0x5049002e]
+      - [hl-sw-upo, 0x6049003e]
+
   - id: $form-updates-atomically
     clause: PTO-$name-ADR-CONTRACT-001
     says: >-

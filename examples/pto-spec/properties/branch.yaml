@@ -108,3 +108,13 @@ properties:
     from: any
     requires: >-
       length_bits == 32 && (instruction AND 0xfff[63:0]) == 0x507[63:0] && instruction[31] == '0'
+
+  - id: $form-jumps
+    says: It goes to $base plus twice its signed immediate, and changes nothing else.
+    same: [ExecutePTOInstruction, $stated]
+    from: any
+    requires: length_bits == 32 && (instruction AND 0x707f[63:0]) == ${match}[63:0]
+    each:
+      - [form, stated, match, base]
+      - [j, StatedJump, 0x37, TPC]
+      - [jr, StatedIndirectJump, 0x6027, "its source, unless that is odd,"]

@@ -6,7 +6,9 @@ properties:
     call: TileCubeCellElementIndex
     from: any
     ensures: >-
-      SuitsCube(data_type) && result == PlaceInCell(layout, data_type, inner_row, inner_column) &&
+      HasCells(layout, data_type) && inner_row < CellRows(layout, data_type) &&
+      inner_column < CellColumns(layout, data_type) &&
+      result == PlaceInCell(layout, data_type, inner_row, inner_column) &&
       result * WidthOf(data_type) < 1024
 
   - id: cube-rejects-before-effects
@@ -49,6 +51,15 @@ properties:
       IsCube(layout) && SuitsCube(data_type) && inner_row < CellRows(layout, data_type) &&
       inner_column < CellColumns(layout, data_type)
 
+  - id: cube-tiles-need-a-shape-and-room
+    clause: PTO-CUBE-CELL-STATE-001
+    says: A CUBE tile is configured just if it is a matrix operand with a legal shape, and has room.
+    call: ConfigureCubeTileForMask
+    from: any
+    ensures: >-
+      result == old(location == TileLocation_Matrix && HasRoom(index, capacity_bytes, allocation_mask) &&
+        TileCubeDescriptorShapeLegal(capacity_bytes, valid_rows, valid_columns, data_type, layout))
+
   - id: cube-shapes-are-those-that-fit
     clause: PTO-CUBE-CELL-STATE-001
     says: A shape of up to 256 by 64 is accepted just if its type suits and its CELLs fit the capacity.
@@ -64,7 +75,7 @@ properties:
     call: TileCubePayloadIndex
     from: any
     requires: tile.valid_rows <= 256 && column < 64
-    ensures: result == PlaceInCube(tile, row, column)
+    ensures: row < tile.rows && column < tile.columns && result == PlaceInCube(tile, row, column)
 
   - id: a-new-cube-tile-is-as-it-was-asked-for
     clause: PTO-CUBE-CELL-STATE-001

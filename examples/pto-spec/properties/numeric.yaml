@@ -76,3 +76,17 @@ properties:
       destination_type == TileDataType_E8M0 &&
       source_type IN {TileDataType_FP16, TileDataType_BF16, TileDataType_FP32}
     ensures: ConvertsAs(result, StatedE8M0(AsBinary32(source_type, value), control))
+
+  - id: $form-computes
+    says: >-
+      It takes two FP64 or FP32 sources, delivers the result, records the flags and retires. It
+      changes nothing else.
+    same: [ExecutePTOInstruction, StatedFloatBinary]
+    from: any
+    requires: length_bits == 32 && (instruction AND 0xf800707f[63:0]) == ${match}[63:0]
+    each:
+      - [form, match]
+      - [fadd, 0x4b]
+      - [fsub, 0x104b]
+      - [fmax, 0x605b]
+      - [fmin, 0x705b]

@@ -11,6 +11,18 @@ properties:
     ensures: >-
       (!result || IsZero(pe_mask) || other != shared_id) ==> unchanged(_SharedTiles[[UInt(other)]])
 
+  - id: shared-update-keeps-its-books
+    clause: PTO-B-IOS-SHARED-STATE-001
+    says: >-
+      The first update allocates the register for its PEs. Each marks its PEs as initialised, and the
+      one that completes them defines the tile, and publishes it if it is asked to.
+    call: AtomicUpdateSharedTileWithPublication
+    from: any
+    ensures: >-
+      result == old(SharedTileUpdateCompatible(shared_id, tile, pe_mask)) &&
+      (IsZero(pe_mask) || (tile.allocated && (result ==>
+        IsUpdated(SharedTileRecord(shared_id), old(SharedTileRecord(shared_id)), tile, pe_mask, publish))))
+
   - id: shared-publication-is-separate
     clause: PTO-B-IOS-SHARED-STATE-001
     says: An update that is not asked to publish does not publish.

@@ -79,6 +79,84 @@ properties:
       - [trowsum, TROWSUM, 2, 0, encoding, source0, IsEncoding, an illegal encoding]
       - [tdiv, TDIV, 0, 3, divisor, source1, IsDivisor, an integer zero]
 
+  - id: $name-refuses-just-unfit-data
+    clause: PTO-$NAME-CONTRACT-001
+    says: Where the descriptors suit, it runs just if its encodings and its divisors are legal.
+    call: ExecuteTileInstructionWithoutTime
+    from: any
+    requires: >-
+      family == TileDecode_TEPL && code == CodeOf($mode, $function) && CapacityIsSound() &&
+      _LastFault == Fault_None && AreNumeric($mode, $function, operands)
+    ensures: >-
+      old(Takes($mode, $function, operands) && IsArithmetic(OperatedType($mode, $function, operands))) ==>
+        (result.item0 == TileExecution_Executed) == old(HasFitData($mode, $function, operands))
+    each:
+      - [name, NAME, mode, function]
+      - [tadd, TADD, 0, 0]
+      - [tdiv, TDIV, 0, 3]
+      - [trem, TREM, 0, 4]
+      - [tmax, TMAX, 0, 11]
+      - [tmin, TMIN, 0, 12]
+      - [tcmp, TCMP, 0, 13]
+      - [tabs, TABS, 0, 15]
+      - [tfma, TFMA, 0, 28]
+      - [tdivs, TDIVS, 1, 3]
+      - [trems, TREMS, 1, 4]
+      - [tcmps, TCMPS, 1, 13]
+      - [trowsum, TROWSUM, 2, 0]
+      - [tcolexpanddiv, TCOLEXPANDDIV, 2, 24]
+
+  - id: $name-fills-a-whole-$type-tile
+    clause: PTO-$NAME-CONTRACT-001
+    says: It also runs where every place is valid, and raises just the flags of its elements.
+    safe: RunOnFullTiles
+    from: init
+    requires: mode == $mode && function == $function && data_type == TileDataType_$TYPE
+    each:
+      - [name, NAME, mode, function, type, TYPE]
+      - [tsub, TSUB, 0, 1, s64, S64]
+      - [tcmp, TCMP, 0, 13, fp64, FP64]
+      - [texp, TEXP, 0, 18, fp64, FP64]
+      - [trelu, TRELU, 0, 23, fp64, FP64]
+      - [tsel, TSEL, 0, 26, s64, S64]
+      - [tfma, TFMA, 0, 28, fp64, FP64]
+      - [tmaxs, TMAXS, 1, 11, fp64, FP64]
+      - [tcmps, TCMPS, 1, 13, fp64, FP64]
+      - [tsels, TSELS, 1, 26, s64, S64]
+      - [texpands, TEXPANDS, 1, 27, s64, S64]
+      - [trowmax, TROWMAX, 2, 1, fp64, FP64]
+      - [tcolsum, TCOLSUM, 2, 16, s64, S64]
+      - [trowexpandmax, TROWEXPANDMAX, 2, 9, fp64, FP64]
+      - [tcolexpandadd, TCOLEXPANDADD, 2, 21, s64, S64]
+
+  - id: $name-asserts-its-check
+    says: Called with operands that its check refuses, the loop fails.
+    call: $loop
+    from: any
+    ensures: old($check)
+    each:
+      - [name, loop, check]
+      - [tadd, ExecuteTileBinary, "_Tiles[[source_left]].allocated && _Tiles[[source_right]].allocated &&
+          TileShapesMatch(_Tiles[[source_left]], _Tiles[[source_right]]) &&
+          TileShapesMatch(_Tiles[[destination]], _Tiles[[source_left]])"]
+      - [tabs, ExecuteTileUnary,
+         "_Tiles[[source]].allocated && TileShapesMatch(_Tiles[[destination]], _Tiles[[source]])"]
+      - [tcmp, ExecuteTileCompare,
+         "TileOperandsLegal_ExecuteTileCompare(destination, source_left, source_right, comparison)"]
+      - [tsel, ExecuteTileSelect,
+         "TileOperandsLegal_ExecuteTileSelect(destination, mask, source_true, source_false)"]
+      - [tfma, TFMA, "TileOperandsLegal_TFMA(destination, source_left, source_right, addend)"]
+      - [tadds, ExecuteTileScalar, "TileOperandsLegal_ExecuteTileScalar(op, destination, source, scalar)"]
+      - [tcmps, ExecuteTileCompareScalar,
+         "TileOperandsLegal_ExecuteTileCompareScalar(destination, source, scalar, comparison)"]
+      - [tsels, ExecuteTileSelectScalar,
+         "TileOperandsLegal_ExecuteTileSelectScalar(destination, mask, source_true, scalar_false)"]
+      - [texpands, ExecuteTileFillScalar, "TileOperandsLegal_ExecuteTileFillScalar(destination, scalar)"]
+      - [trowsum, ExecuteTileReduction,
+         "TileOperandsLegal_ExecuteTileReduction(operation, axis, destination, source)"]
+      - [trowexpand, ExecuteTileExpand,
+         "TileOperandsLegal_ExecuteTileExpand(op, axis, destination, source, broadcast_source)"]
+
   - id: tadd-adds-packed-$type
     clause: PTO-TADD-CONTRACT-001
     says: In a packed tile of any shape, each valid element of the result is the sum.
