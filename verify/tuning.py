@@ -330,6 +330,7 @@ MAX_FORM_CALLS = 100_000  # With known arguments. More come from a recursion.
 HARMLESSNESS_SHARE = 0.25  # A mutant that is not shown to be harmless is still tried.
 SURVEY_WORK = 4  # A claim that takes more to encode is about most of the program.
 LIKELIEST_SUSPECTS = 12  # If none of them notices a mutant, it may well be harmless.
+FIRST_GLANCES_SECONDS, GLANCE_SHARE = 6, 0.3  # Most are noticed by then, and by a quick one.
 BORROWED_REMOTENESS = 4  # Both sides of the claim then change alike, unless the change fails.
 UNSURVEYED_REMOTENESS = 8  # A claim about so much code seldom turns on any one statement.
 MUTANT_TURNS = 6  # The time-outs that a trial can spend on one property, with its lemmas.

@@ -47,7 +47,8 @@ class Trial:
         self._options = replace(baseline.options, jobs=0, deadline=inf)
         self._open, self._budget = list(suspects), Budget(inf)
         self._found: list[KeptRun] = []
-        self._unit = cache(self._load)
+        self._glanced: set[Property] = set()
+        self._unit, self._revisions = cache(self._load), cache(self._compared)
         self._prover = cache(self._new_prover)
 
     def judge(self, runs: Sequence[KeptRun]) -> Judgement:
@@ -63,13 +64,15 @@ class Trial:
             self._unit(self._home())  # It may still be one that the checker refuses.
         likeliest = self._suspects[: tuning.LIKELIEST_SUSPECTS]
         others = self._suspects[tuning.LIKELIEST_SUSPECTS :]
-        if noticed := self._by_short_runs(runs, likeliest):
+        if noticed := self._by_short_runs(runs, likeliest, tuning.FIRST_GLANCES_SECONDS):
             return noticed
         if self._is_harmless(in_callers=False):
             return Judgement(Fate.HARMLESS)
+        if noticed := self._by_short_runs((), likeliest):
+            return noticed
         if others and self._is_harmless(in_callers=True):  # That costs less than they all would.
             return Judgement(Fate.HARMLESS, reason="no caller can tell")
-        if noticed := self._by_short_runs((), others):
+        if noticed := self._by_short_runs(runs, others):
             return noticed
         with self._budget.timing("proofs"):
             judgement = self._by_proof()
@@ -94,6 +97,10 @@ class Trial:
         suite = replace(self._baseline.suite, properties=tuple(own))
         plan = bind_plan(suite, own, {encoding: Inputs(sources, patches)}, self._options.cache)
         return plan.units[encoding]
+
+    def _compared(self, encoding: str) -> Revisions:
+        old, new = self._baseline.plan.units[encoding], self._unit(encoding)
+        return Revisions(old.system.program, new.system.program)
 
     def _new_prover(self, encoding: str) -> Prover:
         unit = self._unit(encoding)
@@ -122,9 +129,9 @@ class Trial:
             return Goal(0)
         return replayer.replay(claim, trace, tuning.QUICK_FUEL).met & Goal.DECISIVE
 
-    def _by_replay(self, runs: Sequence[KeptRun]) -> Judgement | None:
+    def _by_replay(self, runs: Sequence[KeptRun], some: Sequence[Property]) -> Judgement | None:
         for run in runs:
-            for stated in [each for each in self._open if each.encoding == run.encoding]:
+            for stated in [s for s in some if s.encoding == run.encoding and s in self._open]:
                 if met := self._replayed(run, stated):
                     is_failing = Goal.ILL_DEFINED in met
                     verdict = Verdict.ILL_DEFINED if is_failing else stated.kind.with_trace
@@ -132,17 +139,26 @@ class Trial:
                         return noticed
         return None
 
-    def _by_short_runs(self, runs: Sequence[KeptRun], some: Sequence[Property]) -> Judgement | None:
+    def _by_short_runs(
+        self, runs: Sequence[KeptRun], some: Sequence[Property], seconds: float = inf
+    ) -> Judgement | None:
         # Those errors are in the initial state, as a proof will say.
         with suppress(DynamicError, OutOfFuel), self._budget.timing("short runs"):
-            return self._by_replay(runs) or self._by_short_search(some)
+            return self._by_replay(runs, some) or self._by_short_search(some, seconds)
         return None
 
-    def _by_short_search(self, some: Sequence[Property]) -> Judgement | None:
-        for stated in [each for each in some if each in self._open]:
-            pipeline = self._prover(stated.encoding).pipeline
-            glance = Obligation(stated.encoding, Name(Role.PROPERTY, stated.id), aim=Aim.GLANCE)
+    def _by_short_search(self, some: Sequence[Property], seconds: float) -> Judgement | None:
+        """One that is cut short by the `seconds`, of which each gets a share, can be made again."""
+        ends, share = self._budget.used + seconds, seconds * tuning.GLANCE_SHARE
+        for stated in [each for each in some if each in self._open and each not in self._glanced]:
+            if self._budget.used > ends:
+                break
+            pipeline, name = self._prover(stated.encoding).pipeline, Name(Role.PROPERTY, stated.id)
+            limit = share if share < self._options.timeout else None
+            glance = Obligation(stated.encoding, name, aim=Aim.GLANCE, seconds=limit)
             decision = pipeline.scheduler.finish(pipeline.discharge(glance))
+            if limit is None or decision.is_lasting:
+                self._glanced.add(stated)
             self._keep(stated, decision)
             if decision.certificate.traces and (noticed := self._settle(stated, decision.verdict)):
                 return noticed
@@ -182,7 +198,7 @@ class Trial:
         """Each function that must be proved alike; None for one of which that would not do."""
         for encoding in dict.fromkeys(stated.encoding for stated in self._suspects):
             old, new = self._baseline.plan.units[encoding], self._unit(encoding)
-            revisions = Revisions(old.system.program, new.system.program)
+            revisions = self._revisions(encoding)
             keys = [name.text for name in sorted(revisions.edited) if name.is_function]
             if in_callers:
                 own = [stated for stated in self._suspects if stated.encoding == encoding]

@@ -45,7 +45,7 @@ class Suspects:
             raise KeyboardInterrupt
 
     def _remoteness(self, stated: Property, site: Site) -> float:
-        """A property is likelier to notice what is near its call, unless its statement borrows it."""
+        """A property notices best what is near its call, unless its statement borrows it."""
         unit, encoding = self._plan.units[stated.encoding], stated.encoding
         entries, is_same = entry_keys(unit, stated), stated.kind is Kind.SAME
         own, other = (entries[:1], entries[1:]) if is_same else (entries, [])

@@ -136,3 +136,14 @@ begin
     Deliver(instruction[15:11], quotient);
     return Retire(48);
 end;
+
+pure func SizeOfSigned(x: Word) => Word
+begin
+    return if x[63] == '1' then Zeros{64} - x else x;
+end;
+
+pure func StatedWideProduct(a: Word, b: Word) => DoubleWord
+begin
+    let size = MultiplyWideUnsigned(SizeOfSigned(a), SizeOfSigned(b));
+    return if a[63] == b[63] then size else Zeros{128} - size;
+end;

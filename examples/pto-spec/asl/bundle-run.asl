@@ -50,8 +50,7 @@ func RunBundle(mode: integer {0..2}, function: integer {0..31}, data_type: TileD
     third: Contents, scalar: Word)
 begin
     let (sources, compares) = (SourcesOf(mode, function), Compares(mode, function));
-    var o = DefaultTileInstructionOperands();
-    (o.source0, o.source1, o.source2, o.destination0, o.scalar0) = (5, 17, 34, 48, scalar);
+    var o = Bound(48, 5, 17, 34, scalar);
     o.comparison = ComparisonOf(attributes[11:9]);
     let (rows, columns) = if function < 16 then (2, 1) else (1, 3);
     if mode == 2 && function MOD 16 == 4 then Fill(5, rows, columns, data_type, first);
@@ -104,8 +103,7 @@ end;
 func RunOnFullTiles(mode: integer {0..2}, function: integer {0..31}, data_type: TileDataType,
     x: Word, last: Word, y: Word)
 begin
-    var o = DefaultTileInstructionOperands();
-    (o.source0, o.source1, o.source2, o.destination0, o.scalar0) = (5, 17, 34, 48, y);
+    let o = Bound(48, 5, 17, 34, y);
     let line = if function < 16 then (4, 1) else (1, 4);
     let other = if mode == 2 then line else (4, 4);
     let made = if IsReduction(mode, function) then line else (4, 4);
@@ -127,4 +125,20 @@ begin
         else if Compares(mode, function) then Compared(mode, o, 0, 0).item1 OR Compared(mode, o, 3, 3).item1
         else StatedElement(mode, function, o, 0, 0).item1 OR StatedElement(mode, function, o, 3, 3).item1;
     assert _SystemRegisters.core_state[36:32] == flags;
+end;
+
+// A predicate of 2 by 3 places in one of 4 by 4, with any contents before it is padded.
+func PadPredicate(pad: TilePadValue, before: bits(16), were_defined: bits(16))
+begin
+    ConfigurePredicateTile(0, 128, 4, 4, 2, 3);
+    (_Tiles[[0]].payload[[0]][7:0], _Tiles[[0]].payload[[1]][7:0]) = (before[7:0], before[15:8]);
+    _Tiles[[0]].defined_elements[15:0] = were_defined;
+    _Tiles[[0]] = PredicateTileWithPadding(_Tiles[[0]], pad);
+    for i = 0 to 15 do
+        let (r, c) = (i DIVRM 4, i MOD 4);
+        let is_valid = IsValidPlace(0, r, c);
+        assert PredicateAt(0, r, c) == (if is_valid then before[i] == '1' else pad == TilePad_Max);
+        assert _Tiles[[0]].defined_elements[i] ==
+            (if is_valid then were_defined[i] else BitOf(pad != TilePad_Null));
+    end;
 end;

@@ -11,6 +11,12 @@ begin
     return if value > most then 0 else value;
 end;
 
+pure func StatedSize(code: integer {1..12})
+    => integer {128,256,512,1024,2048,4096,8192,16384,32768,65536,131072,262144}
+begin
+    return (64 << code) as integer {128,256,512,1024,2048,4096,8192,16384,32768,65536,131072,262144};
+end;
+
 readonly func StatedCapacityLimit() => integer {0..262144}
 begin
     return UInt(_SystemRegisters.tile_capacity) as integer {0..262144};

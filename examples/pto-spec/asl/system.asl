@@ -16,6 +16,19 @@ begin
     return _BundleActive && _BARG.block_type IN {BundleKind_Standard, BundleKind_Floating};
 end;
 
+readonly func MayStandHere(operation: ScalarOperation) => boolean
+begin
+    if _SystemBlockTerminalPending then return FALSE; end;
+    if IsCommitConditionSetter(operation) then return MaySetCondition(); end;
+    if IsSystemBlockScalarOperation(operation) then return IsInSystemBody(); end;
+    case operation of
+        when ScalarOperation_SETC_TGT => return HasTarget();
+        when ScalarOperation_C_SETC_TGT => return HasTarget() && !_BundleCommitTargetSet;
+        when ScalarOperation_LSRGET => return _BundleActive && _BundleBodyActive;
+        otherwise => return TRUE;
+    end;
+end;
+
 func StatedTarget(value: Word)
 begin
     if HasTarget() then _BARG.bpcn = value; else SetFault(Fault_BundleControl, _PC); end;

@@ -61,6 +61,11 @@ begin
     return mode < 2 && function == 13;
 end;
 
+pure func Divides(mode: integer, function: integer) => boolean
+begin
+    return if mode == 2 then function MOD 16 == 8 else function IN {3, 4};
+end;
+
 // A result, with the status flags that it raises.
 type Outcome of (Word, bits(5));
 
@@ -209,26 +214,42 @@ end;
 readonly func ChecksNoData(mode: integer, function: integer, o: TileInstructionOperands) => boolean
 begin
     let data_type = OperatedType(mode, function, o);
-    let divides = if mode == 2 then function MOD 16 == 8 else function IN {3, 4};
-    return IsZero(SpareBits(data_type)) && !(divides && IsScalarInteger(data_type));
+    return IsZero(SpareBits(data_type)) && !(Divides(mode, function) && IsScalarInteger(data_type));
 end;
 
-// What the check of the data says, where the descriptors suit. Of the operations on two tiles, only
-// the maximum and the minimum check encodings.
+pure func Bound(target: TileIndex, first: TileIndex, second: TileIndex, third: TileIndex, scalar: Word)
+    => TileInstructionOperands
+begin
+    var o = DefaultTileInstructionOperands();
+    (o.destination0, o.source0, o.source1, o.source2, o.scalar0) = (target, first, second, third, scalar);
+    return o;
+end;
+
+// What only moves or masks bits checks no encoding, and nor does the arithmetic of two tiles.
+pure func ChecksEncodings(mode: integer, function: integer, data_type: TileDataType) => boolean
+begin
+    case mode of
+        when 0 => return function == 13 || (function > 10 && function != 26 && IsFloat(data_type));
+        when 1 => return !(function IN {6..8, 26, 27});
+        when 2 => return function MOD 16 != 4;
+    end;
+end;
+
+// Where the descriptors suit.
 readonly func HasFitData(mode: integer, function: integer, o: TileInstructionOperands) => boolean
 begin
     let (data_type, sources) = (OperatedType(mode, function, o), SourcesOf(mode, function));
-    let is_line = mode == 2 && sources == 2;
-    if (if mode == 2 then function MOD 16 == 8 else function IN {3, 4}) && IsScalarInteger(data_type) then
-        if mode == 1 then return IsDivisor(data_type, o.scalar0); end;
-        let axis = if function < 16 then TileAxis_Row else TileAxis_Column;
-        return if is_line then TileBroadcastPayloadNonzero(axis, o.source0, o.source1)
-            else TilePayloadNonzero(o.source1);
+    let are_encodings = !ChecksEncodings(mode, function, data_type) ||
+        (TileSourceEncodingsValid(o.source0) && (mode != 1 || IsEncoding(data_type, o.scalar0)) &&
+         (sources < 2 || TileSourceEncodingsValid(o.source1)) &&
+         (sources < 3 || TileSourceEncodingsValid(o.source2)));
+    if !are_encodings || !Divides(mode, function) || IsFloat(data_type) then return are_encodings; end;
+    case mode of
+        when 0 => return TilePayloadNonzero(o.source1);
+        when 1 => return IsDivisor(data_type, o.scalar0);
+        when 2 => return TileBroadcastPayloadNonzero(
+            if function < 16 then TileAxis_Row else TileAxis_Column, o.source0, o.source1);
     end;
-    if mode == 0 && function <= 10 then return TRUE; end;
-    return TileSourceEncodingsValid(o.source0) && (mode != 1 || IsEncoding(data_type, o.scalar0)) &&
-        (sources < 2 || TileSourceEncodingsValid(o.source1)) &&
-        (sources < 3 || TileSourceEncodingsValid(o.source2));
 end;
 
 pure func CodeOf(mode: integer, function: integer) => bits(12)

@@ -24,6 +24,7 @@ properties:
       - [types-of-one-tile, TileUnaryDataTypeSupported, "UnaryTakes(operation, data_type)"]
       - [types-of-expdif, TileExpandExpdifTypePairLegal, "IsCommonFloat(source_type) &&
           (destination_type == source_type || destination_type == TileDataType_FP32)"]
+      - [closed-operations, TileBinaryUsesClosedElementwiseContract, "TRUE"]
       - [exact-operations, TileUnaryUsesClosedElementwiseContract, IsExact(operation)]
       - [special-functions, TileUnaryUsesSFUElementwiseContract, "!IsExact(operation)"]
       - [relations, TileCompareBoolean, "Relates(comparison, left_less && !equal, equal) ||
@@ -56,6 +57,8 @@ properties:
       - [compatible-descriptors, SharedTileDescriptorsCompatible, "DescribeOneTile(left, right)"]
       - [compatible-updates, SharedTileUpdateCompatible, "MayShare(shared_id, tile, pe_mask)"]
       - [undefined-shared-words, UndefinedSharedTileWord, "element[63:0] XOR ZeroExtend{64}(shared_id)"]
+      - [wide-products, MultiplyWideUnsigned, "(UInt(left) * UInt(right))[127:0]"]
+      - [places-of-operations, ScalarOperationApplicable, MayStandHere(operation)]
       - [conditions, ConditionHolds, "Satisfies(condition, left, right)"]
       - [float-type-codes, ScalarFPSourceTypeCode,
          "if source_type[1] == '0' then ZeroExtend{5}(source_type) else Ones{5}"]
@@ -88,6 +91,7 @@ properties:
       - [rank-of-an-element, TileFloatingOrderKey, StatedOrderKey]
       - [infinities, TileFloatingUnaryInfinityEncoding, StatedInfinity]
       - [operations-on-one-word, TileUnaryValue, StatedOnWord]
+      - [bytes-of-a-size-code, TileSizeCodeBytes, StatedSize]
       - [capacity-limit, TileCapacityLimitBytes, StatedCapacityLimit]
       - [elements-of-a-capacity, TileLogicalElementCapacity, StatedElementCount]
       - [packed-elements-of-a-capacity, PackedTileLogicalCapacity, StatedElementCount]
@@ -116,6 +120,7 @@ properties:
       - [elements-of-a-cube-tile, TileCubeStorageElements, StatedCubeElements]
       - [bytes-of-a-cube-tile, TileCubeRequiredBytes, StatedCubeBytes]
       - [legal-cube-descriptors, TileCubeDescriptorLegal, StatedCubeDescriptor]
+      - [signed-wide-products, MultiplyWideSigned, StatedWideProduct]
       - [float-results, NormalizeScalarFPResult, StatedFloatResult]
       - [setting-the-target, SetCommitTarget, StatedTarget]
       - [setting-the-target-once, SetCompressedCommitTarget, StatedFirstTarget]

@@ -79,32 +79,50 @@ properties:
       - [trowsum, TROWSUM, 2, 0, encoding, source0, IsEncoding, an illegal encoding]
       - [tdiv, TDIV, 0, 3, divisor, source1, IsDivisor, an integer zero]
 
-  - id: $name-refuses-just-unfit-data
+  - id: $name-refuses-just-unfit-operands
     clause: PTO-$NAME-CONTRACT-001
-    says: Where the descriptors suit, it runs just if its encodings and its divisors are legal.
-    call: ExecuteTileInstructionWithoutTime
+    says: Its check passes just if the descriptors suit, and the encodings and divisors are legal.
+    call: TileOperandsLegal_$loop
     from: any
     requires: >-
-      family == TileDecode_TEPL && code == CodeOf($mode, $function) && CapacityIsSound() &&
-      _LastFault == Fault_None && AreNumeric($mode, $function, operands)
+      $fixed && CapacityIsSound() && AreNumeric($mode, $function, Bound(destination, $sources))
     ensures: >-
-      old(Takes($mode, $function, operands) && IsArithmetic(OperatedType($mode, $function, operands))) ==>
-        (result.item0 == TileExecution_Executed) == old(HasFitData($mode, $function, operands))
+      result == (Takes($mode, $function, Bound(destination, $sources)) &&
+        $types(OperatedType($mode, $function, Bound(destination, $sources))) &&
+        HasFitData($mode, $function, Bound(destination, $sources)))
     each:
-      - [name, NAME, mode, function]
-      - [tadd, TADD, 0, 0]
-      - [tdiv, TDIV, 0, 3]
-      - [trem, TREM, 0, 4]
-      - [tmax, TMAX, 0, 11]
-      - [tmin, TMIN, 0, 12]
-      - [tcmp, TCMP, 0, 13]
-      - [tabs, TABS, 0, 15]
-      - [tfma, TFMA, 0, 28]
-      - [tdivs, TDIVS, 1, 3]
-      - [trems, TREMS, 1, 4]
-      - [tcmps, TCMPS, 1, 13]
-      - [trowsum, TROWSUM, 2, 0]
-      - [tcolexpanddiv, TCOLEXPANDDIV, 2, 24]
+      - [name, NAME, mode, function, types, loop, fixed, sources]
+      - [tadd, TADD, 0, 0, IsArithmetic, ExecuteTileBinary, op == TileBinary_ADD,
+         &two "source_left, source_right, 0, Zeros{64}"]
+      - [tdiv, TDIV, 0, 3, IsArithmetic, ExecuteTileBinary, op == TileBinary_DIV, *two]
+      - [trem, TREM, 0, 4, IsArithmetic, ExecuteTileBinary, op == TileBinary_REM, *two]
+      - [tmax, TMAX, 0, 11, IsArithmetic, ExecuteTileBinary, op == TileBinary_MAX, *two]
+      - [tmin, TMIN, 0, 12, IsArithmetic, ExecuteTileBinary, op == TileBinary_MIN, *two]
+      - [tcmp, TCMP, 0, 13, IsArithmetic, ExecuteTileCompare, "TRUE", *two]
+      - [tabs, TABS, 0, 15, IsArithmetic, ExecuteTileUnary, op == TileUnary_ABS,
+         &one "source, 0, 0, Zeros{64}"]
+      - [tsel, TSEL, 0, 26, IsArithmetic, ExecuteTileSelect, "TRUE",
+         "mask, source_true, source_false, Zeros{64}"]
+      - [tfma, TFMA, 0, 28, IsArithmetic, TFMA, "TRUE", "source_left, source_right, addend, Zeros{64}"]
+      - [tdivs, TDIVS, 1, 3, IsArithmetic, ExecuteTileScalar, op == TileBinary_DIV,
+         &scalar "source, 0, 0, scalar"]
+      - [trems, TREMS, 1, 4, IsArithmetic, ExecuteTileScalar, op == TileBinary_REM, *scalar]
+      - [tands, TANDS, 1, 6, IsScalarInteger, ExecuteTileScalar, op == TileBinary_AND, *scalar]
+      - [tcmps, TCMPS, 1, 13, IsArithmetic, ExecuteTileCompareScalar, "TRUE", *scalar]
+      - [tsels, TSELS, 1, 26, IsArithmetic, ExecuteTileSelectScalar, "TRUE",
+         "mask, source_true, 0, scalar_false"]
+      - [texpands, TEXPANDS, 1, 27, IsArithmetic, ExecuteTileFillScalar, "TRUE", "0, 0, 0, scalar"]
+      - [trowsum, TROWSUM, 2, 0, IsArithmetic, ExecuteTileReduction,
+         operation == TileReduction_SUM && axis == TileAxis_Row, *one]
+      - [tcolargmax, TCOLARGMAX, 2, 28, IsCommon, ExecuteTileReduction,
+         operation == TileReduction_ARGMAX && axis == TileAxis_Column, *one]
+      - [trowexpand, TROWEXPAND, 2, 4, IsArithmetic, ExecuteTileExpand,
+         operation == TileExpand_COPY && axis == TileAxis_Row && source == broadcast_source, *one]
+      - [trowexpandexpdif, TROWEXPANDEXPDIF, 2, 11, IsCommonFloat, ExecuteTileExpand,
+         operation == TileExpand_EXPDIF && axis == TileAxis_Row,
+         &line "source, broadcast_source, 0, Zeros{64}"]
+      - [tcolexpanddiv, TCOLEXPANDDIV, 2, 24, IsArithmetic, ExecuteTileExpand,
+         operation == TileExpand_DIV && axis == TileAxis_Column, *line]
 
   - id: $name-fills-a-whole-$type-tile
     clause: PTO-$NAME-CONTRACT-001
@@ -128,6 +146,12 @@ properties:
       - [tcolsum, TCOLSUM, 2, 16, s64, S64]
       - [trowexpandmax, TROWEXPANDMAX, 2, 9, fp64, FP64]
       - [tcolexpandadd, TCOLEXPANDADD, 2, 21, s64, S64]
+
+  - id: predicates-are-padded
+    clause: PTO-TCMP-CONTRACT-001
+    says: In a small predicate, padding is set just for Max, and is defined unless it is Null.
+    safe: PadPredicate
+    from: init
 
   - id: $name-asserts-its-check
     says: Called with operands that its check refuses, the loop fails.
