@@ -84,12 +84,19 @@ def test_a_noticed_mutant_makes_prove_fail(mutate, workspace):
 def test_an_earlier_counterexample_spares_the_solver(mutate, monkeypatch):
     replay = trial.Trial._by_replay
 
-    def marked(self, runs):
-        found = replay(self, runs)
+    def marked(self, runs, some):
+        found = replay(self, runs, some)
         return found and trial.replace(found, reason="by replay")
 
     monkeypatch.setattr(trial.Trial, "_by_replay", marked)
     assert mutate("--function", "Fill")[0].out.count("by replay") >= 2
+
+
+def test_the_property_nearest_to_a_change_is_tried_first(mutate):
+    exact = "{call: Room, from: any, ensures: 'result == Max(3 - level, -5)'}"
+    _, mutants = mutate("--function", "Room", room=exact)
+    noticing = {each["property"] for each in mutants if each["fate"] == "noticed"}
+    assert len(noticing) == 1 and noticing.pop().endswith("/room")
 
 
 def test_a_function_that_no_property_uses(mutate):
