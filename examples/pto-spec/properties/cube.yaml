@@ -77,6 +77,22 @@ properties:
     requires: tile.valid_rows <= 256 && column < 64
     ensures: row < tile.rows && column < tile.columns && result == PlaceInCube(tile, row, column)
 
+  - id: every-place-of-a-cube-tile-is-mapped
+    clause: PTO-CUBE-CELL-STATE-001
+    says: The mapping fails for no place of a legal CUBE tile of up to 256 by 64.
+    safe: TileCubePayloadIndex
+    from: any
+    requires: >-
+      CapacityIsSound() && tile.valid_rows <= 256 && tile.valid_columns <= 64 && HasCubeShape(tile) &&
+      row < tile.rows && column < tile.columns
+
+  - id: configuring-a-small-cube-tile-never-fails
+    clause: PTO-CUBE-CELL-STATE-001
+    says: A shape of up to 256 by 64 is configured or refused, with no dynamic error.
+    safe: ConfigureCubeTileForMask
+    from: any
+    requires: CapacityIsSound() && valid_rows <= 256 && valid_columns <= 64
+
   - id: a-new-cube-tile-is-as-it-was-asked-for
     clause: PTO-CUBE-CELL-STATE-001
     says: A CUBE tile that is configured is a matrix operand with that shape, and no defined element.
