@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -12,6 +11,7 @@ from math import floor, inf, log2
 from verify import tuning
 from verify.commands.equiv_impact import Impacts
 from verify.counterexample.revisions import ENCODING, counterexample
+from verify.counterexample.trace import Trace
 from verify.driver.meanings import Meanings
 from verify.driver.obligation import Decision, Obligation, Shown, Topic, summed
 from verify.driver.options import DEFAULT_TIMEOUT, Options
@@ -28,6 +28,7 @@ from verify.search.certifying import Found, as_found
 from verify.search.differences import decide_difference, plainest
 from verify.search.outcomes import Open, Witness
 from verify.search.precedents import Precedent, precedent
+from verify.smt.tactics import Tactic
 
 _HINT = "state `same` for its two versions in a suite, which can have `requires` and summaries"
 _LATE_HINT = "raise --timeout"
@@ -40,7 +41,6 @@ class RevisionTopic(Topic):
     def __init__(self, revisions: Revisions, options: Options) -> None:
         self.theory = RevisionTheory(revisions)
         self._growths = [each.text for each in revisions.widening.growths]
-        self._precedents = deque[Precedent](maxlen=tuning.MAX_PRECEDENTS)  # one for each worker
         self.meanings = [Meanings(each, options) for each in (revisions.old, revisions.new)]
 
     def meaning(self, obligation: Obligation) -> object:
@@ -48,11 +48,15 @@ class RevisionTopic(Topic):
         given = sorted(name.subject for name in obligation.given)
         return sides, given, obligation.is_shown, self._growths
 
+    def discharge(self, obligation: Obligation, options: Options) -> Decision:
+        if (obligation.seconds or inf) < tuning.MIN_RECURRENCE_SECONDS:
+            options = replace(options, without=(*options.without, Tactic.RECURRENCES))
+        return super().discharge(obligation, options)
+
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
-        end = decide_difference(conditions, self._precedents)
+        end = decide_difference(conditions, obligation.hints or ())
         if isinstance(end, Witness):
             trace = plainest(conditions, end.replay) if obligation.is_shown else end.replay.trace
-            self._precedents += [precedent(conditions, trace)] if trace.start else []
             return Found.of([trace])
         # No suite is at hand, to which a hint could add a summary or a loop invariant.
         if isinstance(end, Open):
@@ -83,6 +87,7 @@ class _Comparison:
         programs = revisions.old, revisions.new
         self._widths = list(map(CallerWidths, programs, revisions.effects))
         self.decisions: dict[str, Decision] = {}
+        self._precedents: dict[str, Precedent] = {}
         self._spent: dict[str, float] = {}  # the most seconds that each has been given
         allowed = tuning.COMPARISON_TIMEOUTS * max(options.timeout, DEFAULT_TIMEOUT)
         self._started = time.monotonic()
@@ -126,8 +131,16 @@ class _Comparison:
     def _record(self, key: str, decision: Decision) -> None:
         earlier = self.decisions.get(key, Decision()).timings
         self.decisions[key] = replace(decision, timings=summed(earlier, decision.timings))
+        for trace in filter(None, map(Trace.from_json, decision.certificate.traces[:1])):
+            self._precedents[key] = precedent(self._revisions.new.function(key).arguments, trace)
         if self._is_final(key):
             self.on_settled(key)
+
+    def _precedents_for(self, key: str) -> list[Precedent]:
+        """The most promising last: those of its callees, and of these the outermost."""
+        callees = self._revisions.callees
+        keys = sorted(self._precedents, key=lambda x: x in callees(key) and len(callees(x)) + 1)
+        return [self._precedents[each] for each in keys[-tuning.MAX_PRECEDENTS :]]
 
     async def _try(self, key: str, seconds: float) -> None:
         revisions, theory, name = self._revisions, self.topic.theory, Name(Role.SAME, key)
@@ -143,6 +156,7 @@ class _Comparison:
         self._spent[key], is_shown = seconds, key in self._named or not self._named
         limit = seconds if seconds < self._options.timeout else None
         obligation = Obligation(ENCODING, name, self._alike(key), seconds=limit, is_shown=is_shown)
+        obligation = replace(obligation, hints=self._precedents_for(key))
         old, new = (each.of(key) for each in self._widths)
         widths = sorted({*old, *new}) if old and new else []
         decision = await at_each_width(self.pipeline, obligation, widths)

@@ -19,8 +19,9 @@ from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Proof, Query
 from verify.kernel.conditions import Conditions
 from verify.kernel.theory import Rejected
+from verify.search.guards import runs_past_guards
 from verify.search.outcomes import Open, Witness
-from verify.search.precedents import Neighbourhood, Precedent
+from verify.search.precedents import Neighbourhood, Precedent, precedent
 from verify.search.slicing import heavy_callees
 from verify.search.strategy import Search
 from verify.search.values import Values
@@ -46,9 +47,21 @@ def decide_difference(
         found = found or search.sampler.find(Goal.DECISIVE, tuning.DIFFERENCE_RUNS_SHARE * seconds)
         if precedents and not found:
             found = Neighbourhood(conditions, precedents).find(tuning.VARIATIONS_SHARE * seconds)
-        if found:
+        if found := found or _past_guards(conditions, seconds):
             return Witness(found)
     return _by_its_one_run(conditions) or search.decide(Goal.DECISIVE)
+
+
+def _past_guards(conditions: Conditions, seconds: float) -> Replay | None:
+    budget, parameters = conditions.portfolio.budget, conditions.conjecture.claim.parameters
+    ends = budget.used + tuning.GUARDS_SHARE * seconds
+    for replay in runs_past_guards(conditions, tuning.GUARD_SHARE * seconds, ends):
+        if replay.met & Goal.DECISIVE:
+            return replay
+        near = Neighbourhood(conditions, [precedent(parameters, replay.trace)])
+        if Goal.COMPLETION in replay.met and (found := near.find(tuning.SEED_SHARE * seconds)):
+            return found
+    return None
 
 
 def _variables(conditions: Conditions) -> list[str]:

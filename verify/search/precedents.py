@@ -11,7 +11,9 @@ from random import Random
 from typing import Any
 
 from verify import tuning
+from verify.core.nodes import Local
 from verify.core.shapes import Shape, fits
+from verify.core.types import ArrayType
 from verify.core.values import SparseArray, Value
 from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Goal, Trace
@@ -22,8 +24,8 @@ from verify.search.values import Values, constants_in, fitting_values
 Precedent = dict[str, Value]
 
 
-def precedent(conditions: Conditions, trace: Trace) -> Precedent:
-    names = (each.name for each in conditions.conjecture.claim.parameters)
+def precedent(parameters: Sequence[Local], trace: Trace) -> Precedent:
+    names = (each.name for each in parameters)
     return {**(trace.start or {}), **dict(zip(names, trace.arguments, strict=True))}
 
 
@@ -48,9 +50,12 @@ class Neighbourhood:
             {n: x for n, x in each.items() if n not in self._shapes or fits(x, self._shapes[n])}
             for each in precedents
         )
-        self._precedents = [each for each in fitting if each.keys() & self._shapes.keys()]
+        self._precedents = [each for each in fitting if self._is_relevant(each)]
         self._kept: list[Precedent] = []
         self._seen: set[Hashable] = set()
+
+    def _is_relevant(self, given: Precedent) -> bool:
+        return bool(given.keys() & self._shapes.keys()) or any(map(_is_record, given.values()))
 
     def find(self, seconds: float) -> Replay | None:
         ends, idle = self._budget.used + seconds, 0
@@ -68,12 +73,30 @@ class Neighbourhood:
     def _inputs(self) -> Iterator[Precedent]:
         for each in self._precedents[::-1]:
             yield {name: self._spread(value) for name, value in each.items()}
+            yield from self._transplants(each)
         while self._kept:
             self._values.begin_run()
             given = dict(self._random.choice(self._kept[-self._random.choice((1, 3, 0)) :]))
             for _ in range(self._random.choice((1, 1, 2, 4))):
                 self._vary(given)
             yield given
+
+    def _transplants(self, given: Precedent) -> Iterator[Precedent]:
+        """A callee's record argument is often the element of an array that its caller picks."""
+        records = [x for name, x in given.items() if name not in self._shapes and _is_record(x)]
+        lacking = [x.name for x in self._claim.parameters if type(given.get(x.name)) is not int]
+        for name, shape in self._shapes.items():
+            is_array = isinstance(shape.type, ArrayType)
+            own = [each for each in records if is_array and fits(each, shape.element)]
+            if not 0 < len(own) < shape.size:
+                continue
+            array = given.get(name) or self._replayer.read(self._replayer.declared, name)
+            assert isinstance(array, SparseArray)
+            placed = dict(enumerate(own, shape.size - len(own)))
+            filled = SparseArray(array.length, array.default, {**array.items, **placed})
+            orders = [self._random.choices(list(placed), k=len(lacking)) for _ in own * 2]
+            for indices in (placed, *orders):
+                yield {**given, name: filled, **dict(zip(lacking, indices, strict=False))}
 
     def _spread(self, value: Value) -> Value:
         """Every element is then as well-formed as one, whichever the arguments pick."""
@@ -89,7 +112,9 @@ class Neighbourhood:
             given.pop(random.choice(arguments), None)
             return
         names = [name for name in self._shapes if name in given or name in other]
-        name = random.choice(names if random.random() < 0.8 else list(self._shapes))
+        if not self._shapes:
+            return
+        name = random.choice(names if names and random.random() < 0.8 else list(self._shapes))
         donor = self._spread(other[name]) if name in other and random.random() < 0.5 else None
         if name not in given and donor is not None:
             given[name] = donor
@@ -130,6 +155,10 @@ class Neighbourhood:
             names = (each.name for each in claim.parameters)
             self._kept.append(start | dict(zip(names, arguments, strict=True)))
         return replay
+
+
+def _is_record(value: Value) -> bool:
+    return isinstance(value, dict)
 
 
 def _weight(value: Value) -> int:

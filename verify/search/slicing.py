@@ -5,7 +5,7 @@ from __future__ import annotations
 from verify import tuning
 from verify.claims.probe import Guarded
 from verify.core.nodes import Function, GlobalRef, Unchanged
-from verify.core.types import ArrayType, BitsType, RecordType
+from verify.core.types import ArrayType, BitsType, RecordType, TupleType
 from verify.core.walk import walk
 from verify.kernel.certificate import Abstraction
 from verify.kernel.conditions import Conditions
@@ -30,6 +30,18 @@ def heavy_callees(conjecture: Conjecture) -> frozenset[str]:
         callees = callees - {decoder, *system.effects.of_function(decoder).calls}
     heavy = (key for key in callees if system.weights.of_function(key) >= lightest)
     return frozenset(heavy)
+
+
+def data_functions(conjecture: Conjecture) -> frozenset[str]:
+    """The heavy callees that compute a word, on which the way through the code seldom depends."""
+    system = conjecture.replayer.system
+
+    def makes_data(function: Function) -> bool:
+        result = function.result
+        first = result.items[0] if isinstance(result, TupleType) and result.items else result
+        return isinstance(first, BitsType) and not system.effects.of_function(function.key).writes
+
+    return frozenset(k for k in heavy_callees(conjecture) if makes_data(system.program.function(k)))
 
 
 def element_functions(system: System, executor: Execution) -> frozenset[str]:

@@ -1,0 +1,88 @@
+"""Inputs that get past the checks at the top of a function, which chance seldom finds.
+
+The solver sees only the first pass of each loop, which is cheap. A concrete run shows the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from verify import tuning
+from verify.core.types import BoolType
+from verify.counterexample.replay import Replay
+from verify.counterexample.trace import Goal
+from verify.kernel.certificate import Abstraction, Query
+from verify.kernel.conditions import Conditions
+from verify.kernel.transition_system import TransitionSystem
+from verify.search.models import trace_in
+from verify.search.slicing import data_functions
+from verify.smt.budget import OutOfWork
+from verify.smt.logic import all_of, and_, implies, not_
+from verify.smt.portfolio import Sat
+from verify.smt.terms import TRUE, Term
+from verify.source import Span
+from verify.symbolic.log import Assumption, Choice, Entry, Gap, Log, Nested, is_failure
+from verify.symbolic.values import Unsupported
+
+
+class _Shortcut:
+    """A run in which each loop stops after one pass. A check must really stop there."""
+
+    def __init__(self, conditions: Conditions) -> None:
+        conjecture = conditions.conjecture
+        functions = map(conjecture.replayer.system.program.function, conjecture.footprint.bodies)
+        self._checks = [each.span for each in functions if isinstance(each.result, BoolType)]
+        self.completes = cache(self._completes)
+
+    def _is_in_check(self, span: Span) -> bool:
+        return any(x.source is span.source and x.start <= span.start < x.end for x in self._checks)
+
+    def _passes(self, entry: Entry) -> Term:
+        if isinstance(entry, Nested):
+            return TRUE if entry.aside else implies(entry.condition, self.completes(entry.log))
+        if isinstance(entry, Assumption):
+            return entry.condition
+        if isinstance(entry, Choice) or (
+            isinstance(entry, Gap) and not self._is_in_check(entry.span)
+        ):
+            return TRUE
+        return not_(entry.condition)
+
+    def _completes(self, log: Log) -> Term:
+        return all_of(map(self._passes, log.entries))
+
+
+def _questions(conditions: Conditions, system: TransitionSystem) -> Iterator[Term]:
+    """That both complete, and that one fails where the other completes."""
+    old, new = (call.log for call in system.probe(0).calls)
+    completes, exist = _Shortcut(conditions).completes, system.arguments.exist
+    yield and_(exist, and_(completes(old), completes(new)))
+    for failing, other in (old, new), (new, old):
+        yield and_(exist, and_(failing.stops(is_failure), completes(other)))
+
+
+def runs_past_guards(conditions: Conditions, work: float, ends: float) -> Iterator[Replay]:
+    """Of the two functions of a comparison.
+
+    The encoding and each question get that much work. None is asked once `ends` seconds are used.
+    """
+    portfolio, conjecture, system = conditions.portfolio, conditions.conjecture, None
+    first_passes = Abstraction(hidden=data_functions(conjecture), unroll=1)
+    with suppress(OutOfWork, Unsupported), portfolio.budget.briefly(work):
+        conditions.formula(Goal.DECISIVE, 0, Query(first_passes), is_step=False)
+        system = conditions.system(first_passes, is_step=False)
+    if system is None or system.executor.is_exact:  # The whole comparison is then no harder.
+        return
+    for question in _questions(conditions, system):
+        if portfolio.budget.used > ends:
+            return
+        answer = None
+        with suppress(OutOfWork), portfolio.budget.briefly(work):
+            answer = portfolio.solve(question, tuning.GUARD_EFFORT)
+        if isinstance(answer, Sat):
+            with portfolio.budget.timing("concrete runs"):
+                trace = trace_in(system, answer.model, 0)
+                run = conjecture.replayer.replay(conjecture.claim, trace, tuning.GUARDED_RUN_FUEL)
+            yield run
