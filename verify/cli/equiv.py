@@ -61,11 +61,17 @@ def _config(settings: Sequence[str]) -> dict[str, Source]:
 def _revisions(arguments: argparse.Namespace, later: ExitStack) -> Revisions:
     preset, config = PTO if arguments.pto else Layout(), _config(arguments.config)
     layout = Layout([*preset.sources, *arguments.source], [*preset.generators, *arguments.generate])
+    copies = later.enter_context(ExitStack())
     read = partial(
-        revision_sources, layout=layout, repository=arguments.repo, note=reporting.note, later=later
+        revision_sources,
+        layout=layout,
+        repository=arguments.repo,
+        note=reporting.note,
+        later=copies,
     )
     with ThreadPoolExecutor(arguments.jobs) as pool:  # They wait for git and the generators.
         sides = list(pool.map(read, (arguments.old, arguments.new)))
+    later.enter_context(ThreadPoolExecutor(1)).submit(copies.close)
     # A common folder may hold the very file that is being compared.
     compared = {os.path.realpath(source.path) for side in sides for source in side}
     common = [s for s in read_sources(arguments.common) if os.path.realpath(s.path) not in compared]

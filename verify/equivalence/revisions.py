@@ -10,7 +10,7 @@ from typing import Any, cast
 from verify import tuning
 from verify.asl.lexer import Tokens
 from verify.core.effects import EffectAnalysis
-from verify.core.fingerprint import digest, signature_digest, survey_function, survey_global
+from verify.core.fingerprint import digest, survey_function, survey_global
 from verify.core.nodes import Function, Global, Literal
 from verify.core.program import Program
 from verify.core.types import IntType
@@ -185,9 +185,11 @@ class Revisions:
         return is_edited and _words(self.old.function(key)) != _words(self.new.function(key))
 
     def has_new_signature(self, key: str) -> bool:
-        before, after = (program.function(key) for program in self.widened)
-        uses_changed = mentions(before.arguments, before.result) & self.affected
-        return bool(uses_changed) or signature_digest(before) != signature_digest(after)
+        functions = (program.function(key) for program in (self.old, self.new))
+        before, after = ((each.arguments, each.result) for each in functions)
+        if self.widening.growths:  # Widening the bodies too would take seconds.
+            before, after = self.widening.old.renamed(before), self.widening.new.renamed(after)
+        return bool(mentions(*before) & self.affected) or digest(*before) != digest(*after)
 
     @cached_property
     def reshaped_variables(self) -> list[str]:

@@ -31,6 +31,7 @@ class Bitwuzla:
             return Reply(Status.UNKNOWN)
         options = bitwuzla.Options()
         options.set(bitwuzla.Option.PRODUCE_MODELS, True)
+        options.set(bitwuzla.Option.PREPROCESS, not script.is_small)
         parser = bitwuzla.Parser(bitwuzla.TermManager(), options)
         polls, most, deadline = (
             count(1),
