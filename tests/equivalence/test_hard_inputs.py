@@ -1,6 +1,13 @@
-"""Differences behind checks that chance does not pass, in loops too long to unroll."""
+"""Functions that are too hard for the solver alone."""
+
+from types import SimpleNamespace
 
 from tests.equivalence.test_equiv import equiv, function
+from verify import tuning
+from verify.commands.equiv import RevisionTopic
+from verify.driver.obligation import Decision
+from verify.driver.options import DEFAULT_TIMEOUT
+from verify.driver.scheduler import Pending, Scheduler
 from verify.search.outcomes import Open
 from verify.search.strategy import Search
 
@@ -28,6 +35,31 @@ def test_a_run_goes_on_from_an_input_that_the_solver_has_got_past_the_checks(tmp
     monkeypatch.setattr(Search, "decide", no_search)
     _, results = equiv(tmp_path, BUFFERS + summing(1), BUFFERS + summing(2))
     assert results["Sum"]["verdict"] == "refuted"
+
+
+def test_a_chain_of_hard_functions_keeps_to_the_time_of_the_whole(tmp_path, monkeypatch):
+    clock, given = [0.0], []
+
+    def slowly(topic, obligation, options):
+        given.append(obligation.seconds or options.timeout)
+        clock[0] += given[-1]
+        return Decision(reason="time ran out", hint="raise --timeout", timings={"x": given[-1]})
+
+    def chain(step):
+        callers = (function(f"return F{i}(n) + {step};", name=f"F{i + 1}") for i in range(3))
+        return function(f"return {step};", name="F0") + "".join(callers)
+
+    monkeypatch.setattr(RevisionTopic, "discharge", slowly)
+    monkeypatch.setattr("verify.commands.equiv.time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(Scheduler, "submit", at_once)
+    equiv(tmp_path, chain(1), chain(2), "--jobs", 4)
+    assert len(given) > 4 and sum(given) <= tuning.COMPARISON_TIMEOUTS * DEFAULT_TIMEOUT
+
+
+def at_once(scheduler, job, seconds):
+    pending = Pending()
+    pending.value.append(scheduler._work(job))
+    return pending
 
 
 def test_a_callees_record_is_tried_as_an_element_that_its_caller_picks(tmp_path, monkeypatch):

@@ -76,6 +76,11 @@ def comparable(revisions: Revisions) -> list[str]:
     return [key for key in changed if not revisions.has_new_signature(key)]
 
 
+def _rounded(seconds: float) -> float:
+    """Down to one of a few values, since the cache tells limits apart."""
+    return 2.0 ** (floor(2 * log2(seconds + 0.1)) / 2)
+
+
 class _Comparison:
     """It goes over the functions in rounds, so that a hard one keeps no other waiting."""
 
@@ -171,6 +176,9 @@ class _Comparison:
         once = self.pipeline.scheduler.once
         for pending in [once(self._in_round, each, seconds) for each in sorted(self.below(key))]:
             await pending
+        if not self._named:  # Waiting for callees may have used up the time that was shared out.
+            left = _rounded(max(0.0, self._ends - time.monotonic()))
+            seconds = min(seconds, max(left, tuning.FIRST_COMPARISON_SECONDS))
         if not self._is_final(key):
             await self._try(key, 0 if self.is_caller(key) and self.open_callees(key) else seconds)
 
@@ -182,7 +190,7 @@ class _Comparison:
         return min(1.0, max(tuning.MIN_PACE, spent / waited)) if is_telling else 1.0
 
     def _share(self, keys: Iterable[str], part: float) -> float:
-        """Of the time that is left, for each that needs it. It is rounded, for the cache's sake."""
+        """Of the time that is left, for each that needs it."""
         options = self._options
         count = sum(
             not (self._is_final(key) or self.is_caller(key) or self._spent.get(key) == inf)
@@ -192,7 +200,7 @@ class _Comparison:
         left *= self._pace()
         if self._named:
             return options.timeout
-        return min(options.timeout, 2.0 ** (floor(2 * log2(left * part / (count or 1) + 0.1)) / 2))
+        return min(options.timeout, _rounded(left * part / (count or 1)))
 
     async def _callers(self, keys: Iterable[str]) -> None:
         """They share a little time, the smallest first, since one may hide the difference."""
