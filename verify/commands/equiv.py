@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from math import floor, inf, log2
+from math import floor, inf, log2, pow
 
 from verify import tuning
 from verify.commands.equiv_impact import Impacts
@@ -78,7 +78,7 @@ def comparable(revisions: Revisions) -> list[str]:
 
 def _rounded(seconds: float) -> float:
     """Down to one of a few values, since the cache tells limits apart."""
-    return 2.0 ** (floor(2 * log2(seconds + 0.1)) / 2)
+    return pow(2.0, floor(2 * log2(seconds + 0.1)) / 2)
 
 
 class _Comparison:
