@@ -29,7 +29,7 @@ from verify.files import write_text
 _FILE_NAME = "checked-functions"
 _MOST_ENTRIES = 100_000
 _DIGEST_BYTES = 16
-# Splitting finds the words three times as fast as a regular expression does.
+# Splitting finds the words twice as fast as a regular expression does.
 _ONLY_WORDS = str.maketrans(dict.fromkeys(punctuation.replace("_", ""), " "))
 
 # A type or a global, or the name that some functions share.

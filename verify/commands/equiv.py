@@ -160,8 +160,10 @@ class _Comparison:
             return None
         self._spent[key], is_shown = seconds, key in self._named or not self._named
         limit = seconds if seconds < self._options.timeout else None
-        obligation = Obligation(ENCODING, name, self._alike(key), seconds=limit, is_shown=is_shown)
-        obligation = replace(obligation, hints=self._precedents_for(key))
+        alike, hints = self._alike(key), self._precedents_for(key)
+        obligation = Obligation(
+            ENCODING, name, alike, seconds=limit, is_shown=is_shown, hints=hints
+        )
         old, new = (each.of(key) for each in self._widths)
         widths = sorted({*old, *new}) if old and new else []
         decision = await at_each_width(self.pipeline, obligation, widths)
