@@ -82,12 +82,59 @@ def test_a_revision_is_compared_with_the_files_as_they_are(checkout, tmp_path, m
         (["HEAD~1", "HEAD", "--source", "src"], "HEAD~1 has no src"),
         (["HEAD~1", "HEAD", "--generate", "echo no >&2; exit 4"], "exits with 4 in HEAD~1\n  no"),
         (["HEAD~1", "HEAD"], "other.asl:1:1"),
+        (["HEAD~1", "HEAD", "--source", "{top}/asl"], "asl is not inside HEAD~1"),
+        (["HEAD~1:{top}/asl", "HEAD:{top}/asl"], "asl is not inside HEAD~1"),
+        ([".", "../spec", "--source", "../spec/asl"], "asl is not inside ."),
         (["HEAD:asl", "HEAD:asl", "--config", "K"], "--config takes NAME=VALUE"),
     ],
 )
 def test_bad_input_names_its_cause(checkout, monkeypatch, capsys, words, message):
     monkeypatch.chdir(checkout)
-    assert main(["equiv", *words]) == 2
+    assert main(["equiv", *(word.format(top=checkout) for word in words)]) == 2
+    assert message in capsys.readouterr().err
+
+
+def commit_twice(top, path):
+    """The function in that file differs between the two commits."""
+    (top / path).parent.mkdir(parents=True, exist_ok=True)
+    for value in "12":
+        (top / path).write_text(function(f"return {value};", name="G"))
+        git(top, "add", ".")
+        git(top, "commit", "-qm", value)
+
+
+def test_a_path_with_a_dot_is_from_the_current_folder(checkout, tmp_path, monkeypatch):
+    commit_twice(checkout, "inner/asl/g.asl")
+    monkeypatch.chdir(checkout / "inner")
+    code, results = verdicts(tmp_path, "equiv", "HEAD~1:./asl", "HEAD:./asl", "--jobs", 1)
+    assert (code, results["G"]["verdict"]) == (1, "refuted")
+
+
+def test_a_hook_of_another_repository_does_not_replace_the_named_one(
+    checkout, tmp_path, monkeypatch
+):
+    git(tmp_path, "clone", "-q", checkout, "other")
+    git(tmp_path / "other", "commit", "-qm", "nothing", "--allow-empty")
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "other/.git"))
+    code, results = verdicts(tmp_path, "equiv", "HEAD~1", "HEAD", "--repo", checkout, *LAYOUT)
+    assert (code, results["F"]["verdict"]) == (1, "refuted")
+
+
+@pytest.mark.parametrize(
+    ("target", "code", "message"),
+    [
+        ("real", 1, ""),
+        ("{top}/real", 2, "HEAD~1:link/g.asl is a link to the files as they are now"),
+        ("{top}/../shared", 0, "HEAD~1:link/s.asl is a link out of the repository"),
+    ],
+)
+def test_a_link_out_of_a_revision_is_told(checkout, monkeypatch, capsys, target, code, message):
+    (checkout.parent / "shared").mkdir()
+    (checkout.parent / "shared/s.asl").write_text(function("return 0;"))
+    (checkout / "link").symlink_to(target.format(top=checkout))
+    commit_twice(checkout, "real/g.asl")
+    monkeypatch.chdir(checkout)
+    assert main(["equiv", "HEAD~1:link", "HEAD:link", "--jobs", "1"]) == code
     assert message in capsys.readouterr().err
 
 

@@ -11,6 +11,7 @@ import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,6 +22,7 @@ from verify.source import Source
 
 _SHOWN_LINES = 12
 _SUBMODULE = "160000"
+_CHOOSING_A_REPOSITORY = "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,20 @@ class Layout:
 PTO = Layout(["asl"], ["./scripts/generate-asl-decoders"])
 
 
+def _environment(repository: Path | None) -> dict[str, str]:
+    """A hook has variables that would lead git away from a repository that the user names."""
+    unwanted = () if repository is None else _CHOOSING_A_REPOSITORY
+    return {key: value for key, value in os.environ.items() if key not in unwanted}
+
+
 def _git(
-    folder: Path, *words: str, environment: Mapping[str, str] | None = None
+    folder: Path, *words: str, environment: Mapping[str, str]
 ) -> subprocess.CompletedProcess[str]:
     command = ["git", "-C", str(folder), "-c", "core.splitIndex=false", *words]
     try:
         return subprocess.run(
             command,
-            env={**os.environ, **(environment or {})},
+            env=environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -55,23 +63,38 @@ def _tail(text: str) -> str:
     return "".join(f"\n  {line}" for line in text.strip().splitlines()[-_SHOWN_LINES:])
 
 
-def _tree(repository: Path, name: str) -> tuple[Path, str]:
+def _tree(repository: Path, name: str, environment: Mapping[str, str]) -> tuple[Path, str]:
     """The checkout's top folder, and the tree that the name stands for."""
-    top = _git(repository, "rev-parse", "--show-toplevel")
+    rev_parse = partial(_git, repository, "rev-parse", environment=environment)
+    top = rev_parse("--show-toplevel")
     if top.returncode:  # It may be bare.
-        top = _git(repository, "rev-parse", "--absolute-git-dir")
+        top = rev_parse("--absolute-git-dir")
     if top.returncode:
         raise InputError(f"cannot find a git checkout at {repository}:{_tail(top.stderr)}")
-    tree = _git(repository, "rev-parse", "--verify", "--end-of-options", f"{name}^{{tree}}")
+    tree = rev_parse("--verify", "--end-of-options", f"{name}^{{tree}}")
     if tree.returncode:
         hint = "a shallow clone may need `git fetch --deepen 1`"
         raise InputError(f"`{name}` is no file, folder or revision of {repository}", hint=hint)
     return Path(top.stdout.removesuffix("\n")), tree.stdout.strip()
 
 
-def _export(top: Path, tree: str, copy: Path) -> tuple[list[str], list[str]]:
+def _from_top(path: str, repository: Path, environment: Mapping[str, str]) -> str:
+    """As in git, one that starts with `./` or `../` is from the current folder."""
+    if path.partition("/")[0] not in (os.curdir, os.pardir):
+        return path
+    prefix = _git(repository, "rev-parse", "--show-prefix", environment=environment).stdout
+    return os.path.normpath(prefix.removesuffix("\n") + path)
+
+
+def _export(
+    top: Path, tree: str, copy: Path, environment: Mapping[str, str]
+) -> tuple[list[str], list[str]]:
     """Gives the files that git could not write, and the submodules, which stay empty."""
-    index = {"GIT_INDEX_FILE": str(copy.with_name("index")), "GIT_WORK_TREE": str(copy)}
+    index = {
+        **environment,
+        "GIT_INDEX_FILE": str(copy.with_name("index")),
+        "GIT_WORK_TREE": str(copy),
+    }
     copy.mkdir()
     read = _git(top, "read-tree", tree, environment=index)
     if read.returncode:
@@ -114,6 +137,10 @@ def _generated(command: str, copy: Path, name: str) -> Source:
 
 def _read(layout: Layout, top: Path, name: str) -> list[Source]:
     for path in layout.sources:
+        # Both revisions would read the same files, and so seem alike.
+        if os.path.isabs(path) or Path(os.path.normpath(path)).parts[:1] == (os.pardir,):
+            hint = "give its path from the top folder, or use --with for what both revisions share"
+            raise InputError(f"{path} is not inside {name}", hint=hint)
         if not os.path.lexists(top / path):
             raise InputError(f"{name} has no {path}")
     return read_sources([top / path for path in layout.sources] or [top])
@@ -150,11 +177,14 @@ def revision_sources(
         _copy(top := Path(name), copy)
     else:
         name, _, inner = name.partition(":")
-        layout = Layout([*layout.sources, *filter(None, [inner])], layout.generators)
-        top, tree = _tree(repository or Path(), name)
-        _account_for(*_export(top, tree, copy), layout, copy, name, note)
+        folder, environment = repository or Path(), _environment(repository)
+        top, tree = _tree(folder, name, environment)
+        own = [_from_top(inner, folder, environment)] if inner else []
+        layout = Layout([*layout.sources, *own], layout.generators)
+        _account_for(*_export(top, tree, copy, environment), layout, copy, name, note)
     printed = [_generated(command, copy, name) for command in layout.generators]
     sources = _read(layout, copy, name)
+    _account_for_links(sources, copy, top, name, note)
     for source in sources:
         if source.path.startswith(f"{copy}{os.sep}"):
             inner = os.path.relpath(source.path, copy)
@@ -167,7 +197,7 @@ def _is_revision(name: str) -> bool:
     if "\0" in name or (is_asl_file(name) and ":" not in name):
         return False
     try:
-        _tree(Path(), name.partition(":")[0])
+        _tree(Path(), name.partition(":")[0], os.environ)
     except InputError:
         return not {"~", "^"}.isdisjoint(name[1:])
     return True
@@ -191,3 +221,18 @@ def _account_for(
             note(f"git cannot read {name}:{path}, so the generators run without it")
     for path in filter(is_source, submodules):
         note(f"{name}:{path} is a submodule, which is not read; give its files with --with")
+
+
+def _account_for_links(
+    sources: Sequence[Source], copy: Path, top: Path, name: str, note: Callable[[str], object]
+) -> None:
+    """A link that leads out of the copy gives today's text, whatever the revision."""
+    outside = [each.path for each in sources if not is_inside(each.path, copy)]
+    for path in outside:
+        if is_inside(path, top):
+            linked = f"{name}:{os.path.relpath(path, copy)}"
+            message = f"{linked} is a link to the files as they are now, and not to the revision's"
+            raise InputError(message, hint="name the link's target with --source")
+    for path in outside[:1]:
+        linked = f"{name}:{os.path.relpath(path, copy)}"
+        note(f"{linked} is a link out of the repository, so it is read as it is now")
