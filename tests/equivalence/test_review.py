@@ -1,6 +1,7 @@
 """What a reviewer gets: git revisions, types that have grown, and few lines."""
 
 import subprocess
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -92,6 +93,17 @@ def test_bad_input_names_its_cause(checkout, monkeypatch, capsys, words, message
     monkeypatch.chdir(checkout)
     assert main(["equiv", *(word.format(top=checkout) for word in words)]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_copy_that_cannot_be_removed_is_told(checkout, tmp_path, monkeypatch, capsys):
+    class Stubborn(TemporaryDirectory):
+        def cleanup(self):
+            super().cleanup()
+            raise OSError("it is busy")
+
+    monkeypatch.setattr("verify.equivalence.checkouts.TemporaryDirectory", Stubborn)
+    assert verdicts(tmp_path, "equiv", "HEAD~1", "HEAD", "--repo", checkout, *LAYOUT)[0] == 1
+    assert "could not be removed: it is busy" in capsys.readouterr().err
 
 
 def commit_twice(top, path):

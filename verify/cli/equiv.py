@@ -6,7 +6,7 @@ import argparse
 import os
 import time
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -58,6 +58,14 @@ def _config(settings: Sequence[str]) -> dict[str, Source]:
     return found
 
 
+def _await_removal(removal: Future[None]) -> None:
+    """The results stand, so a failure is only a note."""
+    try:
+        removal.result()
+    except OSError as error:
+        reporting.note(f"the temporary copy of a revision could not be removed: {error}")
+
+
 def _revisions(arguments: argparse.Namespace, later: ExitStack) -> Revisions:
     preset, config = PTO if arguments.pto else Layout(), _config(arguments.config)
     layout = Layout([*preset.sources, *arguments.source], [*preset.generators, *arguments.generate])
@@ -71,7 +79,8 @@ def _revisions(arguments: argparse.Namespace, later: ExitStack) -> Revisions:
     )
     with ThreadPoolExecutor(arguments.jobs) as pool:  # They wait for git and the generators.
         sides = list(pool.map(read, (arguments.old, arguments.new)))
-    later.enter_context(ThreadPoolExecutor(1)).submit(copies.close)
+    removal = later.enter_context(ThreadPoolExecutor(1)).submit(copies.close)
+    later.callback(_await_removal, removal)
     # A common folder may hold the very file that is being compared.
     compared = {os.path.realpath(source.path) for side in sides for source in side}
     common = [s for s in read_sources(arguments.common) if os.path.realpath(s.path) not in compared]
