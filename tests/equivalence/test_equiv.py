@@ -79,6 +79,15 @@ DIFFERENT = {
         "config K: integer = 1;" + function("return K;"),
         "config K: integer = 2;" + function("return K;"),
     ),
+    "variable with another initial value": (
+        "var V: integer = 1;" + function("return V;"),
+        "var V: integer = 2;" + function("return V + 1;"),
+    ),
+    "record with another initial value, from a constant": tuple(
+        f"type R of record {{a: integer, b: integer}}; let K: integer = {value};"
+        "var V: R = R {a = K, b = 7};" + function(f"return V.a + V.b + {value};")
+        for value in (1, 2)
+    ),
     "callee": (CALLER + function("return n;", name="G"), CALLER + function("return 0;", name="G")),
     "callee that is given a value outside its range": tuple(
         function(
@@ -157,6 +166,33 @@ def test_what_cannot_be_compared_is_listed(tmp_path, capsys):
         "signature changed: F",
         "variables whose type changed: V",
     ]
+
+
+SETTER = function("V = 5; return 0;", "() => integer", "Set")
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "listed"),
+    [
+        ("let K: integer = $; var V: integer = K;", "1", "2", "V"),
+        ("config K: integer = $; var V: integer = K; var W: integer = V;", "1", "2", "V, W"),
+        ("var W: integer = V; var V: integer = $;", "1", "2", "W"),
+        ("var V: integer = F(0);" + function("return $;"), "1", "2", "V"),
+        ("var V: integer; $" + SETTER, "", "var D: integer = Set();", "V"),
+    ],
+)
+def test_an_initial_value_that_changes_through_other_code_is_listed(
+    text, old, new, listed, tmp_path, capsys
+):
+    equiv(tmp_path, text.replace("$", old), text.replace("$", new))
+    assert f"may have changed through other code: {listed}\n" in capsys.readouterr().out
+
+
+def test_an_input_names_a_variable_that_the_revisions_declare_differently(tmp_path, capsys):
+    equiv(tmp_path, *DIFFERENT["variable with another initial value"])
+    printed = capsys.readouterr().out
+    assert printed.count("V = 2\n") == 1
+    assert "old: F(...) returns 2" in printed
 
 
 def test_a_variable_of_another_type_leaves_its_users_unknown(tmp_path):

@@ -125,6 +125,9 @@ def _listings(revisions: Revisions) -> dict[str, list[str]]:
         "types changed": [each.text for each in revisions.widening.growths],
         "variables whose type changed": revisions.reshaped_variables,
         "variables whose initial value changed": revisions.new_initial_values(),
+        "variables whose initial value may have changed through other code": (
+            revisions.indirect_initial_values
+        ),
         "not read, being very long, unedited and unused": revisions.unread,
     }
 

@@ -40,6 +40,7 @@ class RevisionTopic(Topic):
 
     def __init__(self, revisions: Revisions, options: Options) -> None:
         self.theory = RevisionTheory(revisions)
+        self._redeclared = [*revisions.new_initial_values(), *revisions.indirect_initial_values]
         self._growths = [each.text for each in revisions.widening.growths]
         self.meanings = [Meanings(each, options) for each in (revisions.old, revisions.new)]
 
@@ -64,9 +65,8 @@ class RevisionTopic(Topic):
         return as_found(end)
 
     def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
-        told = (
-            counterexample(conjecture.replayer, conjecture.claim, each) for each in found.replays
-        )
+        replayer, claim = conjecture.replayer, conjecture.claim
+        told = (counterexample(replayer, claim, each, self._redeclared) for each in found.replays)
         return Shown(next(told, None))
 
 

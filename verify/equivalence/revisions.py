@@ -113,7 +113,8 @@ class Revisions:
         self.edited |= {Name(name, False) for name in old.globals if self._is_edited_global(name)}
         self.affected = self.affected_without(())
         self._unsettled: list[str] = []
-        if self._start_differs():
+        self._may_start_differently = self._start_differs()
+        if self._may_start_differently:
             self._unsettled = _constants_from_variables(self.old, self.effects[0])
             self.edited |= {Name(name, False) for name in self._unsettled}
             self.affected = self.affected_without(())
@@ -247,3 +248,25 @@ class Revisions:
             and Name(name, False) not in self.affected
             and survey_global(before) != survey_global(new.globals[name])
         ]
+
+    @cached_property
+    def indirect_initial_values(self) -> list[str]:
+        """The other variables that may start differently, through what initial values use or do."""
+        if not self._may_start_differently:
+            return []
+        direct, behind = set(self.new_initial_values()), defaultdict[str, set[Name]](set)
+        found = {Name(name, False) for name in direct}
+        for program, effects in zip((self.old, self.new), self.effects, strict=True):
+            for name, declared in program.globals.items():
+                used = effects.of_nodes([declared.initial])
+                found |= {Name(place.name, False) for place in used.writes}
+                behind[name] |= {Name(each, False) for each in used.reads}
+                behind[name] |= {Name(each, True) for each in used.calls}
+        found |= self.affected
+        # Each comes after all that it reads, or else its own text or a callee's has changed.
+        for name, used_names in behind.items():
+            if not found.isdisjoint(used_names):
+                found.add(Name(name, False))
+        found -= self.affected
+        shared = (n for n, each in self.old.globals.items() if each.mutable and n not in direct)
+        return [name for name in shared if Name(name, False) in found]
