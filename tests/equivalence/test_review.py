@@ -208,6 +208,37 @@ def test_a_type_that_has_grown_leaves_its_users_decided(tmp_path, old, new, verd
         ]
 
 
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("var V: R = R {e = $, k = 0};", "A", "C"),
+        ("var V: R = R {e = A, k = 0}; var D: integer = Set();", "A", "C"),
+    ],
+)
+def test_a_variable_never_starts_with_a_label_of_one_revision(tmp_path, text, old, new):
+    def revision(labels, first, test):
+        types = (
+            f"type E of enumeration {{{labels}}}; type R of record {{e: E, k: integer{{0..N}}}};"
+        )
+        setter = function(f"V.e = {first}; return 0;", "() => integer", "Set")
+        declared = f"config N: integer{{1..9}} = 3; {types} {text.replace('$', first)}"
+        return declared + setter + function(f"return {test};", "() => boolean")
+
+    sides = revision("A, B", old, "V.e != A"), revision("A, B, C", new, "V.e == B")
+    assert equiv(tmp_path, *sides)[1]["F"]["verdict"] == "proved"
+
+
+def test_old_code_is_never_shown_to_choose_a_new_label(tmp_path):
+    def revision(labels):
+        chooser = function("return ARBITRARY: E;", "() => E", "G")
+        body = f"case G() of when {labels} => return 0; end;"
+        return f"type E of enumeration {{{labels}}};" + chooser + function(body)
+
+    _, results = equiv(tmp_path, revision("A, B"), revision("A, C"))
+    assert results["F"]["verdict"] == "unknown"
+    assert results["F"]["reason"].endswith("replaced: E gains C and loses B")
+
+
 def test_a_new_constant_is_not_made_from_another_initial_value(tmp_path):
     old = "type E of enumeration {A, B}; var V: E = A;" + function("return 0;")
     new = "type E of enumeration {A, B, C}; var V: E = C; let K: E = V;"

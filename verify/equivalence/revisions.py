@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -11,9 +11,10 @@ from verify import tuning
 from verify.asl.lexer import Tokens
 from verify.core.effects import EffectAnalysis
 from verify.core.fingerprint import digest, survey_function, survey_global
-from verify.core.nodes import Function, Global, Literal
+from verify.core.nodes import Arbitrary, Function, Global, Literal
 from verify.core.program import Program
 from verify.core.types import IntType
+from verify.core.walk import Node, walk
 from verify.equivalence.overloads import with_keys_of
 from verify.equivalence.renaming import Name, Renamer, mentions, named_in
 from verify.equivalence.widening import Growth, Widening
@@ -219,7 +220,19 @@ class Revisions:
         ):
             if names and (used := self.globals_behind(key).intersection(names)):
                 return f"it uses {min(used)}, {reason}"
+        for growth in self._swaps_chosen_from(key):
+            return f"it can reach an ARBITRARY whose labels have been replaced: {growth.text}"
         return None
+
+    def _swaps_chosen_from(self, key: str) -> Iterator[Growth]:
+        """No part of such a joint type has just the old labels, so old code could get a new one."""
+        if any(each.swaps for each in self.widening.growths):
+            old = self.old
+            used = self.effects[0].dependencies([old.function(key)])
+            code: list[Node] = [old.function(each) for each in sorted({key, *used.calls})]
+            code += [old.globals[x] for x in sorted(used.reads) if not old.globals[x].mutable]
+            for choice in (node for node in walk(code) if isinstance(node, Arbitrary)):
+                yield from (each for each in self.widening.growths_in(choice.type) if each.swaps)
 
     def growths_behind(self, key: str) -> list[Growth]:
         """Those that leave some values out of the function's inputs."""

@@ -31,6 +31,7 @@ class Growth(NamedTuple):
     text: str
     narrows: bool  # some values of the joint type are no input to both
     loses: bool = False  # and the old revision has some of those
+    swaps: bool = False  # and so has the new revision
 
 
 def _ends(type_: IntType) -> list[tuple[int, int]] | None:
@@ -132,7 +133,8 @@ class Widening:
         gained, lost = [x for x in new if x not in old], [x for x in old if x not in new]
         if old != new:
             text = _account(name, gains=gained, loses=lost)
-            self._growths[old] = Growth(text, bool(gained or lost), bool(lost))
+            narrows, swaps = bool(gained or lost), bool(gained and lost)
+            self._growths[old] = Growth(text, narrows, bool(lost), swaps)
         return True
 
     def _pairs_fields(self, old: RecordType, new: RecordType, name: str) -> bool:

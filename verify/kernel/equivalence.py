@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Set
 
 from verify.concrete import DynamicError
+from verify.core.shapes import base_value, fits
 from verify.counterexample.replay import Replayer
 from verify.equivalence import renaming
 from verify.equivalence.joint_program import JointProgram, old_key
@@ -13,6 +14,15 @@ from verify.kernel.theorem import Name, Relation, Role, Ruling, Theorem
 from verify.kernel.theory import Conjecture, Rejected, Theory
 from verify.results import Assumption, Basis, Kind
 from verify.suite.system import Claim, System
+
+
+def _declare_within_start_types(replayer: Replayer) -> None:
+    """A trace leaves unnamed variables as declared, so those must be values of both revisions."""
+    machine = replayer.machine
+    for name, type_ in replayer.system.start_types.items():
+        if not fits(machine.read(name), shape := replayer.shape(type_, {})):
+            machine.write(name, base_value(shape))
+    replayer.declared = machine.snapshot()
 
 
 class RevisionTheory(Theory):
@@ -53,6 +63,7 @@ class RevisionTheory(Theory):
         except DynamicError as error:
             reason = f"a global's initial value fails: {error.message}, at {error.span}"
             raise Rejected(reason) from None
+        _declare_within_start_types(replayer)
         return Conjecture(replayer, claim, needs=tuple(Name(Role.SAME, each) for each in alike))
 
     def by_congruence(self, name: Name, given: Set[Name]) -> Theorem | None:
