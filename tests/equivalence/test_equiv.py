@@ -204,6 +204,15 @@ def test_a_variable_of_another_type_leaves_its_users_unknown(tmp_path):
     )
 
 
+def test_calls_that_form_a_circle_only_across_revisions_are_compared(tmp_path):
+    def revision(**callees):
+        results = {name: f"{callees[name]}(n)" if name in callees else "n" for name in "ABCD"}
+        return "".join(function(f"return {each};", name=name) for name, each in results.items())
+
+    code, results = equiv(tmp_path, revision(A="B", C="D"), revision(B="C", D="A"))
+    assert (code, [results[name]["verdict"] for name in "ABCD"]) == (0, ["proved"] * 4)
+
+
 def test_only_the_named_function_is_reported(tmp_path):
     code, results = equiv(tmp_path, *ALIKE["edited callee"], "--function", "F")
     assert (code, list(results)) == (0, ["F"])

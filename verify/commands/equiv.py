@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from math import floor, inf, log2, pow
 
 from verify import tuning
@@ -116,6 +118,20 @@ class _Comparison:
         callees = self._revisions.callees
         return {each for each in callees(key) & self._candidates.keys() if key not in callees(each)}
 
+    def _break_circles(self, keys: Iterable[str]) -> None:
+        """Calls of both revisions together can form one, and its members would wait for ever."""
+        graph: dict[str, set[str]] = {}
+        pending = set(keys)
+        while pending:
+            graph.update((key, self.below(key)) for key in sorted(pending))
+            pending = set[str]().union(*map(self.below, pending)) - graph.keys()
+        while True:
+            try:
+                return TopologicalSorter(graph).prepare()
+            except CycleError as error:
+                callee, caller = min(pairwise(error.args[1]))
+                self.below(caller).remove(callee)
+
     def is_open(self, key: str) -> bool:
         """It is not proved alike."""
         return key not in self.decisions or not self.decisions[key].theorems
@@ -218,6 +234,7 @@ class _Comparison:
     async def run(self, keys: Sequence[str]) -> None:
         once, is_rewritten = self.pipeline.scheduler.once, self._revisions.is_rewritten
         keys = sorted(keys, key=lambda key: not is_rewritten(key))
+        self._break_circles(keys)
         needed = {*keys}.union(*map(self.below, keys))
         seconds = min(self._options.timeout, tuning.FIRST_COMPARISON_SECONDS)
         seconds = max(min(seconds, self._share(needed, 0.5)), seconds / 4)
