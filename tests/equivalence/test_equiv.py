@@ -54,6 +54,17 @@ ALIKE = {
     "early return": (searching("Memory[[i]] == Zeros{8}"), searching("UInt(Memory[[i]]) < 1")),
     "while": (halving("left > 1", "left DIVRM 2"), halving("left >= 2", "left >> 1")),
     "matching choices": (function(f"{CHOICE} return x * 2;"), function(f"{CHOICE} return x + x;")),
+    "choices whose range is from an argument": tuple(
+        function(f"let x = ARBITRARY: integer {{0..n}}; return {result};")
+        for result in ("x * 2", "x + x")
+    ),
+    "choices whose width is a parameter": tuple(
+        function(
+            f"let y = ARBITRARY: bits({n}); return {result};", f"{{{n}}}(x: bits({n})) => bits({n})"
+        )
+        + function("return F{8}(x);", "(x: bits(8)) => bits(8)", "G")
+        for n, result in (("N", "x AND y"), ("M", "y AND x"))
+    ),
     "edited callee": (
         CALLER + function("return n * 2;", name="G"),
         CALLER + function("return n + n;", name="G"),
@@ -105,6 +116,18 @@ DIFFERENT = {
 
 # No short run shows these, so all that matters is that they are not proved.
 DEEP = {
+    "choices whose ranges are from other arguments": tuple(
+        function(
+            f"return ARBITRARY: integer {{0..{bound}}};",
+            "(a: integer {0..3}, b: integer {0..3}) => integer",
+        )
+        for bound in "ab"
+    ),
+    "one choice from two ranges": tuple(
+        function("return ARBITRARY: integer {0..n};", name="G")
+        + function(f"return G({most});", "() => integer")
+        for most in (5, 3)
+    ),
     "late pass": (summing("sum + i * i"), summing("sum + i * i + i DIVRM 90000")),
     "late failure against a later return": (
         searching("i == 90005"),

@@ -13,7 +13,7 @@ from typing import Any
 
 from verify.asl.base_values import base_value
 from verify.core.fingerprint import digest
-from verify.core.nodes import Arbitrary, Function, Global, Local, LocalRef
+from verify.core.nodes import Arbitrary, Function, Global, Local
 from verify.core.shapes import type_expressions
 from verify.core.types import Type
 from verify.core.walk import walk
@@ -39,6 +39,10 @@ def without_prefix(key: str) -> str:
 
 def _choices(function: Function) -> list[Arbitrary]:
     return [node for node in walk(function.body) if isinstance(node, Arbitrary)]
+
+
+def _locals_in(type_: Type) -> list[Local]:
+    return [node for node in walk(type_expressions(type_)) if isinstance(node, Local)]
 
 
 class JointProgram:
@@ -113,8 +117,15 @@ class JointProgram:
 
     def _share_choices(self, old: Function, new: Function) -> None:
         """A function's first ARBITRARY matches the first in its other revision, and so on."""
+        locals_: set[tuple[Local, Local]] = set()  # The old code takes the new ones as its own.
         for before, after in zip(_choices(old), _choices(new), strict=False):
-            is_closed = not any(isinstance(n, LocalRef) for n in walk(type_expressions(after.type)))
-            is_same = digest(before.type) == digest(after.type)
-            if is_closed and is_same and not mentions(before.type) & self._affected:
+            if digest(before.type) != digest(after.type) or mentions(before.type) & self._affected:
+                continue
+            earlier, later = _locals_in(before.type), _locals_in(after.type)
+            joined = locals_ | set(zip(earlier, later, strict=False))
+            is_one_to_one = len(dict(joined)) == len({each for _, each in joined}) == len(joined)
+            if len(earlier) == len(later) and is_one_to_one:
+                locals_ = joined
                 self._renamer.substitute(before, after)
+        for own, other in locals_:
+            self._renamer.substitute(own, other)
