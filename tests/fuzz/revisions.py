@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from tests.fuzz.choices import compare_choices
 from tests.fuzz.programs import Generated
 from tests.fuzz.widened import compare_widened
 from tests.symbolic.agreement import Disagreement, program_of
@@ -31,7 +32,7 @@ def _endings(program, runs):
 
 
 def compare_revisions(seed):
-    return _compare_with_mutant(seed) + compare_widened(seed)
+    return _compare_with_mutant(seed) + compare_widened(seed) + compare_choices(seed)
 
 
 def _compare_with_mutant(seed):

@@ -179,6 +179,18 @@ def test_a_trace_cannot_have_what_no_run_has(check, claim, trace):
     assert ran.verdicts == {"p": "unknown"}
 
 
+@pytest.mark.parametrize(("most", "verdict"), [(5, "proved"), (3, "unknown")])
+def test_exhaustion_shares_a_choice_only_within_the_same_bounds(check, most, verdict):
+    asl = f"""
+    func Upto(k: integer {{0..9}}) => integer begin return ARBITRARY: integer {{0..k}}; end;
+    func One() => integer begin return Upto(5); end;
+    func Other() => integer begin return Upto({most}); end;
+    """
+    certificate = {"format": 1, "proof": {"is_exhaustive": True}, "witness": {"start": {}}}
+    ran = check(asl, "", {"p": "{same: [One, Other], from: any}"}, p=certificate)
+    assert ran.verdicts == {"p": verdict}
+
+
 def test_a_proof_comes_before_a_split(check):
     both = PROOF | RUNS | {"split": {"function": "Decode", "cases": {}, "rest": PROOF}}
     claim = {"p": "{call: Run, ensures: result < 3}"}

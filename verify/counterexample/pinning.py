@@ -99,7 +99,8 @@ class Pinning(Hooks):
     def arbitrary(self, node: Arbitrary, default: Value, bounds: Sequence[int]) -> Value:
         values = iter(bounds)
         shape = shape_of(node.type, lambda _: next(values))
-        return (self._outcome(node, (), [shape], is_pure=False) or (default,))[0]
+        # A value that was chosen within other bounds would leave some of these untried.
+        return (self._outcome(node, tuple(bounds), [shape], is_pure=False) or (default,))[0]
 
     def replaces(self, key: str, arguments: Sequence[Value]) -> bool:
         if key == self._caught and len(self.path.caught) < tuning.MAX_WATCHED_CALLS:
