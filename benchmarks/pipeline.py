@@ -22,9 +22,9 @@ from benchmarks.pto_tests import PTO_VERIFY, Usage, measure, required
 from verify import Verdict, load_suite
 from verify.asl import load_program, read_sources
 from verify.asl.outline import outline
-from verify.cli.main import RECURSION_LIMIT
 from verify.core.effects import EffectAnalysis
 from verify.core.nodes import Function
+from verify.recursion import RECURSION_LIMIT
 from verify.sweeping.call_graph import CallGraph
 
 ROOT = Path(__file__).resolve().parent.parent

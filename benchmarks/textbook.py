@@ -23,10 +23,10 @@ import yaml
 import z3
 
 from verify import load_suite
-from verify.cli.main import RECURSION_LIMIT
 from verify.commands.prove import decide_suite
 from verify.driver.options import Options
 from verify.driver.plan import read_inputs
+from verify.recursion import RECURSION_LIMIT
 
 FOLDER = Path(__file__).parent / "textbook"
 SECONDS = 30

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from tests.workspace import Workspace
-from verify.cli.main import RECURSION_LIMIT
+from verify.recursion import RECURSION_LIMIT
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"

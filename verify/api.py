@@ -12,18 +12,16 @@ from verify.asl import cache_folder, read_sources
 from verify.commands.prove import decide_suite
 from verify.driver.options import DEFAULT_TIMEOUT, Options
 from verify.driver.plan import read_inputs, select
+from verify.recursion import RECURSION_LIMIT
 from verify.results import Result
 from verify.suite import loading
 from verify.suite.declarations import Suite
-
-# Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
-_RECURSION_LIMIT = 200_000
 
 
 @contextmanager
 def _limits_lifted() -> Iterator[None]:
     recursion, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
-    sys.setrecursionlimit(max(recursion, _RECURSION_LIMIT))
+    sys.setrecursionlimit(max(recursion, RECURSION_LIMIT))
     sys.set_int_max_str_digits(0)
     try:
         yield

@@ -21,7 +21,7 @@ from tests.fuzz.programs import Generated
 from tests.fuzz.revisions import compare_revisions
 from tests.fuzz.suite_files import load_damaged_suite
 from tests.fuzz.systems import compare_verdicts
-from verify.cli.main import RECURSION_LIMIT
+from verify.recursion import RECURSION_LIMIT
 
 TARGETS = {
     "engines": compare_engines,

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 from verify.cli.exits import Exit
 from verify.cli.streams import require_output_written, standard_streams
 from verify.errors import InputError
+from verify.recursion import RECURSION_LIMIT, on_one_chunk
 from verify.report.workflow_commands import inert_streams
 from verify.version import VERSION
 
@@ -57,9 +58,6 @@ _SHORTAGES = (
     *(errno.ENOSPC, errno.EDQUOT, errno.EFBIG),  # of disk
     *(errno.ENOMEM, errno.EAGAIN, errno.EMFILE, errno.ENFILE),  # of memory, processes and files
 )
-
-# Syntax trees and terms nest as deeply as the longest `elsif` chain or unrolled loop.
-RECURSION_LIMIT = 200_000
 
 
 # Searching all that was loaded for cycles, just before the process ends, only takes time.
@@ -108,7 +106,7 @@ def main(argv: Sequence[str] | None = None, parse: _Parse = _arguments) -> int:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     sys.set_int_max_str_digits(0)
     with standard_streams(), inert_streams():
-        return _run(words, parse)
+        return on_one_chunk(lambda: _run(words, parse))
 
 
 def _run(words: Sequence[str], parse: _Parse) -> int:

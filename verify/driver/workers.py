@@ -22,6 +22,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from verify import tuning
 from verify.errors import VerifyError
+from verify.recursion import on_one_chunk
 
 Outcome = TypeVar("Outcome")
 
@@ -90,7 +91,7 @@ def _start(work: Callable[[Any], Any], memory: int, parent: int) -> None:
 def _run(job: object, seconds: float) -> object:
     signal.setitimer(signal.ITIMER_PROF, min(seconds, _LONGEST_TIMER))  # Its signal kills.
     try:
-        return _work(job)
+        return on_one_chunk(lambda: _work(job))
     except MemoryError:
         # Nothing in this process is to be trusted now, and there may be no room for a reply.
         os._exit(_OUT_OF_MEMORY_CODE)
