@@ -292,7 +292,8 @@ RUN_PRICE, FUEL_PRICE = 4e-5, 1e-6  # The work of starting a run, and of each ca
 
 # Shrinking, which only makes a trace easier to read.
 SHRINK_FUEL = 100_000  # A simpler trace that runs longer is no gain.
-EXPECTED_SHRINK_FUEL = 800_000  # In all its trials. The trace of an expected result is not printed.
+# In all the trials of an expected result, whose trace is not printed. A finding's is often read.
+KNOWN_SHRINK_FUEL, REACHED_SHRINK_FUEL = 800_000, 100_000
 MAX_SHRINK_TRIALS, MAX_SHRINK_SECONDS, MAX_SHRINK_ROUNDS = 4000, 8.0, 3
 MAX_REPLAYED_STEPS = 30_000  # In all the trials for one trace. They take half a second.
 MAX_CLEARED_BITS = 64  # Of one value, each by a trial of its own.

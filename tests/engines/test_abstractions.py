@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engines.suites import ENGINES
+from verify import tuning
 from verify.results import Basis
 from verify.symbolic.keys import Role
 
@@ -172,3 +173,22 @@ def test_only_a_start_that_fails_for_every_choice_is_vacuous(expect, initial, ve
     func Get() => integer begin return K; end;
     """
     expect(model, **{verdict: on("Get", "result == 12")})
+
+
+def test_a_witness_that_reads_only_inputs_still_needs_its_call_to_complete(expect, monkeypatch):
+    monkeypatch.setattr(tuning, "MIN_HIDDEN_WEIGHT", 0)
+    asl = """
+    var last: integer = 0;
+    func Checked(n: integer) => integer begin assert n MOD 1000 == 777; return n + 1; end;
+    func F(n: integer) => integer begin last = Checked(n); return last; end;
+    """
+    call = {"call": "F", "from": "any"}
+    never = call | {"expect": "unreachable"}
+    results = expect(
+        asl,
+        reached=call | {"reachable": "n > 5000"},
+        unreachable=never | {"reachable": "n == 5000"},
+        unreachable_result=never | {"reachable": "result == n"},
+        unreachable_state=never | {"reachable": "last == n"},
+    )
+    assert results["reached"].counterexample.steps[0].text.startswith("F(n = 5777)")

@@ -28,7 +28,7 @@ def test_arguments(expect, arguments, condition, smallest):
 
 
 def test_only_an_expected_trace_has_a_limit_on_its_shrinking(expect, monkeypatch):
-    monkeypatch.setattr(tuning, "EXPECTED_SHRINK_FUEL", -1)
+    monkeypatch.setattr(tuning, "KNOWN_SHRINK_FUEL", -1)
     claim = {"call": "F", "ensures": "x[5] == '0' || x[60] == '0'"}
     asl, known = "func F(x: bits(64)) begin pass; end;", claim | {"expect": "refuted"}
     results = expect(asl, refuted=claim, refuted_known=known)

@@ -46,7 +46,7 @@ from verify.search.engines import decide_briefly, decide_fully
 from verify.search.houdini import one_step_proof
 from verify.search.outcomes import Open, Witness
 from verify.search.programs.refuting import Refuter
-from verify.search.slicing import fixes_opcode, heavy_callees, sliced
+from verify.search.slicing import fixes_opcode, heavy_callees, sliced, unheeded_callees
 from verify.search.splitting import case_label, choose_split, empty_case, is_named
 from verify.search.strategy import Search
 from verify.smt.budget import OutOfTime, OutOfWork
@@ -111,7 +111,10 @@ class SuiteTopic(Topic):
         is_narrow = (obligation.is_sliced or is_one_form) and fixes_opcode(conditions)
         if is_one_form and not is_narrow:
             return Found(open=Open("its `requires` fixes no opcode"))
-        first = sliced(conditions.conjecture) if obligation.is_sliced and not is_narrow else None
+        if obligation.is_sliced and not is_narrow:
+            first = sliced(conditions.conjecture)
+        else:
+            first = Abstraction(hidden=unheeded_callees(conditions.conjecture))
         search, budget = Search(conditions, first=first), conditions.portfolio.budget
         end: Proof | Witness | Open = Open("it takes more than a brief search")
         work = _work_for(obligation, is_narrow)
@@ -214,7 +217,9 @@ class SuiteTopic(Topic):
         replayer, claim = conditions.conjecture.replayer, conditions.conjecture.claim
         budget, goal = conditions.portfolio.budget, found.met & Goal.DECISIVE
         is_news = found.error is not None or not self._expects_trace(obligation)
-        fuel = inf if is_news else tuning.EXPECTED_SHRINK_FUEL
+        fuel = inf if is_news else tuning.KNOWN_SHRINK_FUEL
+        if claim.kind.is_reachability and not is_news:
+            fuel = tuning.REACHED_SHRINK_FUEL
         decoders = conditions.conjecture.forms
         with budget.timing("counterexample"):
             traces = [shrunk(replayer, claim, found, decoders=decoders, most_fuel=fuel)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from verify import tuning
 from verify.concrete import Snapshot
@@ -65,6 +66,15 @@ class Presenter:
         return replay.met & Goal.DECISIVE == self._goal
 
     def scene(self, *, pinned: bool = True) -> Scene:
+        is_only_run = not (self._found.pinned or self._replayer.system.summaries)
+        return self._only_scene if is_only_run else self._replayed(pinned)
+
+    @cached_property
+    def _only_scene(self) -> Scene:
+        """With nothing to pin, every replay of the trace is the same."""
+        return self._replayed(True)
+
+    def _replayed(self, pinned: bool) -> Scene:
         replay = self._replayer.replay(
             self._claim, self.trace, pinned=pinned, decoders=self._decoders
         )

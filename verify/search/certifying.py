@@ -12,13 +12,16 @@ from verify import tuning
 from verify.counterexample.replay import Replay
 from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Trace
-from verify.kernel.certificate import EMPTY, Certificate, Proof, Query, Split
+from verify.kernel.certificate import EMPTY, Abstraction, Certificate, Proof, Query, Split
 from verify.kernel.conditions import Conditions
 from verify.search.models import trace_in
 from verify.search.outcomes import Open, Witness
+from verify.search.slicing import callees_beside_claim
 from verify.search.strategy import Search
 from verify.smt.budget import OutOfTime
 from verify.smt.portfolio import Sat
+from verify.smt.terms import FALSE
+from verify.symbolic.values import Unsupported
 
 
 class Found(NamedTuple):
@@ -71,11 +74,24 @@ def seek_completion(search: Search, certificate: Certificate = EMPTY) -> Found:
     return Found(open=end)
 
 
+def _cannot_fail(search: Search) -> bool:
+    """Whatever the state, and whatever the call gives. Its callees need no encoding for that."""
+    conditions, claim = search.conditions, search.claim
+    if not (claim.has_steps and conditions.conjecture.replayer.system.stays_well_typed):
+        return False
+    query = Query(Abstraction(hidden=callees_beside_claim(conditions.conjecture)))
+    with suppress(Unsupported):
+        return conditions.formula(Goal.ILL_DEFINED, 0, query, is_step=True) is FALSE
+    return False
+
+
 def ill_defined_first(search: Search, found: Replay) -> Replay:
     """A claim that can fail must not pass as an expected refutation."""
     if found.error is None and search.claim.expressions:
         depth = max(tuning.MAX_ILL_DEFINED_DEPTH, len(found.trace.moves))
         with suppress(OutOfTime), search.portfolio.budget.at_most(tuning.ILL_DEFINED_WORK):
+            if _cannot_fail(search):
+                return found
             failure = search.decide(Goal.ILL_DEFINED, tuning.ILL_DEFINED_EFFORT, depth)
             if isinstance(failure, Witness):
                 return failure.replay

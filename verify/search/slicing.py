@@ -32,6 +32,12 @@ def heavy_callees(conjecture: Conjecture) -> frozenset[str]:
     return frozenset(heavy)
 
 
+def callees_beside_claim(conjecture: Conjecture) -> frozenset[str]:
+    """The heavy ones that the claim's own expressions do not call."""
+    own = conjecture.replayer.system.effects.of_nodes(conjecture.claim.expressions).calls
+    return heavy_callees(conjecture) - own
+
+
 def data_functions(conjecture: Conjecture) -> frozenset[str]:
     """The heavy callees that compute a word, on which the way through the code seldom depends."""
     system = conjecture.replayer.system
@@ -82,6 +88,21 @@ def is_untouched(system: System, claim: Claim) -> bool:
     is_about_state = any(system.program.globals[name].mutable for name in read)
     is_about_calls = bool(Watch(claim.expressions).keys) and not system.summaries
     return (is_about_state or is_about_calls) and bool(written) and written.isdisjoint(read)
+
+
+def unheeded_callees(conjecture: Conjecture) -> frozenset[str]:
+    """Where a witness is wanted for its inputs alone, the call need only be seen to complete."""
+    system, claim = conjecture.replayer.system, conjecture.claim
+    if not (claim.kind is Kind.REACHABLE_CALL and claim.from_any and claim.condition):
+        return frozenset()
+    written = {place.name for place in system.effects.of_nodes(claim.functions).writes}
+    if (
+        any(node is claim.result for node in walk([claim.condition]))
+        or Watch(claim.expressions).keys
+        or not written.isdisjoint(variables_of(system, claim))
+    ):
+        return frozenset()
+    return callees_beside_claim(conjecture)
 
 
 def fixes_opcode(conditions: Conditions) -> bool:
