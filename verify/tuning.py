@@ -324,6 +324,7 @@ VARIATIONS_SHARE = 0.3  # For runs near the differences that other functions hav
 GUARD_SHARE, GUARDS_SHARE = 0.3, 0.5  # For one way past a function's checks, and for all three.
 SEED_SHARE = 0.05  # For runs near one that has got past them.
 GUARD_EFFORT, GUARDED_RUN_FUEL = 2, 4_000_000  # The way past a check may be a very large operand.
+REDRAWS = 3  # Of each argument alone, before anything is varied by chance.
 MAX_IDLE_VARIATIONS = 400  # In a row, with no new branch. A small function gets there at once.
 MAX_PRECEDENTS = 48  # The latest. Each is run once for every function.
 PLAINER_WORK = 4  # For a plainer difference, when there is one already.

@@ -10,6 +10,7 @@ from verify.driver.options import DEFAULT_TIMEOUT
 from verify.driver.scheduler import Pending, Scheduler
 from verify.search.outcomes import Open
 from verify.search.strategy import Search
+from verify.symbolic.executor import Executor
 
 BUFFERS = """
 type Buffer of record {key: bits(32), length: integer {0..9000}, sum: integer};
@@ -79,3 +80,37 @@ def test_a_callees_record_is_tried_as_an_element_that_its_caller_picks(tmp_path,
     monkeypatch.setattr(Search, "decide", only_for_the_callee)
     _, results = equiv(tmp_path, revision(1, "CALL + 1"), revision(2, "1 + CALL"))
     assert results["F"]["verdict"] == "refuted"
+
+
+def test_an_early_return_does_not_pass_for_a_way_past_the_checks(tmp_path, monkeypatch):
+    def revision(scale):
+        step = f"if i == 2 then Total = Total + {scale} * stride; end;"
+        body = f"if !IsSealed(b) then return; end; for i = 0 to b.length do {step} end;"
+        return BUFFERS + function(body, "(b: Buffer, stride: integer)")
+
+    monkeypatch.setattr(Search, "decide", no_search)
+    _, results = equiv(tmp_path, revision(1), revision(2))
+    assert results["F"]["verdict"] == "refuted"
+
+
+def test_what_runs_only_after_an_edit_is_not_encoded_to_get_there(tmp_path, monkeypatch):
+    def revision(check):
+        work = "for i = 0 to b.length do Total = Total + i; end;"
+        body = f"if IsSealed(b) then assert b.sum != 3 * b.length; {check} Work(b); end;"
+        loop = "for i = 0 to b.length do Total = 0; end;"
+        return (
+            BUFFERS + function(work, "(b: Buffer)", "Work") + function(body + loop, "(b: Buffer)")
+        )
+
+    def noted(executor, frame, callee):
+        encoded.add(callee.name)
+        return run(executor, frame, callee)
+
+    encoded, run = set(), Executor._run_statements
+    monkeypatch.setattr(Search, "decide", no_search)
+    monkeypatch.setattr(Executor, "_run_statements", noted)
+    monkeypatch.setattr(tuning, "MIN_HIDDEN_SHARED_WEIGHT", 0)
+    monkeypatch.setattr(Scheduler, "submit", at_once)
+    _, results = equiv(tmp_path, revision(""), revision("assert b.sum != 5 * b.length;"))
+    assert results["F"]["verdict"] == "refuted"
+    assert "IsSealed" in encoded and "Work" not in encoded

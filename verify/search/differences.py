@@ -40,6 +40,8 @@ def _search(conditions: Conditions) -> Search:
 def decide_difference(
     conditions: Conditions, precedents: Sequence[Precedent]
 ) -> Proof | Witness | Open:
+    if end := _by_its_one_run(conditions):
+        return end
     search, seconds = _search(conditions), conditions.portfolio.budget.seconds
     if Tactic.CONCRETE_RUNS not in conditions.portfolio.without:
         seconds = min(seconds, tuning.MAX_CALLERS_TIMEOUT)
@@ -49,7 +51,7 @@ def decide_difference(
             found = Neighbourhood(conditions, precedents).find(tuning.VARIATIONS_SHARE * seconds)
         if found := found or _past_guards(conditions, seconds):
             return Witness(found)
-    return _by_its_one_run(conditions) or search.decide(Goal.DECISIVE)
+    return search.decide(Goal.DECISIVE)
 
 
 def _past_guards(conditions: Conditions, seconds: float) -> Replay | None:
@@ -89,13 +91,15 @@ def _whole_runs(conditions: Conditions, seconds: float) -> Replay | None:
     return None
 
 
-def _by_its_one_run(conditions: Conditions) -> Proof | None:
+def _by_its_one_run(conditions: Conditions) -> Proof | Witness | None:
     """With no input at all, running it is far cheaper than encoding it."""
     has_input = conditions.conjecture.claim.parameters or _variables(conditions)
     if has_input or Tactic.EXHAUSTION in conditions.portfolio.without:
         return None
     with suppress(Rejected, OutOfWork), conditions.portfolio.budget.at_most(tuning.ONE_RUN_WORK):
-        return Proof(is_exhaustive=True) if conditions.exhaust()[0] is None else None
+        if (trace := conditions.exhaust()[0]) is None:
+            return Proof(is_exhaustive=True)
+        return Witness(conditions.conjecture.replayer.replay(conditions.conjecture.claim, trace))
     return None
 
 

@@ -10,20 +10,24 @@ from contextlib import suppress
 from functools import cache
 
 from verify import tuning
+from verify.core.nodes import Block, If
 from verify.core.types import BoolType
+from verify.core.walk import Node
 from verify.counterexample.replay import Replay
 from verify.counterexample.trace import Goal
 from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
+from verify.kernel.theory import Conjecture
 from verify.kernel.transition_system import TransitionSystem
 from verify.search.models import trace_in
-from verify.search.slicing import data_functions
+from verify.search.slicing import data_functions, heavy_callees
+from verify.search.small_models import smaller_model
 from verify.smt.budget import OutOfWork
 from verify.smt.logic import all_of, and_, implies, not_
 from verify.smt.portfolio import Sat
 from verify.smt.terms import TRUE, Term
 from verify.source import Span
-from verify.symbolic.log import Assumption, Choice, Entry, Gap, Log, Nested, is_failure
+from verify.symbolic.log import Assumption, Choice, Entry, Gap, Log, Nested, is_failure, is_gap
 from verify.symbolic.values import Unsupported
 
 
@@ -55,12 +59,33 @@ class _Shortcut:
 
 
 def _questions(conditions: Conditions, system: TransitionSystem) -> Iterator[Term]:
-    """That both complete, and that one fails where the other completes."""
+    """That both complete, if possible through a loop, and that one of them alone fails."""
     old, new = (call.log for call in system.probe(0).calls)
     completes, exist = _Shortcut(conditions).completes, system.arguments.exist
-    yield and_(exist, and_(completes(old), completes(new)))
+    both = and_(exist, and_(completes(old), completes(new)))
+    yield and_(both, old.stops(is_gap))
+    yield both
     for failing, other in (old, new), (new, old):
         yield and_(exist, and_(failing.stops(is_failure), completes(other)))
+
+
+def _up_to_edits(old: Block, new: Block) -> Iterator[Node]:
+    """The edited code, and what runs before it. Endings and branches that are alike drop out."""
+    while old and new and old[-1].span.text == new[-1].span.text:
+        old, new = old[:-1], new[:-1]
+    if old and new and isinstance(one := old[-1], If) and isinstance(other := new[-1], If):
+        old, new = old[:-1], new[:-1]
+        yield from (one.condition, other.condition)
+        yield from _up_to_edits(one.then, other.then)
+        yield from _up_to_edits(one.otherwise, other.otherwise)
+    yield from (*old, *new)
+
+
+def _beside_edits(conjecture: Conjecture) -> frozenset[str]:
+    """The heavy callees that no run needs in order to get to an edit."""
+    if not (needed := list(_up_to_edits(*(each.body for each in conjecture.claim.functions)))):
+        return frozenset()  # Only its callees are edited.
+    return heavy_callees(conjecture) - conjecture.replayer.system.effects.of_nodes(needed).calls
 
 
 def runs_past_guards(conditions: Conditions, work: float, ends: float) -> Iterator[Replay]:
@@ -69,7 +94,8 @@ def runs_past_guards(conditions: Conditions, work: float, ends: float) -> Iterat
     The encoding and each question get that much work. None is asked once `ends` seconds are used.
     """
     portfolio, conjecture, system = conditions.portfolio, conditions.conjecture, None
-    first_passes = Abstraction(hidden=data_functions(conjecture), unroll=1)
+    hidden = data_functions(conjecture) | _beside_edits(conjecture)
+    first_passes = Abstraction(hidden=hidden, unroll=1)
     with suppress(OutOfWork, Unsupported), portfolio.budget.briefly(work):
         conditions.formula(Goal.DECISIVE, 0, Query(first_passes), is_step=False)
         system = conditions.system(first_passes, is_step=False)
@@ -78,11 +104,13 @@ def runs_past_guards(conditions: Conditions, work: float, ends: float) -> Iterat
     for question in _questions(conditions, system):
         if portfolio.budget.used > ends:
             return
-        answer = None
+        model = None
         with suppress(OutOfWork), portfolio.budget.briefly(work):
-            answer = portfolio.solve(question, tuning.GUARD_EFFORT)
-        if isinstance(answer, Sat):
+            if isinstance(answer := portfolio.solve(question, tuning.GUARD_EFFORT), Sat):
+                model = answer.model  # It stands if the work runs out.
+                model = smaller_model(portfolio, question, model)  # Its loops are then short.
+        if model is not None:
             with portfolio.budget.timing("concrete runs"):
-                trace = trace_in(system, answer.model, 0)
+                trace = trace_in(system, model, 0)
                 run = conjecture.replayer.replay(conjecture.claim, trace, tuning.GUARDED_RUN_FUEL)
             yield run

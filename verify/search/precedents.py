@@ -74,6 +74,9 @@ class Neighbourhood:
         for each in self._precedents[::-1]:
             yield {name: self._spread(value) for name, value in each.items()}
             yield from self._transplants(each)
+        for given in self._kept[:1] * tuning.REDRAWS:
+            for redrawn in self._claim.parameters:
+                yield {name: value for name, value in given.items() if name != redrawn.name}
         while self._kept:
             self._values.begin_run()
             given = dict(self._random.choice(self._kept[-self._random.choice((1, 3, 0)) :]))
