@@ -8,8 +8,10 @@ from verify.commands.equiv import RevisionTopic
 from verify.driver.obligation import Decision
 from verify.driver.options import DEFAULT_TIMEOUT
 from verify.driver.scheduler import Pending, Scheduler
+from verify.search.differences import decide_difference
 from verify.search.outcomes import Open
 from verify.search.strategy import Search
+from verify.smt.budget import OutOfTime
 from verify.symbolic.executor import Executor
 
 BUFFERS = """
@@ -55,6 +57,17 @@ def test_a_chain_of_hard_functions_keeps_to_the_time_of_the_whole(tmp_path, monk
     monkeypatch.setattr(Scheduler, "submit", at_once)
     equiv(tmp_path, chain(1), chain(2), "--jobs", 4)
     assert len(given) > 4 and sum(given) <= tuning.COMPARISON_TIMEOUTS * DEFAULT_TIMEOUT
+
+
+def test_time_that_runs_out_in_a_concrete_run_earns_a_longer_round(tmp_path, monkeypatch):
+    def slow(conditions, precedents):
+        if conditions.portfolio.budget.seconds <= tuning.FIRST_COMPARISON_SECONDS:
+            raise OutOfTime
+        return decide_difference(conditions, precedents)
+
+    monkeypatch.setattr("verify.commands.equiv.decide_difference", slow)
+    _, results = equiv(tmp_path, function("return n * 2;"), function("return n + n;"))
+    assert results["F"]["verdict"] == "proved"
 
 
 def at_once(scheduler, job, seconds):

@@ -90,7 +90,8 @@ def _revisions(arguments: argparse.Namespace, later: ExitStack) -> Revisions:
         return old, new
 
     old, new, reasons = levelled(load, config)
-    revisions = Revisions(old, new, [*arguments.function, *arguments.entry_point])
+    with collector_paused():
+        revisions = Revisions(old, new, [*arguments.function, *arguments.entry_point])
     revisions.levelled = reasons
     return revisions
 

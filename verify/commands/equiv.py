@@ -30,6 +30,7 @@ from verify.search.certifying import Found, as_found
 from verify.search.differences import decide_difference, plainest
 from verify.search.outcomes import Open, Witness
 from verify.search.precedents import Precedent, precedent
+from verify.smt.budget import OutOfTime
 from verify.smt.tactics import Tactic
 
 _HINT = "state `same` for its two versions in a suite, which can have `requires` and summaries"
@@ -57,7 +58,10 @@ class RevisionTopic(Topic):
         return super().discharge(obligation, options)
 
     def search(self, obligation: Obligation, conditions: Conditions) -> Found:
-        end = decide_difference(conditions, obligation.hints or ())
+        try:
+            end = decide_difference(conditions, obligation.hints or ())
+        except OutOfTime as limit:  # In a concrete run. It too deserves a longer round.
+            end = Open.behind(limit)
         if isinstance(end, Witness):
             trace = plainest(conditions, end.replay) if obligation.is_shown else end.replay.trace
             return Found.of([trace])

@@ -15,6 +15,7 @@ from verify.core.types import BoolType, EnumType
 from verify.core.walk import conjunction
 from verify.counterexample.replay import Replay, Replayer
 from verify.counterexample.shrink import shrunk
+from verify.counterexample.slots import start_slots
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Proof, Query
 from verify.kernel.conditions import Conditions
@@ -49,19 +50,25 @@ def decide_difference(
         found = found or search.sampler.find(Goal.DECISIVE, tuning.DIFFERENCE_RUNS_SHARE * seconds)
         if precedents and not found:
             found = Neighbourhood(conditions, precedents).find(tuning.VARIATIONS_SHARE * seconds)
-        if found := found or _past_guards(conditions, seconds):
+        if found := found or _past_guards(conditions, precedents, seconds):
             return Witness(found)
     return search.decide(Goal.DECISIVE)
 
 
-def _past_guards(conditions: Conditions, seconds: float) -> Replay | None:
-    budget, parameters = conditions.portfolio.budget, conditions.conjecture.claim.parameters
+def _past_guards(
+    conditions: Conditions, precedents: Sequence[Precedent], seconds: float
+) -> Replay | None:
+    """A run that fails in a later pass may lack only a value or two, which variation can give."""
+    budget, replayer = conditions.portfolio.budget, conditions.conjecture.replayer
     ends = budget.used + tuning.GUARDS_SHARE * seconds
     for replay in runs_past_guards(conditions, tuning.GUARD_SHARE * seconds, ends):
         if replay.met & Goal.DECISIVE:
             return replay
-        near = Neighbourhood(conditions, [precedent(parameters, replay.trace)])
-        if Goal.COMPLETION in replay.met and (found := near.find(tuning.SEED_SHARE * seconds)):
+        slots = start_slots(replayer, replay.trace)
+        trace = replace(replay.trace, start={x.name: x.value for x in slots if x.value != x.plain})
+        seed = precedent(conditions.conjecture.claim.parameters, trace)
+        near = Neighbourhood(conditions, [*precedents[-1:], seed])
+        if found := near.find(tuning.SEED_SHARE * seconds):
             return found
     return None
 

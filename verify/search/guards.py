@@ -5,6 +5,7 @@ The solver sees only the first pass of each loop, which is cheap. A concrete run
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -21,13 +22,13 @@ from verify.kernel.theory import Conjecture
 from verify.kernel.transition_system import TransitionSystem
 from verify.search.models import trace_in
 from verify.search.slicing import data_functions, heavy_callees
-from verify.search.small_models import smaller_model
+from verify.search.small_models import numbers_in, smaller_model
 from verify.smt.budget import OutOfWork
-from verify.smt.logic import all_of, and_, implies, not_
+from verify.smt.logic import all_of, and_, any_of, eq, implies, not_, or_
 from verify.smt.portfolio import Sat
-from verify.smt.terms import TRUE, Term
+from verify.smt.terms import FALSE, TRUE, Term
 from verify.source import Span
-from verify.symbolic.log import Assumption, Choice, Entry, Gap, Log, Nested, is_failure, is_gap
+from verify.symbolic.log import Assumption, Choice, Entry, Gap, Log, Nested, is_failure
 from verify.symbolic.values import Unsupported
 
 
@@ -38,7 +39,7 @@ class _Shortcut:
         conjecture = conditions.conjecture
         functions = map(conjecture.replayer.system.program.function, conjecture.footprint.bodies)
         self._checks = [each.span for each in functions if isinstance(each.result, BoolType)]
-        self.completes = cache(self._completes)
+        self.completes, self.goes_round = cache(self._completes), cache(self._goes_round)
 
     def _is_in_check(self, span: Span) -> bool:
         return any(x.source is span.source and x.start <= span.start < x.end for x in self._checks)
@@ -57,14 +58,32 @@ class _Shortcut:
     def _completes(self, log: Log) -> Term:
         return all_of(map(self._passes, log.entries))
 
+    def _goes_round(self, log: Log) -> dict[Span, Term]:
+        """For each loop outside the checks, that it has a second pass."""
+        found: dict[Span, Term] = defaultdict(lambda: FALSE)
+        for entry in log.entries:
+            if isinstance(entry, Gap) and not self._is_in_check(entry.span):
+                found[entry.span] = or_(found[entry.span], entry.condition)
+            elif isinstance(entry, Nested) and not entry.aside:
+                for span, inner in self.goes_round(entry.log).items():
+                    found[span] = or_(found[span], and_(entry.condition, inner))
+        return found
+
 
 def _questions(conditions: Conditions, system: TransitionSystem) -> Iterator[Term]:
-    """That both complete, if possible through a loop, and that one of them alone fails."""
+    """That both complete, if possible round their loops, and that one of them alone fails."""
     old, new = (call.log for call in system.probe(0).calls)
-    completes, exist = _Shortcut(conditions).completes, system.arguments.exist
+    shortcut, exist = _Shortcut(conditions), system.arguments.exist
+    completes, rounds = shortcut.completes, shortcut.goes_round(new).values()
     both = and_(exist, and_(completes(old), completes(new)))
-    yield and_(both, old.stops(is_gap))
-    yield both
+    round_all = and_(both, all_of(rounds))
+    # Where no check relates the sizes, only equal ones keep the later passes within range.
+    sizes = numbers_in(round_all)
+    alike = {each.high: each for each in sizes}
+    are_equal = all_of(eq(each, alike[each.high]) for each in sizes)
+    yield from dict.fromkeys(
+        [and_(round_all, are_equal), round_all, and_(both, any_of(rounds)), both]
+    )
     for failing, other in (old, new), (new, old):
         yield and_(exist, and_(failing.stops(is_failure), completes(other)))
 

@@ -32,7 +32,8 @@ def precedent(parameters: Sequence[Local], trace: Trace) -> Precedent:
 def _features(replay: Replay) -> Iterator[Hashable]:
     for run in replay.runs:
         yield from run.path.branches
-        yield run.error and run.error.span
+        # Getting further round a loop takes no new branch.
+        yield run.error and run.error.span, len(run.path.calls).bit_length()
 
 
 class Neighbourhood:
@@ -74,10 +75,11 @@ class Neighbourhood:
         for each in self._precedents[::-1]:
             yield {name: self._spread(value) for name, value in each.items()}
             yield from self._transplants(each)
-        for given in self._kept[:1] * tuning.REDRAWS:
-            for redrawn in self._claim.parameters:
-                yield {name: value for name, value in given.items() if name != redrawn.name}
+        redrawn = 0
         while self._kept:
+            for given in self._kept[redrawn : (redrawn := len(self._kept))] * tuning.REDRAWS:
+                for local in self._claim.parameters:
+                    yield {name: value for name, value in given.items() if name != local.name}
             self._values.begin_run()
             given = dict(self._random.choice(self._kept[-self._random.choice((1, 3, 0)) :]))
             for _ in range(self._random.choice((1, 1, 2, 4))):

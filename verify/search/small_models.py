@@ -30,6 +30,12 @@ def _is_witness(symbol: Term) -> bool:
     return bool(symbol.data.age >= 0 or symbol.data[0] is Role.WITNESS)
 
 
+def numbers_in(formula: Term) -> list[Term]:
+    """The unknown integers that are too wide to be labels."""
+    symbols = (term for term in subterms(formula) if term.op is Op.SYMBOL)
+    return [s for s in symbols if s.sort is INT and s.high - s.low > tuning.MAX_SMALL_RANGE]
+
+
 def smaller_model(
     portfolio: Portfolio,
     formula: Term,
@@ -41,8 +47,7 @@ def smaller_model(
     terms = subterms(formula)
     if any(term.sort is REAL and is_nonlinear(term) for term in terms):
         return model  # No effort is short enough there, as one step of the solver can take seconds.
-    symbols = [term for term in terms if term.op is Op.SYMBOL]
-    numbers = [s for s in symbols if s.sort is INT and s.high - s.low > tuning.MAX_SMALL_RANGE]
+    numbers = numbers_in(formula)
     # Moving an index means moving what is stored there, which only the solver can do.
     indices = [index for index in array_indices(terms) if not index.is_const]
     plain = (i.args[0] if i.op is Op.UNSIGNED else i for i in indices)
