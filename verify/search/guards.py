@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from verify import tuning
 from verify.core.nodes import Block, If
@@ -70,22 +71,27 @@ class _Shortcut:
         return found
 
 
-def _questions(conditions: Conditions, system: TransitionSystem) -> Iterator[Term]:
-    """That both complete, if possible round their loops, and that one of them alone fails."""
+class _Question(NamedTuple):
+    formula: Term
+    enters_loops: bool = False  # so its numbers had better be small
+
+
+def _questions(conditions: Conditions, system: TransitionSystem) -> Iterator[_Question]:
+    """That both complete, that one alone fails, and then, which is harder, that loops go round."""
     old, new = (call.log for call in system.probe(0).calls)
     shortcut, exist = _Shortcut(conditions), system.arguments.exist
-    completes, rounds = shortcut.completes, shortcut.goes_round(new).values()
-    both = and_(exist, and_(completes(old), completes(new)))
+    both = and_(exist, and_(shortcut.completes(old), shortcut.completes(new)))
+    yield _Question(both)
+    for failing, other in (old, new), (new, old):
+        yield _Question(and_(exist, and_(failing.stops(is_failure), shortcut.completes(other))))
+    rounds = shortcut.goes_round(new).values()
     round_all = and_(both, all_of(rounds))
     # Where no check relates the sizes, only equal ones keep the later passes within range.
     sizes = numbers_in(round_all)
     alike = {each.high: each for each in sizes}
     are_equal = all_of(eq(each, alike[each.high]) for each in sizes)
-    yield from dict.fromkeys(
-        [and_(round_all, are_equal), round_all, and_(both, any_of(rounds)), both]
-    )
-    for failing, other in (old, new), (new, old):
-        yield and_(exist, and_(failing.stops(is_failure), completes(other)))
+    harder = and_(round_all, are_equal), round_all, and_(both, any_of(rounds))
+    yield from (_Question(each, enters_loops=True) for each in dict.fromkeys(harder))
 
 
 def _up_to_edits(old: Block, new: Block) -> Iterator[Node]:
@@ -120,14 +126,14 @@ def runs_past_guards(conditions: Conditions, work: float, ends: float) -> Iterat
         system = conditions.system(first_passes, is_step=False)
     if system is None or system.executor.is_exact:  # The whole comparison is then no harder.
         return
-    for question in _questions(conditions, system):
+    for question, enters_loops in _questions(conditions, system):
         if portfolio.budget.used > ends:
             return
         model = None
         with suppress(OutOfWork), portfolio.budget.briefly(work):
             if isinstance(answer := portfolio.solve(question, tuning.GUARD_EFFORT), Sat):
                 model = answer.model  # It stands if the work runs out.
-                model = smaller_model(portfolio, question, model)  # Its loops are then short.
+                model = smaller_model(portfolio, question, model) if enters_loops else model
         if model is not None:
             with portfolio.budget.timing("concrete runs"):
                 trace = trace_in(system, model, 0)
