@@ -123,6 +123,13 @@ DEEP = {
         )
         for bound in "ab"
     ),
+    "the same, where no concrete run gets": tuple(
+        function(
+            f"return if x + x + x == 0x5eed12[31:0] then ARBITRARY: integer {{0..{n}}} else 0;",
+            "(a: integer {0..3}, b: integer {0..3}, x: bits(32)) => integer",
+        )
+        for n in "ab"
+    ),
     "one choice from two ranges": tuple(
         function("return ARBITRARY: integer {0..n};", name="G")
         + function(f"return G({most});", "() => integer")

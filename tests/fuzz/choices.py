@@ -14,6 +14,7 @@ from verify.core.shapes import shape_of, values_of
 from verify.driver.options import Options
 from verify.equivalence.revisions import Revisions
 from verify.results import Verdict
+from verify.smt.tactics import Tactic
 
 _CALLEES = """
 func Upto(k: integer {0..2}) => integer begin return ARBITRARY: integer {0..k}; end;
@@ -81,7 +82,8 @@ def _endings(text):
 def compare_choices(seed):
     before, after = revisions_of(seed)
     revisions = Revisions(program_of(before), program_of(after))
-    (result,) = compare(revisions, Options(2, 0), ["Entry"]).results
+    without = (Tactic.CONCRETE_RUNS,) * (seed % 2)  # An early refutation would mask a wrong proof.
+    (result,) = compare(revisions, Options(2, 0, without=without), ["Entry"]).results
     if result.verdict is Verdict.ERROR:
         raise Disagreement(f"a fault in comparing:\n{result.reason}\n{before}\n{after}")
     if result.verdict is Verdict.PROVED and (apart := _endings(before) ^ _endings(after)):

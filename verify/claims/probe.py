@@ -46,9 +46,10 @@ class Inputs:
         inputs = Inputs({}, {})
         for local, value in zip_longest(names, fixed):
             shape = inputs.shapes[local] = executor.shape(local.type, inputs.values, span)
-            inputs.values[local] = (
-                unknown(shape, label / local.name) if value is None else integer(value)
-            )
+            # Two inputs that shared a symbol could never differ.
+            is_repeated = any(each.name == local.name for each in inputs.values)
+            name = label / (len(inputs.values) if is_repeated else local.name)
+            inputs.values[local] = unknown(shape, name) if value is None else integer(value)
         return inputs
 
     @property

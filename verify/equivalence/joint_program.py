@@ -118,13 +118,15 @@ class JointProgram:
     def _share_choices(self, old: Function, new: Function) -> None:
         """A function's first ARBITRARY matches the first in its other revision, and so on."""
         locals_: set[tuple[Local, Local]] = set()  # The old code takes the new ones as its own.
+        taken = {x.name for x in walk([*old.arguments, *old.body]) if isinstance(x, Local)}
         for before, after in zip(_choices(old), _choices(new), strict=False):
             if digest(before.type) != digest(after.type) or mentions(before.type) & self._affected:
                 continue
             earlier, later = _locals_in(before.type), _locals_in(after.type)
             joined = locals_ | set(zip(earlier, later, strict=False))
             is_one_to_one = len(dict(joined)) == len({each for _, each in joined}) == len(joined)
-            if len(earlier) == len(later) and is_one_to_one:
+            is_clash = any(own.name != other.name and other.name in taken for own, other in joined)
+            if len(earlier) == len(later) and is_one_to_one and not is_clash:
                 locals_ = joined
                 self._renamer.substitute(before, after)
         for own, other in locals_:
