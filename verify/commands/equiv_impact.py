@@ -4,28 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 from verify import tuning
 from verify.concrete import DynamicError
-from verify.core.effects import EffectAnalysis
 from verify.core.nodes import Assert
 from verify.equivalence.revisions import Revisions
 from verify.results import Impact
 from verify.suite.form_reach import FormReach
 from verify.suite.system import System
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _AnalysedSystem(System):
-    """Its effects are known already, and would take long to work out again."""
-
-    analysis: EffectAnalysis
-
-    @cached_property
-    def effects(self) -> EffectAnalysis:
-        return self.analysis
 
 
 class Impacts:
@@ -37,7 +24,7 @@ class Impacts:
     def __init__(self, revisions: Revisions, entries: Sequence[str] = ()) -> None:
         self._revisions, self._given = revisions, entries
         self._effects = revisions.effects[1]
-        self._system = _AnalysedSystem(revisions.new, analysis=self._effects)
+        self._system = System(revisions.new, known_effects=self._effects)
         self._forms = cache(self._reach_by_form)
 
     @cached_property

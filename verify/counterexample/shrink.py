@@ -15,7 +15,7 @@ from verify.core.shapes import Shape
 from verify.core.types import BitsType, EnumType, IntType, RealType
 from verify.core.values import SparseArray, Value
 from verify.counterexample.replay import NO_CLAIM, Replay, Replayer
-from verify.counterexample.slots import Slot, all_slots, start_slots, with_values
+from verify.counterexample.slots import Slot, all_slots, with_values, without_declared_values
 from verify.counterexample.trace import Goal, Move, Trace
 from verify.suite.system import Claim
 
@@ -115,8 +115,7 @@ def shrunk(
     trace = with_values(replayer, found.trace, values)
     if trace.start is None or replayer.declares_arbitrary:
         return trace
-    differing = (slot for slot in start_slots(replayer, trace) if slot.value != slot.plain)
-    return replace(trace, start={slot.name: slot.value for slot in differing})
+    return without_declared_values(replayer, trace)
 
 
 def _earliest(replayer: Replayer, claim: Claim, trace: Trace, goal: Goal) -> Replay | None:

@@ -40,6 +40,11 @@ def start_slots(replayer: Replayer, trace: Trace) -> list[Slot]:
     ]
 
 
+def without_declared_values(replayer: Replayer, trace: Trace) -> Trace:
+    differing = (slot for slot in start_slots(replayer, trace) if slot.value != slot.plain)
+    return replace(trace, start={slot.name: slot.value for slot in differing})
+
+
 def all_slots(replayer: Replayer, claim: Claim, replay: Replay) -> list[Slot]:
     trace, program = replay.trace, replayer.system.program
     slots = start_slots(replayer, trace)

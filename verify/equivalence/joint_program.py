@@ -117,9 +117,12 @@ class JointProgram:
 
     def _share_choices(self, old: Function, new: Function) -> None:
         """A function's first ARBITRARY matches the first in its other revision, and so on."""
+        pairs = list(zip(_choices(old), _choices(new), strict=False))
+        if not pairs:
+            return
         locals_: set[tuple[Local, Local]] = set()  # The old code takes the new ones as its own.
         taken = {x.name for x in walk([*old.arguments, *old.body]) if isinstance(x, Local)}
-        for before, after in zip(_choices(old), _choices(new), strict=False):
+        for before, after in pairs:
             if digest(before.type) != digest(after.type) or mentions(before.type) & self._affected:
                 continue
             earlier, later = _locals_in(before.type), _locals_in(after.type)

@@ -15,7 +15,7 @@ from verify.core.types import BoolType, EnumType
 from verify.core.walk import conjunction
 from verify.counterexample.replay import Replay, Replayer
 from verify.counterexample.shrink import shrunk
-from verify.counterexample.slots import start_slots
+from verify.counterexample.slots import without_declared_values
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Proof, Query
 from verify.kernel.conditions import Conditions
@@ -64,8 +64,7 @@ def _past_guards(
     for replay in runs_past_guards(conditions, tuning.GUARD_SHARE * seconds, ends):
         if replay.met & Goal.DECISIVE:
             return replay
-        slots = start_slots(replayer, replay.trace)
-        trace = replace(replay.trace, start={x.name: x.value for x in slots if x.value != x.plain})
+        trace = without_declared_values(replayer, replay.trace)
         seed = precedent(conditions.conjecture.claim.parameters, trace)
         near = Neighbourhood(conditions, [*precedents[-1:], seed])
         if found := near.find(tuning.SEED_SHARE * seconds):

@@ -25,11 +25,11 @@ from verify.search.models import trace_in
 from verify.search.slicing import data_functions, heavy_callees
 from verify.search.small_models import numbers_in, smaller_model
 from verify.smt.budget import OutOfWork
-from verify.smt.logic import all_of, and_, any_of, eq, implies, not_, or_
+from verify.smt.logic import all_of, and_, any_of, eq, implies, or_
 from verify.smt.portfolio import Sat
 from verify.smt.terms import FALSE, TRUE, Term
 from verify.source import Span
-from verify.symbolic.log import Assumption, Choice, Entry, Gap, Log, Nested, is_failure
+from verify.symbolic.log import Entry, Gap, Log, Nested, gets_past, is_failure
 from verify.symbolic.values import Unsupported
 
 
@@ -46,15 +46,10 @@ class _Shortcut:
         return any(x.source is span.source and x.start <= span.start < x.end for x in self._checks)
 
     def _passes(self, entry: Entry) -> Term:
-        if isinstance(entry, Nested):
-            return TRUE if entry.aside else implies(entry.condition, self.completes(entry.log))
-        if isinstance(entry, Assumption):
-            return entry.condition
-        if isinstance(entry, Choice) or (
-            isinstance(entry, Gap) and not self._is_in_check(entry.span)
-        ):
-            return TRUE
-        return not_(entry.condition)
+        if isinstance(entry, Nested) and not entry.aside:
+            return implies(entry.condition, self.completes(entry.log))
+        is_cut_short = isinstance(entry, Gap) and not self._is_in_check(entry.span)
+        return TRUE if is_cut_short else gets_past(entry)
 
     def _completes(self, log: Log) -> Term:
         return all_of(map(self._passes, log.entries))

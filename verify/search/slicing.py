@@ -81,10 +81,13 @@ def variables_of(system: System, claim: Claim) -> set[str]:
     return found
 
 
+def _assigned_by_subjects(system: System, claim: Claim) -> set[str]:
+    return {place.name for place in system.effects.of_nodes(system.subjects_of(claim)).writes}
+
+
 def is_untouched(system: System, claim: Claim) -> bool:
     """It is about the calls made, or about variables that none of those assigns."""
-    writes = (system.effects.of_function(each.key).writes for each in system.subjects_of(claim))
-    written, read = {place.name for own in writes for place in own}, variables_of(system, claim)
+    written, read = _assigned_by_subjects(system, claim), variables_of(system, claim)
     is_about_state = any(system.program.globals[name].mutable for name in read)
     is_about_calls = bool(Watch(claim.expressions).keys) and not system.summaries
     return (is_about_state or is_about_calls) and bool(written) and written.isdisjoint(read)
@@ -95,11 +98,10 @@ def unheeded_callees(conjecture: Conjecture) -> frozenset[str]:
     system, claim = conjecture.replayer.system, conjecture.claim
     if not (claim.kind is Kind.REACHABLE_CALL and claim.from_any and claim.condition):
         return frozenset()
-    written = {place.name for place in system.effects.of_nodes(claim.functions).writes}
     if (
         any(node is claim.result for node in walk([claim.condition]))
         or Watch(claim.expressions).keys
-        or not written.isdisjoint(variables_of(system, claim))
+        or _assigned_by_subjects(system, claim) & variables_of(system, claim)
     ):
         return frozenset()
     return callees_beside_claim(conjecture)

@@ -39,6 +39,7 @@ class System:
     requires: Expr | None = None  # of any first state; it is part of each such claim
     # For variables that hold only some values of their types in the states that claims start from.
     start_types: Mapping[str, Type] = field(default_factory=dict)
+    known_effects: EffectAnalysis | None = None  # they take long to work out again
 
     def start_type(self, name: str) -> Type:
         return self.start_types.get(name) or self.program.globals[name].type
@@ -49,7 +50,7 @@ class System:
 
     @cached_property
     def effects(self) -> EffectAnalysis:
-        return EffectAnalysis(self.program)
+        return self.known_effects or EffectAnalysis(self.program)
 
     @cached_property
     def weights(self) -> Weights:

@@ -90,7 +90,7 @@ class Log:
     def passes(self) -> Term:
         """The run gets to the end."""
         if self._passes is None:
-            self._passes = all_of(map(_passes, self.entries))
+            self._passes = all_of(map(gets_past, self.entries))
         return self._passes
 
     def stops(self, wanted: Selector) -> Term:
@@ -107,7 +107,7 @@ class Log:
                 later = or_(entry.condition, later)
                 continue
             if later is not FALSE:
-                later = and_(_passes(entry), later)
+                later = and_(gets_past(entry), later)
             if isinstance(entry, Nested):
                 later = or_(and_(entry.condition, entry.log.stops(wanted)), later)
         return later
@@ -123,7 +123,7 @@ class Log:
                 yield from entry.log.taken(model, wanted)
 
 
-def _passes(entry: Entry) -> Term:
+def gets_past(entry: Entry) -> Term:
     if isinstance(entry, Failure | Gap):
         return not_(entry.condition)
     if isinstance(entry, Nested) and not entry.aside:
