@@ -34,6 +34,8 @@ DECLARATIONS = {
 STATEMENTS = {
     "if ok then pass; end pass;": "`end;`",
     "if ok then pass; end if;": "`end;`",
+    "if ok then pass; else if n == 1 then pass; end;": "`elsif`",
+    "for i = 0 to 3 do if ok then pass; end;": "has no `end;` of its own",
     "x = Zeros(8);": "`Zeros{8}`",
     "x = Ones(4 + 4);": "`Ones{4 + 4}`",
     "x = ZeroExtend(x[3:0], 8);": "`ZeroExtend{8}(x[3:0])`",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from verify.source import Span
 
@@ -21,6 +22,8 @@ _COMPARE = "write `==` to compare"
 _DIFFER = "write `!=` for inequality"
 _IMPLY = "implication is written `==>`"
 _QUANTIFY = "name the value under the property's key `forall` or `exists`"
+_UNCLOSED = "an `if`, a `case` or a loop before this has no `end;` of its own"
+_ELSIF = f"{_UNCLOSED}; `else if` starts a second `if`, which `elsif` does not"
 _TYPE_WORDS = ("bit", "bits", "boolean", "integer", "real", "string")
 
 # These words may also be a user's own names, so they are looked up only once something is wrong.
@@ -117,6 +120,8 @@ def syntax_hint(wanted: str, tokens: Sequence[str], at: int, span: Span) -> str 
     before, token, after = tokens[at - 1], tokens[at], tokens[at + 1]
     if before == "end" and wanted == "`;`":
         return "a block is closed by `end;`, with a semicolon"
+    if wanted == "`end`" and before == ";" and tokens[at - 2] == "end":
+        return _ELSIF if ("else", "if") in pairwise(tokens[:at]) else _UNCLOSED
     if before in ("getter", "setter") and token != "end":
         return _ACCESSOR
     if before == "IN" and wanted == "`{`":
