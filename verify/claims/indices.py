@@ -10,7 +10,7 @@ from verify.smt.lanes import Lane
 from verify.smt.rewrite import substitute
 from verify.smt.terms import Op, Term, postorder
 from verify.symbolic.keys import Key
-from verify.symbolic.recurrences import Recurrence, Series, loop_of, series_of
+from verify.symbolic.recurrences import Loop, Recurrence, Series, loop_of, series_of
 
 
 def _operands(term: Term) -> tuple[Term, ...]:
@@ -22,14 +22,18 @@ def _operands(term: Term) -> tuple[Term, ...]:
     return term.args[1:] if term.op is Op.ITE else term.args[1:2] if term.op is Op.NARROW else ()
 
 
-def parts_of(index: Term) -> list[Term]:
-    """The variables and constants of a sum of products."""
+def _made_of(index: Term) -> list[Term]:
     found, pending = dict[Term, None](), [index]
     while pending:
         if (term := pending.pop()) not in found:
             found[term] = None
             pending += reversed(_operands(term))
-    return [term for term in found if not _operands(term)]
+    return list(found)
+
+
+def parts_of(index: Term) -> list[Term]:
+    """The variables and constants of a sum of products."""
+    return [term for term in _made_of(index) if not _operands(term)]
 
 
 def _slope(term: Term, variable: Term) -> int | None:
@@ -46,18 +50,50 @@ def _slope(term: Term, variable: Term) -> int | None:
     return slopes[0] * term.args[1].data if term.op is Op.MUL and term.args[1].is_const else None
 
 
+def _written(series: Series) -> list[Term]:
+    """The indices at which a pass writes."""
+    place, terms = series.template.places[-1], postorder([series.template.at_end])
+    return [x.args[x.args[0] is place] for x in terms if x.op is Op.EQ and place in x.args]
+
+
+def pass_at(loop: Loop, linear: Term, value: Term) -> Term:
+    """The pass in which a term that is linear in it has the value."""
+    own, slope = loop.recurrence, _slope(linear, loop.recurrence.done)
+    assert slope
+    first = loop.value(substitute(linear, {own.done: integer(own.start)}))
+    ends = (value, first) if slope > 0 else (first, value)
+    later = integers.div(integers.sub(*ends), integer(abs(slope)))
+    return own.within(integers.add(later, integer(own.start)))
+
+
 def writing_passes(series: Series) -> list[Term]:
     """For each write whose index is linear in the pass, the pass that would hit the series' own."""
-    own, place, found = series.loop.recurrence, series.template.places[-1], list[Term]()
-    for term in postorder([series.template.at_end]):
-        if term.op is Op.EQ and place in term.args:
-            written = term.args[term.args[0] is place]
-            if slope := _slope(written, own.done):
-                first = series.loop.value(substitute(written, {own.done: integer(own.start)}))
-                ends = (series.indices[-1], first) if slope > 0 else (first, series.indices[-1])
-                later = integers.div(integers.sub(*ends), integer(abs(slope)))
-                found.append(own.within(integers.add(later, integer(own.start))))
-    return list(dict.fromkeys(found))
+    linear = (each for each in _written(series) if _slope(each, series.loop.recurrence.done))
+    return list(dict.fromkeys(pass_at(series.loop, x, series.indices[-1]) for x in linear))
+
+
+def moved_coordinates(series: Series, loops: Mapping[Key, Recurrence]) -> list[Term]:
+    """Such as `row + top`: the parts of a written index that follow this loop alone, at an offset.
+
+    A mirror image, such as `last - row`, is one too.
+    """
+    own, found = series.loop.recurrence, dict[Term, None]()
+    others = {each.done for each in loops.values()} - {own.done}
+    pending = _written(_innermost(series, loops))
+    while pending:
+        term = pending.pop()
+        if _slope(term, own.done) not in (1, -1) or not others.isdisjoint(parts_of(term)):
+            pending += (each for each in _operands(term) if own.done in parts_of(each))
+        elif substitute(term, {own.done: integer(own.start)}) is not own.first_index:
+            found[term] = None
+    return list(found)
+
+
+def stands_alone(part: Term, index: Term) -> bool:
+    """It is a whole coordinate of the index, with no offset."""
+    sums = (each for each in postorder([index]) if each.op in (Op.ADD, Op.SUB))
+    is_small = (x for x in sums if all(y.op is not Op.MUL for y in _made_of(x)))
+    return not any(part in parts_of(each) for each in is_small)
 
 
 def is_updated_in_place(series: Series) -> bool:

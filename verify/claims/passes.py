@@ -14,7 +14,15 @@ from itertools import combinations, count
 
 from verify import tuning
 from verify.claims.folds import Fold, matchings, relations
-from verify.claims.indices import is_updated_in_place, lane_of, parts_of, writing_passes
+from verify.claims.indices import (
+    is_updated_in_place,
+    lane_of,
+    moved_coordinates,
+    parts_of,
+    pass_at,
+    stands_alone,
+    writing_passes,
+)
 from verify.core.nodes import For
 from verify.smt import bitvectors, integers
 from verify.smt.integers import integer
@@ -166,10 +174,13 @@ class PassFacts:
         for bit in range(series.example.width):
             yield partial(lambda bit, pass_: bitvectors.extract(series.at(pass_), bit, 1), bit)
 
+    def _not_outer(self, loop: Loop, indices: Iterable[Term]) -> list[Term]:
+        taken = [self._index(Loop(x, ()), t) for x, t in loop.context]
+        return [each for each in dict.fromkeys(indices) if each not in taken or each.is_const]
+
     def _at_indices(self, loop: Loop, indices: Iterable[Term]) -> list[Term]:
         """The passes in which the loop's index has those values, but for any of an outer loop."""
-        own, taken = loop.recurrence, [self._index(Loop(x, ()), t) for x, t in loop.context]
-        free = [each for each in dict.fromkeys(indices) if each not in taken or each.is_const]
+        own, free = loop.recurrence, self._not_outer(loop, indices)
         if own.first_index is not None:
             first = loop.value(own.first_index)
             is_down = isinstance(own.node, For) and own.node.descending
@@ -198,6 +209,9 @@ class PassFacts:
         solved = [] if loop.context else writing_passes(series)
         if solved and not self._is_thorough:
             return solved
+        moved = moved_coordinates(series, self._recurrences)
+        whole = self._not_outer(loop, (x for x in indices if moved and stands_alone(x, place[0])))
+        solved += (pass_at(loop, each, index) for each in moved for index in whole)
         if len(indices) < 2:
             indices += [*(each for each in parts if each.is_const), integer(0)]
         if self._is_thorough:
