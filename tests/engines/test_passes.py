@@ -52,6 +52,16 @@ begin
     return TRUE;
 end;
 
+func Insert(top: Size, left: Size)
+begin
+    assert top + x.rows <= y.rows && left + x.columns <= y.columns;
+    for row = 0 to x.rows - 1 do
+        for column = 0 to x.columns - 1 do
+            y.items[[y.columns * (row + top) + column + left]] = At(x, row, column);
+        end;
+    end;
+end;
+
 func Reverse(n: Size)
 begin
     for i = 0 to n - 1 do y.items[[(n - 1) - i]] = x.items[[2 * i]]; end;
@@ -100,6 +110,18 @@ CLAIMS = {
         "ensures": "k >= x.rows * x.columns ==> unchanged(x.items[[k]], x.rows, y)",
     },
     "transposed": {**INSIDE, "call": "Transpose", "ensures": "At(y, c, r) == At(x, r, c)"},
+    "written at an offset": {
+        **INSIDE,
+        "call": "Insert",
+        "requires": "top <= r && r < top + x.rows && left <= c && c < left + x.columns",
+        "ensures": "At(y, r, c) == At(x, r - top, c - left)",
+    },
+    "read at an offset": {
+        "forall": INSIDE["forall"],
+        "call": "Double",
+        "requires": "r < x.rows && c + y.columns < x.columns",
+        "ensures": "At(x, r, c + y.columns) == old(At(x, r, c + y.columns)) + 3",
+    },
     "every exit": {**INSIDE, "call": "Invert", "ensures": "IsZero(At(x, r, c)) ==> !result"},
     "checked first": {"safe": "Invert"},
     "no early write": {"call": "Invert", "ensures": "!result ==> unchanged(y, flags)"},

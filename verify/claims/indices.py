@@ -72,28 +72,39 @@ def writing_passes(series: Series) -> list[Term]:
     return list(dict.fromkeys(pass_at(series.loop, x, series.indices[-1]) for x in linear))
 
 
-def moved_coordinates(series: Series, loops: Mapping[Key, Recurrence]) -> list[Term]:
-    """Such as `row + top`: the parts of a written index that follow this loop alone, at an offset.
+def coordinates(index: Term) -> list[Term]:
+    """The sums that have no product or quotient, such as `row + top` in a row-major index."""
+    found, pending = dict[Term, None](), [index]
 
-    A mirror image, such as `last - row`, is one too.
-    """
-    own, found = series.loop.recurrence, dict[Term, None]()
-    others = {each.done for each in loops.values()} - {own.done}
-    pending = _written(_innermost(series, loops))
+    def plain_part(term: Term) -> Term:
+        if all(each.op not in (Op.MUL, Op.DIV, Op.MOD, Op.ITE) for each in _made_of(term)):
+            return term
+        if term.op in (Op.ADD, Op.SUB):
+            return (integers.add if term.op is Op.ADD else integers.sub)(
+                *map(plain_part, term.args)
+            )
+        pending.extend(_operands(term))
+        return integer(0)
+
+    seen = set[Term]()
     while pending:
-        term = pending.pop()
-        if _slope(term, own.done) not in (1, -1) or not others.isdisjoint(parts_of(term)):
-            pending += (each for each in _operands(term) if own.done in parts_of(each))
-        elif substitute(term, {own.done: integer(own.start)}) is not own.first_index:
-            found[term] = None
+        if (term := pending.pop()) not in seen:
+            seen.add(term)
+            found[plain_part(term)] = None
     return list(found)
 
 
-def stands_alone(part: Term, index: Term) -> bool:
-    """It is a whole coordinate of the index, with no offset."""
-    sums = (each for each in postorder([index]) if each.op in (Op.ADD, Op.SUB))
-    is_small = (x for x in sums if all(y.op is not Op.MUL for y in _made_of(x)))
-    return not any(part in parts_of(each) for each in is_small)
+def own_coordinates(series: Series, loops: Mapping[Key, Recurrence]) -> list[Term]:
+    """Those of the written indices that move by one in each pass, and with no other loop."""
+    own = series.loop.recurrence
+    others = {each.done for each in loops.values()} - {own.done}
+    found = (x for index in _written(_innermost(series, loops)) for x in coordinates(index))
+    steady = (each for each in dict.fromkeys(found) if others.isdisjoint(parts_of(each)))
+    return [each for each in steady if _slope(each, own.done) in (1, -1)]
+
+
+def has_offset(coordinate: Term) -> bool:
+    return len(parts_of(coordinate)) > 1
 
 
 def is_updated_in_place(series: Series) -> bool:

@@ -15,12 +15,13 @@ from itertools import combinations, count
 from verify import tuning
 from verify.claims.folds import Fold, matchings, relations
 from verify.claims.indices import (
+    coordinates,
+    has_offset,
     is_updated_in_place,
     lane_of,
-    moved_coordinates,
+    own_coordinates,
     parts_of,
     pass_at,
-    stands_alone,
     writing_passes,
 )
 from verify.core.nodes import For
@@ -209,15 +210,24 @@ class PassFacts:
         solved = [] if loop.context else writing_passes(series)
         if solved and not self._is_thorough:
             return solved
-        moved = moved_coordinates(series, self._recurrences)
-        whole = self._not_outer(loop, (x for x in indices if moved and stands_alone(x, place[0])))
-        solved += (pass_at(loop, each, index) for each in moved for index in whole)
+        solved += self._offset_passes(series)
         if len(indices) < 2:
             indices += [*(each for each in parts if each.is_const), integer(0)]
         if self._is_thorough:
             indices += (each for each, changes in self._witnesses.items() if changes == place)
             indices += self._named
         return list(dict.fromkeys([*solved, *self._at_indices(loop, indices)]))
+
+    def _offset_passes(self, series: Series) -> list[Term]:
+        """Where the loop writes at `row + top` and the claim reads at `r`, or the reverse."""
+        loop, own = series.loop, own_coordinates(series, self._recurrences)
+        asked = (
+            each
+            for each in coordinates(series.indices[-1])
+            if self._is_index(index := self._index(loop, each)) and self._not_outer(loop, [index])
+        )
+        pairs = ((x, y) for y in asked for x in own if has_offset(x) != has_offset(y))
+        return [pass_at(loop, *pair) for pair in pairs][: tuning.MAX_NAMED_PASSES]
 
     def _checked_passes(self, loop: Loop) -> list[Term]:
         """Those of a loop that checks each element, and stops at the first bad one."""

@@ -250,4 +250,6 @@ def _rows_apart(pairs: Iterable[tuple[Term, Term]]) -> Term:
             if is_alike and row is not later:
                 is_later = and_(eq(stride, same), integers.lt(row, later))
                 facts.append(implies(is_later, integers.le(integers.add(small, stride), large)))
+                if (small.args[0] is row) != (large.args[0] is later):  # Congruence cannot see it.
+                    facts.append(implies(and_(eq(stride, same), eq(row, later)), eq(small, large)))
     return all_of(facts)
