@@ -15,6 +15,7 @@ import z3
 from tests.engines.suites import ENGINES, decide_all, write_suite
 from verify.cli.reporting import exit_code
 from verify.driver.options import Options
+from verify.driver.workers import workers
 from verify.smt.solvers import Z3, Reply, Status
 
 FACTORS = """
@@ -91,6 +92,17 @@ class TestAWorker:
         ran = prove_with(lambda: bytes(3000 << 20), "--memory", "2000")
         assert (ran.code, ran.verdicts) == (3, {name: "unknown"})
         assert "out of memory" in ran.out and "--memory" in ran.out
+
+
+@pytest.mark.parametrize("dies", [False, True])
+def test_a_worker_that_dies_leaves_no_dump(capfd, dies):
+    def work(job):
+        os.write(2, b"many lines of stack\n")
+        return os._exit(9) if dies else job
+
+    with workers(work, 1, 4096, 0) as pool:
+        assert (pool.outcome(pool.submit("done", 30, 60)) == "done") is not dies
+    assert ("many lines of stack" in capfd.readouterr().err) is not dies
 
 
 def test_the_others_go_on_after_a_worker_dies(workspace, sums, solving_with):

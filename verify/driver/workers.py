@@ -13,9 +13,11 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -88,8 +90,27 @@ def _start(work: Callable[[Any], Any], memory: int, parent: int) -> None:
     gc.set_threshold(200_000, 20, 100)
 
 
+@contextmanager
+def _without_last_words() -> Iterator[None]:
+    """Standard error waits for the job's end. Python dumps its stack there if memory runs out."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # With no room for the file, the dump is the lesser evil.
+            held = stack.enter_context(TemporaryFile())
+            real = stack.enter_context(open(os.dup(2), "wb"))
+            stack.callback(copyfileobj, held, real)
+            stack.callback(held.seek, 0)
+            stack.callback(os.dup2, real.fileno(), 2)
+            os.dup2(held.fileno(), 2)
+        yield
+
+
 def _run(job: object, seconds: float) -> object:
     signal.setitimer(signal.ITIMER_PROF, min(seconds, _LONGEST_TIMER))  # Its signal kills.
+    with _without_last_words():
+        return _outcome_of(job)
+
+
+def _outcome_of(job: object) -> object:
     try:
         return on_one_chunk(lambda: _work(job))
     except MemoryError:
