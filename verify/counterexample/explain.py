@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from verify.core.nodes import Arbitrary
 from verify.core.shapes import Shape, base_value
@@ -96,7 +95,9 @@ def _step(
     if run.result is not None:
         result = value_text(run.result, scene.result_shape(run), formatter)
     own_files = set(scene.replayer.system.program.sources)
-    branches = ((span, taken) for span, taken in run.path.branches if span.source in own_files)
+    branches = [(span, taken) for span, taken in run.path.branches if span.source in own_files]
+    if len(branches) > _MOST_BRANCHES:  # A decoder alone can skip hundreds.
+        branches = ([each for each in branches if each[1]] or branches)[-_MOST_BRANCHES:]
     return Step(
         call=run.function.name,
         arguments={slot.name: as_json(slot) for slot in slots},
@@ -105,7 +106,7 @@ def _step(
         result=result,
         error=None if run.error is None else run.error.message,
         changes=as_changes(scene.state_differences(run.before, run.after), formatter),
-        branches=tuple(Branch(span.position, t) for span, t in islice(branches, _MOST_BRANCHES)),
+        branches=tuple(Branch(span.position, t) for span, t in branches),
         calls=_inner_calls(scene, run, formatter),
     )
 
