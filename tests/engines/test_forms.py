@@ -94,6 +94,66 @@ def test_the_forms_that_are_not_excepted_must_hold(tmp_path, style, names):
     assert results["some"].counterexample.cases == ("Op_RESET",)
 
 
+def test_the_hint_for_a_few_refuted_forms_can_be_pasted(tmp_path):
+    text = STYLES["labels"].replace("Op_RESET", "Op_reset_32_0badc0de77")
+    result = decide_all(write_suite(tmp_path / "a", text, {"p": NEXT}))["p"]
+    assert result.hint.endswith("`except`: [J, C_J, reset_32]")
+    excepted = NEXT | {"except": ["J", "C_J", "reset_32"]}
+    result = decide_all(write_suite(tmp_path / "b", text, {"p": excepted}))["p"]
+    assert result.verdict is Verdict.PROVED and not result.warnings
+
+
+# The outer decoder passes most words on to the one above.
+TWO_LEVELS = f"""{STYLES["labels"]}
+var mode: integer {{0..3}};
+type Kind of enumeration {{Kind_UP, Kind_DOWN, Kind_HALT}};
+pure func Outer(word: bits(8)) => integer {{0..3}}
+begin
+    case word of when '11111111' => return 0; when '11111110' => return 1;
+        when '11111101' => return 2; otherwise => return 3; end;
+end;
+pure func KindOf(n: integer {{0..2}}) => Kind
+begin
+    case n of when 0 => return Kind_UP; when 1 => return Kind_DOWN; when 2 => return Kind_HALT; end;
+end;
+func Up() begin mode = (mode + 1) MOD 4; end;
+func Down() begin mode = (mode - 1) MOD 4; end;
+func Any(word: bits(8))
+begin
+    case Outer(word) of
+        when 0 => Up(); when 1 => Down(); when 2 => Back(); otherwise => Step(word);
+    end;
+end;
+"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_split"),
+    [
+        ({"ensures": "unchanged(mode)"}, False),
+        ({"ensures": "unchanged(mode)", "except": "ST"}, True),
+        ({"ensures": "unchanged(mode, mem)"}, True),
+    ],
+    ids=["untouched", "excepted", "false"],
+)
+def test_forms_that_are_proved_together_are_reported_as_if_apart(
+    tmp_path, monkeypatch, claim, is_split
+):
+    discharge, depths = SuiteTopic.discharge, set()
+
+    def noting(topic, job, options):
+        depths.add(len(job.name.cases))
+        return discharge(topic, job, options)
+
+    monkeypatch.setattr("verify.tuning.MIN_INNER_HANDLERS", 2)
+    folder = write_suite(tmp_path, TWO_LEVELS, {"p": {"call": "Any", "from": "any"} | claim})
+    apart = cases(decide_all(folder)["p"])
+    monkeypatch.setattr("verify.tuning.MIN_FORMS_TRIED_TOGETHER", 2)
+    monkeypatch.setattr(SuiteTopic, "discharge", noting)
+    assert cases(decide_all(folder)["p"]) == apart and apart["Op_ADD"] == "proved"
+    assert (2 in depths) is is_split
+
+
 def test_an_exception_that_holds_or_is_no_form_is_reported(workspace):
     claim = NEXT | {"except": ["J", "C.J", "RESET", "ADD", "Op_STT", "J, ADD"]}
     ran = workspace.prove(write_suite(Path("s"), STYLES["labels"], {"p": claim}))
@@ -123,6 +183,14 @@ def test_a_result_with_exceptions_serves_no_other_claim(tmp_path):
         *["proved"] * 2,
     ]
     assert any("calls that fail" in each.text for each in results["moves"].assumptions)
+
+
+def test_the_branches_that_a_long_decoder_skips_hide_no_later_one(tmp_path):
+    tests = " ".join(f"if n == {n} then return; end;" for n in range(300))
+    text = f"var x: bit; func F(n: integer) begin {tests}\nif n == 777 then x = '1'; end; end;"
+    result = decide_all(write_suite(tmp_path, text, {"p": {"call": "F", "ensures": "unchanged()"}}))
+    (branch,) = result["p"].counterexample.steps[0].branches
+    assert branch.taken and "777" in branch.position.line_text
 
 
 def test_each_cause_has_a_test_of_its_own(workspace):
@@ -205,6 +273,15 @@ def test_a_law_that_is_cut_short_says_how_far_it_got(workspace, monkeypatch):
     result = workspace.prove("s", "--max-time=4", "--jobs=1").results["p"]
     assert result["reason"] == f"--max-time ran out, with {len(LABELS)} of its cases decided"
     assert result["seconds"] > 0
+
+
+def test_an_invariant_that_is_cut_short_names_the_forms_that_break_it(workspace, monkeypatch):
+    monkeypatch.setattr("verify.tuning.WHOLE_WORK", 0)
+    monkeypatch.setattr("verify.tuning.LEMMA_CASES_AT_ONCE", 2)
+    monkeypatch.setattr(SuiteTopic, "_program", lambda *_: time.sleep(60))
+    write_suite(Path("s"), STYLES["labels"], {"p": "invariant: IsZero(mem)"}, "actions: [Step]")
+    reason = workspace.prove("s", "--max-time=4", "--jobs=1").results["p"]["reason"]
+    assert reason.endswith(" 1 of its cases decided; it does not follow by induction in Op_ST")
 
 
 @pytest.mark.usefixtures("all_is_heavy")

@@ -7,6 +7,7 @@ import pytest
 
 from tests.engines.suites import decide_all, write_suite
 from tests.marks import slow_except
+from verify.search.programs import refuting
 
 # A block is opened, given two operands and then closed, which runs it. Each part has its own word.
 BLOCKS = """
@@ -108,6 +109,21 @@ def test_each_kind_of_claim_gets_a_short_program(blocks, claim):
     assert all(step["word"] in out for step in trace["steps"])
     expected = "passed" if result["verdict"] == "reached" else "failed"
     assert verdict_of_test(blocks, trace["asl_test"]) == expected
+
+
+def test_a_step_that_breaks_the_induction_leads_the_search(blocks, monkeypatch):
+    monkeypatch.setattr("verify.tuning.WHOLE_WORK", 0)
+    leads, campaign = [], refuting.Campaign
+
+    def noting(*arguments):
+        leads.extend(arguments[-1])
+        return campaign(*arguments)
+
+    monkeypatch.setattr(refuting, "Campaign", noting)
+    blocks.state("id: claim, invariant: 'operands[[0]] != 77[15:0]'")
+    result = decide_all(Path())["claim"]
+    assert sorted(step.form for step in result.counterexample.steps) == ["BIND", "LOAD", "OPEN"]
+    assert [set(lead.start) for lead in leads] == [{"r", "is_open"}]
 
 
 def test_a_program_shows_only_the_state_that_matters(blocks):

@@ -61,12 +61,17 @@ class ByCases:
             return await self._or_program(
                 await self._pipeline.discharge(obligation, suits), program
             )
-        obligation = replace(obligation, is_sliced=True)
+        obligation = replace(obligation, is_sliced=True, leads=())
         # The solver gets through two steps of a machine at most, and a case takes none.
         if is_sought and program and self._system.has_words:
             if (found := await step(program)).is_settled:
                 return found
             program = None
+        # A step is known to break its induction, so the cases could only name more such steps.
+        if program and program.leads:
+            if (found := await step(replace(program, is_brief=True))).is_settled:
+                return found
+            program = program if found.is_lasting else None  # Or else it has had all its time.
         if (whole := await step(obligation) if is_sought else None) and whole.is_settled:
             return whole
 
@@ -77,9 +82,11 @@ class ByCases:
 
         obligation = await with_lemmas(obligation, True)
         decision = await self._briefly(obligation, step)
-        if program and self._system.has_words and not decision.is_settled:
+        if program and self._system.has_words and not (decision.is_settled or program.leads):
+            program = replace(program, leads=decision.leads)
             found = await step(replace(program, is_brief=True))
             decision = found if found.is_settled else decision
+            program = program if found.is_lasting or not program.leads else None
         if not decision.is_settled:
             is_open = not any(case.is_hopeless for _, case in decision.cases)
             obligation = await with_lemmas(obligation, False) if is_open else obligation

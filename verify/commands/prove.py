@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from verify.commands.by_cases import ByCases
-from verify.commands.case_report import with_cases
+from verify.commands.case_report import with_breaches, with_cases
 from verify.commands.from_init import Reaching
 from verify.commands.inferred_text import with_inferred
 from verify.commands.suite_topic import SuiteTopic
@@ -112,13 +112,16 @@ class Prover:
             return self._as_lemma[name]
         needs_witness = claim.functions or claim.requires
         goals = Goal.DECISIVE | Goal.COMPLETION if needs_witness else Goal.DECISIVE
+        as_lemma = self._as_lemma.get(name, Decision())
+        leads = as_lemma.leads if as_lemma.leads and self._unit.system.has_words else ()
         decision = await self._by_cases.decide(
-            Obligation(self._topic, name, lemmas, goals, is_shown=self._shows),
+            Obligation(self._topic, name, lemmas, goals, is_shown=self._shows, leads=leads),
             expects_trace=stated.expected is stated.kind.with_trace,
         )
         if decision.is_settled:
             self.pipeline.keep(self._topic, name, decision)
-        return decision
+        spent = {} if as_lemma.cached else as_lemma.timings
+        return replace(decision, timings=summed(spent, decision.timings))
 
     def _proved_invariants(self) -> Pending[frozenset[Name]]:
         return self._scheduler.once(self._houdini)
@@ -258,9 +261,9 @@ def decide_suite(
     for topic in topics.values():
         topic.meanings.keep()
     for stated in plan.selected:
-        blank = plan.units[stated.encoding].blank_result(stated)
-        end = pipeline.unfinished_of(stated.encoding, stated.id)
-        found.setdefault(stated.name, end.result(blank, None, options))
+        unit = plan.units[stated.encoding]
+        end = with_breaches(unit, pipeline.unfinished_of(stated.encoding, stated.id))
+        found.setdefault(stated.name, end.result(unit.blank_result(stated), None, options))
     results = without_lifted_assumptions([found[stated.name] for stated in selected])
     for stated, result in zip(selected, results, strict=True):
         if stated not in announced:

@@ -63,7 +63,8 @@ def _work_for(obligation: Obligation, is_narrow: bool) -> float:
         is_aside = obligation.aim is Aim.PROGRAM and obligation.name.role is not Role.PROPERTY
         return tuning.FROM_INIT_WORK if is_aside else inf
     if obligation.aim is Aim.PROGRAM:
-        return tuning.FIRST_PROGRAM_WORK
+        has_cause = obligation.leads and obligation.name.role is Role.PROPERTY
+        return inf if has_cause else tuning.FIRST_PROGRAM_WORK
     if obligation.name.fact or obligation.name.cases:
         return tuning.LEMMA_WORK if obligation.name.fact else tuning.CASE_WORK
     return tuning.OPCODE_WORK if is_narrow else tuning.WHOLE_WORK
@@ -104,7 +105,8 @@ class SuiteTopic(Topic):
         if is_rest and (proof := empty_case(conditions)) is not None:
             return as_found(proof)
         if (split := self._split(obligation, conditions)) is not None:
-            return self._with_witness(obligation, self._for_witness(obligation, conditions), split)
+            way = self._without_split(obligation, conditions, split) or split
+            return self._with_witness(obligation, self._for_witness(obligation, conditions), way)
         if obligation.splits is not Splits.NEVER and not obligation.name.cases:
             return Found(open=Open("no decoder splits it"))
         is_one_form = obligation.aim is Aim.ONE_FORM
@@ -210,6 +212,30 @@ class SuiteTopic(Topic):
         is_hinted = not {case.function for case in outer}.issuperset(self._system.split)
         if is_hinted or not is_named(decoders, outer[-1]):
             return choose_split(conditions, outer, by_words=True)
+        return None
+
+    def _without_split(
+        self, obligation: Obligation, conditions: Conditions, split: Split
+    ) -> Proof | None:
+        """A case that stands for hundreds of forms may have nothing to do with the claim."""
+        outer = {case.function for case in obligation.name.cases}
+        is_asked_for = not outer.issuperset(
+            [*conditions.conjecture.claim.excepted, *self._system.split]
+        )
+        if is_asked_for or not outer or len(split.cases) < tuning.MIN_FORMS_TRIED_TOGETHER:
+            return None
+        search = Search(conditions, first=sliced(conditions.conjecture))
+        with (
+            suppress(OutOfWork, Unsupported),
+            conditions.portfolio.budget.briefly(tuning.CASE_WORK),
+        ):
+            end = self._searched(obligation, search, False)
+            return end if isinstance(end, Proof) else None
+        return None
+
+    def forms_within(self, obligation: Obligation, conditions: Conditions) -> Split | None:
+        with suppress(OutOfTime, Unsupported):
+            return self._split(replace(obligation, is_brief=True), conditions)
         return None
 
     def _traces(self, obligation: Obligation, conditions: Conditions, found: Replay) -> list[Trace]:

@@ -8,10 +8,12 @@ from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import islice
 from typing import Any
 
 from msgspec import structs
 
+from verify import tuning
 from verify.core.effects import Footprint
 from verify.counterexample.causes import cause_of
 from verify.counterexample.replay import Replay
@@ -96,9 +98,17 @@ class Decision:
     footprint: Footprint = field(default_factory=Footprint)
     cached: bool = False
     cases: tuple[tuple[Name, Decision], ...] = ()  # of a split; only the innermost
+    forms: Split | None = None  # that a case stands for, if it is proved without that split
+    lead: dict[str, Any] | None = None  # a trace that breaks its induction
 
     def has(self, *relations: Relation) -> bool:
         return any(theorem.relation in relations for theorem in self.theorems)
+
+    @property
+    def leads(self) -> tuple[dict[str, Any], ...]:
+        """Its own, and those of a few of its cases."""
+        found = (each.lead for each in [case for _, case in self.cases] or [self] if each.lead)
+        return tuple(islice(found, tuning.MAX_CAUSES))
 
     def with_cases(self, cases: Mapping[Name, Decision]) -> Decision:
         """Of a split, once its cases are decided. A trace in any of them is one for the whole."""
@@ -162,6 +172,10 @@ class Topic(ABC):
     def show(self, name: Name, conjecture: Conjecture, found: Found) -> Shown:
         """Its counterexamples, as they are to be told."""
 
+    def forms_within(self, obligation: Obligation, conditions: Conditions) -> Split | None:
+        """The split that a case would have had, by which its forms are counted."""
+        return None
+
     def is_lasting(self, obligation: Obligation, end: Open) -> bool:
         """Of a search that fell short."""
         return not (end.is_late or (end.has_place and obligation.aim is Aim.DECIDE))
@@ -197,6 +211,8 @@ class Topic(ABC):
         else:
             decision = _checked(checker, obligation.goals, found.certificate)
         certificate = found.certificate
+        if name.cases and name.cases[-1].form is not None and certificate.proof is not None:
+            decision = replace(decision, forms=self.forms_within(obligation, conditions))
         if obligation.certificate is None:
             certificate = for_keeping(certificate, conditions, is_filed=options.proofs is not None)
         footprint = conjecture.footprint
@@ -208,7 +224,8 @@ class Topic(ABC):
             # A search for more errors may take all its time, and would again.
             is_lasting = not end.has_place if replays else self.is_lasting(obligation, end)
             decision = replace(decision, reason=end.reason, hint=end.hint, is_lasting=is_lasting)
-            decision = replace(decision, is_hopeless=end.is_real)
+            if end.is_real and end.breaks_induction:
+                decision = replace(decision, is_hopeless=True, lead=end.breaks_induction.to_json())
             if end.depth is not None:
                 decision = replace(decision, verdict=Verdict.BOUNDED, depth=end.depth)
         if not obligation.is_shown:

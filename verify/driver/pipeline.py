@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -13,7 +13,7 @@ from verify.core.effects import Footprint
 from verify.core.fingerprint import digest
 from verify.counterexample.trace import Goal
 from verify.driver.cache import Cache
-from verify.driver.obligation import Decision, Obligation, Shown, Topic, summed
+from verify.driver.obligation import Aim, Decision, Obligation, Shown, Topic, summed
 from verify.driver.options import Options
 from verify.driver.proofs import ProofFolder, Unusable
 from verify.driver.scheduler import Scheduler
@@ -77,12 +77,23 @@ class Pipeline:
         parts = [replace(part, name=name) for name in names]
         is_stored = decision.certificate == stored
         certificates = [*split.cases.values(), split.rest] if is_stored else [None] * len(names)
-        brief = (replace(each, is_brief=True) for each in parts)
-        cases = await self.scheduler.gather(map(self._with_cases, brief, certificates))
+        brief = [replace(each, is_brief=True) for each in parts]
+        cases = await self._while_open(brief, certificates)
         # The hard cases are worth their time only while the whole may still be proved.
         if self.options.searches and not (obligation.is_brief or any(map(_is_lost, cases))):
             cases = await self.scheduler.gather(map(self._in_full, parts, cases))
         return decision.with_cases(dict(zip(names, cases, strict=True)))
+
+    async def _while_open(
+        self, parts: Sequence[Obligation], stored: Sequence[Certificate | None]
+    ) -> list[Decision]:
+        """A lemma is of no use once one case is lost, so the rest then stay undecided."""
+        size = tuning.LEMMA_CASES_AT_ONCE if parts[0].aim is Aim.LEMMA else len(parts)
+        cases: list[Decision] = []
+        while len(cases) < len(parts) and not any(map(_is_lost, cases)):
+            batch = slice(len(cases), len(cases) + size)
+            cases += await self.scheduler.gather(map(self._with_cases, parts[batch], stored[batch]))
+        return cases + [Decision(cached=True)] * (len(parts) - len(cases))
 
     async def _brief_case(self, obligation: Obligation) -> Decision:
         """A second pass asks for every case again. Only new lemmas can change one that is open."""
@@ -106,11 +117,13 @@ class Pipeline:
         return Decision(reason=self.scheduler.why_unfinished, hint=hint)
 
     def unfinished_of(self, topic: str, subject: str) -> Decision:
-        """With the time of those of its jobs that have ended, and the cases that they settled."""
+        """With the time of those of its jobs that have ended, and the cases that are hopeless."""
         done, end = self._done[topic, subject], self.unfinished
         cases = {name for name, each in done if name.cases and each.is_settled}
         reason = f"{end.reason}, with {len(cases)} of its cases decided" if cases else end.reason
-        return replace(end, reason=reason, timings=summed(*(each.timings for _, each in done)))
+        hopeless = tuple((name, each) for name, each in done if name.cases and each.is_hopeless)
+        timings = summed(*(each.timings for _, each in done))
+        return replace(end, reason=reason, timings=timings, cases=hopeless)
 
     def has_empty_certificate(self, topic: str, name: Name) -> bool:
         return self._stored is not None and self._stored(topic, name) == EMPTY

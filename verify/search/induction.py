@@ -14,7 +14,7 @@ from verify.claims.instantiation import Instances
 from verify.concrete import DynamicError, OutOfFuel
 from verify.core.shapes import count_of
 from verify.counterexample.pinning import Diverged
-from verify.counterexample.replay import NO_CLAIM, Replayer
+from verify.counterexample.replay import NO_CLAIM, Replay, Replayer
 from verify.counterexample.trace import Goal, Trace
 from verify.kernel.certificate import Abstraction, Query
 from verify.kernel.conditions import Conditions
@@ -22,6 +22,7 @@ from verify.kernel.theory import Conjecture
 from verify.search.cegar import suspects
 from verify.search.models import gap_in, trace_in
 from verify.search.outcomes import Open, Outcome
+from verify.search.small_models import numbers_in, smaller_model
 from verify.search.tasks import Effort, Task, first_decisive
 from verify.smt.portfolio import Unsat
 from verify.smt.terms import Term
@@ -118,16 +119,22 @@ class InductionStep:
         trace, blamed = trace_in(system, answer.model, k), ()
         self._breaking, is_real = trace, False
         if system.executor.hidden_used or self._conjecture.forms:
-            replay = self._conjecture.replayer.replay(
-                self._conjecture.claim, trace, tuning.QUICK_FUEL
-            )
+            replay = self._replay(trace)
             # No callee is to blame for a state that really breaks the induction.
             if not (is_real := bool(replay.met & self._goal)):
                 blamed = suspects(system, k, answer.model, formula, replay)
+            elif self._conjecture.forms and answer.exact:  # A program can more easily come near it.
+                numbers = filter(answer.model.value, numbers_in(formula))
+                small = smaller_model(self._effort.portfolio, formula, answer.model, numbers)
+                plainer = trace_in(system, small, k)
+                trace = plainer if self._replay(plainer).met & self._goal else trace
         reason = "it does not follow by induction"
         return Open(
             reason, is_conceivable=True, breaks_induction=trace, is_real=is_real, suspects=blamed
         )
+
+    def _replay(self, trace: Trace) -> Replay:
+        return self._conjecture.replayer.replay(self._conjecture.claim, trace, tuning.QUICK_FUEL)
 
     def _relevant_lemmas(self, abstraction: Abstraction) -> tuple[str, ...]:
         """Those that speak of something that the run reads, or that such a lemma reads."""

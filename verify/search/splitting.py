@@ -112,3 +112,11 @@ def case_label(decoders: Decoders, cases: Sequence[Case]) -> str:
 
     shown = (*filter(tells, cases[:-1]), *cases[-1:])
     return ", ".join(decoders.name(each.function, each.form) for each in shown)
+
+
+def form_labels(decoders: Decoders, cases: Sequence[Case], inner: Split | None) -> list[str]:
+    """One for each form that a case stands for."""
+    if inner is None:
+        return [case_label(decoders, cases)]
+    own = (Case(inner.function, "", (form,), False) for form in inner.cases if form != UNREACHED)
+    return [case_label(decoders, (*cases, each)) for each in own]

@@ -25,6 +25,8 @@ from verify.core.types import BitsType, BoolType, EnumType, IntType, Type
 from verify.core.walk import statements, walk
 from verify.suite.steering import Steering
 
+_HASH = r"_[0-9a-fA-F]{8,}$"
+
 
 def _spelling(name: str) -> str:
     """`HL.SDIP` in a manual is `HL_SDIP` in ASL."""
@@ -172,7 +174,7 @@ class Decoders:
         """Its names without what they all begin with, and without a generator's hash."""
         names = self.names(key)
         short = _without_prefix(names.values())
-        return {form: re.sub(r"_[0-9a-fA-F]{8,}$", "", short[x]) for form, x in names.items()}
+        return {form: re.sub(_HASH, "", short[x]) for form, x in names.items()}
 
     def forms_named(
         self, patterns: Sequence[str], functions: Sequence[Function]
@@ -193,7 +195,7 @@ class Decoders:
         names, wanted = self.names(key), _spelling(pattern)
         short = _without_prefix(names.values())
         # A generated name may end in a width or a hash, which a manual leaves out.
-        for ending in ("$", r"( \(\d+\)|_\d+|_[0-9a-fA-F]{8,})+$"):
+        for ending in ("$", _HASH, r"( \(\d+\)|_\d+|_[0-9a-fA-F]{8,})+$"):
             texts = (
                 (form, re.sub(ending, "", x)) for form, n in names.items() for x in (n, short[n])
             )

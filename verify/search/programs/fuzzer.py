@@ -92,5 +92,6 @@ class Fuzzer:
             self.stages.share()
             self.stages.follow_landmarks()
             self.stages.follow_leaders()
+            self.stages.feed_last_calls()
             if corpus.finds > turn.finds:
                 self.last_find = runner.spent - began

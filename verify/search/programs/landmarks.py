@@ -74,12 +74,14 @@ class Landmarks:
             plain, path = replayer.read(replayer.declared, name), (variables.index(name),)
             for place, leaf in _set_leaves(plain, value, path, whole):
                 self._leaves[place].append(leaf)
+        wanted = (leaf.wanted for leaves in self._leaves.values() for leaf in leaves)
+        self.integers = list(dict.fromkeys(each for each in wanted if type(each) is int))
         self._numbers: dict[Hashable, int] = {}
         self._steered: set[Hashable] = set()
         self._closest = Counter[_Place]()
 
-    def __bool__(self) -> bool:
-        return bool(self._leaves)
+    def __len__(self) -> int:
+        return sum(map(len, self._leaves.values()))
 
     def _changed(self, node: Node, state: State) -> Iterator[tuple[_Place, Any]]:
         """What the step has written that could stand for each place, as it is in `state`."""

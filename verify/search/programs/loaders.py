@@ -9,7 +9,7 @@ from random import Random
 from verify import tuning
 from verify.core.types import ArrayType
 from verify.search.programs.corpus import Corpus
-from verify.search.programs.drafts import Draft, held
+from verify.search.programs.drafts import Draft, drafts_of, held
 from verify.search.programs.runner import Field, Node, Runner, Word
 
 
@@ -83,10 +83,20 @@ class Loaders:
         widths = [self._widths(loader)[0] for loader in self.best()[:1]]
         return [each for each in self._runner.fields_of(step) if each[1].bit_count() in widths]
 
-    def with_own_register(self, program: Sequence[Draft], at: int, field: Field) -> list[Draft]:
-        """That field names a register which no other does, and which the first steps load."""
+    def _renamed(self, program: Sequence[Draft], at: int, field: Field) -> tuple[int, list[Draft]]:
+        """That field names a register which no other does."""
         width, (word, model) = field[1].bit_count(), program[at]
         taken = held(self._runner, program, width)
         register = next((each for each in range(1, 1 << width) if each not in taken), 1)
-        changed = *program[:at], Draft(word.with_field(*field, register), model), *program[at + 1 :]
+        changed = Draft(word.with_field(*field, register), model)
+        return register, [*program[:at], changed, *program[at + 1 :]]
+
+    def with_own_register(self, program: Sequence[Draft], at: int, field: Field) -> list[Draft]:
+        """That field names a register of its own, which the first steps load."""
+        register, changed = self._renamed(program, at, field)
         return [*self._loading(self.best()[0], register, is_whole=True), *changed]
+
+    def with_number(self, node: Node, field: Field, loader: Node, number: int) -> list[Draft]:
+        """Likewise for a field of the last step, and with that number as the loader's immediate."""
+        register, changed = self._renamed(drafts_of(node), node.length - 1, field)
+        return [Draft(self._word(loader, register, number)), *changed]

@@ -8,6 +8,7 @@ from random import Random
 
 from verify import tuning
 from verify.counterexample.replay import Replay
+from verify.counterexample.shrink import shrunk
 from verify.counterexample.trace import Goal, Move, Trace
 from verify.kernel.theory import Conjecture
 from verify.search.outcomes import Open, Witness
@@ -29,6 +30,22 @@ class _Hit(Exception):
         self.node, self.replay = node, replay
 
 
+def _plainest(conjecture: Conjecture, lead: Trace) -> Trace:
+    """Of a step that breaks the induction. The claim must go on holding before it."""
+    replayer, claim = conjecture.replayer, conjecture.claim
+
+    def breaks(trace: Trace) -> bool:
+        return bool(replayer.replay(claim, trace, tuning.SHRINK_FUEL).met & Goal.DECISIVE)
+
+    def is_breach(trace: Trace) -> bool:
+        return breaks(trace) and not (
+            claim.kind.is_about_states and breaks(replace(trace, moves=()))
+        )
+
+    found = replayer.replay(claim, lead, tuning.SHRINK_FUEL)
+    return shrunk(replayer, claim, found, is_breach) if found.met & Goal.DECISIVE else lead
+
+
 class Refuter:
     def __init__(
         self, conjecture: Conjecture, portfolio: Portfolio, leads: Sequence[Trace]
@@ -39,10 +56,17 @@ class Refuter:
         steps = [each.function for each in replayer.system.actions if each.requires is None]
         own = () if claim.inside else claim.functions[:1]
         extra = [Action(function, None) for function in own if function not in steps]
+        leads = [_plainest(conjecture, x) if x.start and x.moves else x for x in leads]
         self.campaign = Campaign(replayer, portfolio, extra, leads)
         self._hints = [self._as_program(each) for each in leads]
         for number, action in enumerate(self.campaign.runner.actions):
-            calls = (x.arguments for x in leads if action.function in claim.functions[:1])
+            ends = (
+                move
+                for x, y in zip(leads, self._hints, strict=True)
+                if x.start is not None or claim.functions
+                for move in y.moves[-1:]
+            )
+            calls = (move.arguments for move in ends if move.action == action.function.key)
             self.campaign.fuzzer.stages.last_calls += (Draft(Word(number, each)) for each in calls)
         shapes = [replayer.shape(each.type, {}) for each in claim.bound]
         pick = Values(Random(0), constants_in(claim.expressions)).any

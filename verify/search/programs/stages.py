@@ -104,6 +104,15 @@ class Stages:
             self._approach_landmarks(primed)
         return bool(moved)
 
+    def _load_operands(self, node: Node) -> None:
+        """An operand that is zero may leave a landmark as it was, and so seem not to write it."""
+        written = len(self._landmarks.values(node))
+        fields = self._loaders.register_fields(node) if written < len(self._landmarks) else []
+        for field, loader in product(fields, self._loaders.best()):
+            program = self._loaders.with_number(node, field, loader, self._random.getrandbits(64))
+            if (tried := self._run(program)) and len(self._landmarks.values(tried)) > written:
+                self._approach_landmarks(tried)
+
     def follow_landmarks(self) -> None:
         """A form that needs no other to go before it is also tried with each optional word."""
         touching, self._corpus.touching = self._corpus.touching, []
@@ -112,6 +121,7 @@ class Stages:
             if LANDMARKS in entry.new:
                 self._approach_landmarks(node)
                 self._steer_by_registers(node)
+                self._load_operands(node)
             is_source = [step for step in node.steps if step.committed] == [node]
             is_source = is_source and self._landmarks.is_half_met(node)
             if is_source and node.committed not in self._set_up:
@@ -119,6 +129,16 @@ class Stages:
                 for setter in self._sharing.filled or self._setters(node):
                     tried = filter(None, map(self._run, self._mutator.with_setter(node, setter)))
                     any(map(self._steer_by_registers, filter(self._landmarks.are_touched, tried)))
+
+    def feed_last_calls(self) -> None:
+        """One may need only a landmark's number in a register, so each new loader tries that."""
+        loaders, numbers = self._loaders, self._landmarks.integers[: tuning.MAX_LOADED_NUMBERS]
+        for loader in loaders.best() if self.last_calls and numbers else ():
+            if loader not in self._set_up:
+                self._set_up.add(loader)
+                for node in filter(None, (self._run([call]) for call in self.last_calls)):
+                    for field, number in product(loaders.register_fields(node), numbers):
+                        self._run(loaders.with_number(node, field, loader, number))
 
     def follow_leaders(self) -> None:
         """What has just got furthest does not wait for its turn."""
