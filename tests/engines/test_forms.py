@@ -154,6 +154,32 @@ def test_forms_that_are_proved_together_are_reported_as_if_apart(
     assert (2 in depths) is is_split
 
 
+def test_a_stored_proof_of_many_forms_does_not_cover_a_new_exception(workspace, monkeypatch):
+    monkeypatch.setattr("verify.tuning.MIN_INNER_HANDLERS", 2)
+    monkeypatch.setattr("verify.tuning.MIN_FORMS_TRIED_TOGETHER", 2)
+    law = {"call": "Any", "from": "any", "ensures": "unchanged(mode)", "except": ["UP", "DOWN"]}
+
+    def verdicts(*options):
+        result = workspace.prove("s", "--proofs=proofs", "--no-cache", *options).results["p"]
+        return {each["case"]: each["verdict"] for each in result["cases"]}
+
+    write_suite(Path("s"), TWO_LEVELS, {"p": law})
+    assert verdicts()["Op_ST"] == "proved"
+    edited = TWO_LEVELS.replace("begin mem = ", "begin mode = 0; mem = ")
+    write_suite(Path("s"), edited, {"p": law | {"except": ["UP", "DOWN", "ST"]}})
+    assert "Op_ST" not in verdicts("--no-search")
+    assert verdicts()["Op_ST"] == "refuted"
+
+
+def test_no_form_is_blamed_for_a_word_that_another_path_decodes(tmp_path):
+    other = "if unused == 0 then Step(word); else Step(word + 1); end;"
+    text = f"{STYLES['labels']} func Either(word: bits(8)) begin {other} end;"
+    law = {"call": "Either", "from": "any", "ensures": "old(unused) == 0 || unchanged(mem)"}
+    result = decide_all(write_suite(tmp_path, text, {"p": law}))["p"]
+    assert result.verdict is Verdict.REFUTED and not (result.cases or result.hint)
+    assert "different words" in result.warnings[0]
+
+
 def test_an_exception_that_holds_or_is_no_form_is_reported(workspace):
     claim = NEXT | {"except": ["J", "C.J", "RESET", "ADD", "Op_STT", "J, ADD"]}
     ran = workspace.prove(write_suite(Path("s"), STYLES["labels"], {"p": claim}))

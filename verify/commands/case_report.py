@@ -15,8 +15,12 @@ from verify.search.splitting import case_label, form_labels
 from verify.suite.declarations import Property
 from verify.suite.yaml_tree import list_hint
 
+_MISNAMED = "no forms are listed, because its decoder is given different words on different paths"
+
 
 def with_cases(result: Result, unit: Unit, stated: Property, decision: Decision) -> Result:
+    if any(case.is_misnamed for _, case in decision.cases):
+        return replace(result, warnings=(_MISNAMED,))
     decoders, cases = unit.system.decoders, list[CaseResult]()
     labels = {name: case_label(decoders, name.cases) for name, _ in decision.cases}
     for name, case in decision.cases:

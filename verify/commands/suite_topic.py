@@ -83,7 +83,12 @@ class SuiteTopic(Topic):
 
     def discharge(self, obligation: Obligation, options: Options) -> Decision:
         if obligation.goals:
-            return super().discharge(obligation, options)
+            decision = super().discharge(obligation, options)
+            if decision.forms and self._names_inner_forms(obligation.name):
+                # Its certificate is from before that, and may now leave some of those forms out.
+                is_stale = obligation.certificate is not None and options.searches
+                return Decision() if is_stale else replace(decision, forms=None)
+            return decision
         try:
             theorem = self.theory.start(obligation.name)
         except Rejected as obstacle:
@@ -214,15 +219,17 @@ class SuiteTopic(Topic):
             return choose_split(conditions, outer, by_words=True)
         return None
 
+    def _names_inner_forms(self, name: Name) -> bool:
+        """Its `except` or `split` speaks of a decoder by which it has not been split."""
+        named = {*self.theory.claim(name.whole).excepted, *self._system.split}
+        return not named <= {case.function for case in name.cases}
+
     def _without_split(
         self, obligation: Obligation, conditions: Conditions, split: Split
     ) -> Proof | None:
         """A case that stands for hundreds of forms may have nothing to do with the claim."""
-        outer = {case.function for case in obligation.name.cases}
-        is_asked_for = not outer.issuperset(
-            [*conditions.conjecture.claim.excepted, *self._system.split]
-        )
-        if is_asked_for or not outer or len(split.cases) < tuning.MIN_FORMS_TRIED_TOGETHER:
+        is_few = len(split.cases) < tuning.MIN_FORMS_TRIED_TOGETHER
+        if is_few or not obligation.name.cases or self._names_inner_forms(obligation.name):
             return None
         search = Search(conditions, first=sliced(conditions.conjecture))
         with (

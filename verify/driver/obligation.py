@@ -99,6 +99,7 @@ class Decision:
     cached: bool = False
     cases: tuple[tuple[Name, Decision], ...] = ()  # of a split; only the innermost
     forms: Split | None = None  # that a case stands for, if it is proved without that split
+    is_misnamed: bool = False  # in its trace, the decoder first gives another form than the case's
     lead: dict[str, Any] | None = None  # a trace that breaks its induction
 
     def has(self, *relations: Relation) -> bool:
@@ -207,11 +208,15 @@ class Topic(ABC):
             cause = (
                 cause_of(conjecture.replayer, conjecture.claim, replays[0]) if name.cases else None
             )
-            decision = replace(_refuted(conjecture, replays[0]), cause=cause)
+            is_misnamed = _has_other_form(conjecture, replays[0].trace)
+            decision = replace(
+                _refuted(conjecture, replays[0]), cause=cause, is_misnamed=is_misnamed
+            )
         else:
             decision = _checked(checker, obligation.goals, found.certificate)
         certificate = found.certificate
-        if name.cases and name.cases[-1].form is not None and certificate.proof is not None:
+        is_form = bool(name.cases) and name.cases[-1].form is not None
+        if is_form and decision.theorems and certificate.proof is not None:
             decision = replace(decision, forms=self.forms_within(obligation, conditions))
         if obligation.certificate is None:
             certificate = for_keeping(certificate, conditions, is_filed=options.proofs is not None)
@@ -251,6 +256,15 @@ def decisive_replays(conjecture: Conjecture, certificate: Certificate) -> list[R
     traces = filter(None, map(Trace.from_json, certificate.traces))
     replays = (replayer.replay(claim, trace) for trace in traces if replayer.admits(claim, trace))
     return [replay for replay in replays if replay.met & Goal.DECISIVE]
+
+
+def _has_other_form(conjecture: Conjecture, trace: Trace) -> bool:
+    """A case is named after the call that the encoding meets first, which a run may not make."""
+    if not (forms := conjecture.forms):
+        return False
+    runs = conjecture.replayer.replay(conjecture.claim, trace, decoders=forms).runs
+    first = dict(reversed(runs[-1].path.forms)) if runs else {}
+    return any(first.get(key, form) != form for key, form in forms.items())
 
 
 def _refuted(conjecture: Conjecture, replay: Replay) -> Decision:
