@@ -80,9 +80,8 @@ def coordinates(index: Term) -> list[Term]:
         if all(each.op not in (Op.MUL, Op.DIV, Op.MOD, Op.ITE) for each in _made_of(term)):
             return term
         if term.op in (Op.ADD, Op.SUB):
-            return (integers.add if term.op is Op.ADD else integers.sub)(
-                *map(plain_part, term.args)
-            )
+            combine = integers.add if term.op is Op.ADD else integers.sub
+            return combine(*map(plain_part, term.args))
         pending.extend(_operands(term))
         return integer(0)
 

@@ -263,7 +263,8 @@ def _has_other_form(conjecture: Conjecture, trace: Trace) -> bool:
     if not (forms := conjecture.forms):
         return False
     runs = conjecture.replayer.replay(conjecture.claim, trace, decoders=forms).runs
-    first = dict(reversed(runs[-1].path.forms)) if runs else {}
+    own = runs[-max(1, len(conjecture.claim.functions)) :][:1]  # of a comparison, the first side
+    first = {key: form for run in own for key, form in reversed(run.path.forms)}
     return any(first.get(key, form) != form for key, form in forms.items())
 
 

@@ -38,9 +38,8 @@ def _plainest(conjecture: Conjecture, lead: Trace) -> Trace:
         return bool(replayer.replay(claim, trace, tuning.SHRINK_FUEL).met & Goal.DECISIVE)
 
     def is_breach(trace: Trace) -> bool:
-        return breaks(trace) and not (
-            claim.kind.is_about_states and breaks(replace(trace, moves=()))
-        )
+        is_broken_before = claim.kind.is_about_states and breaks(replace(trace, moves=()))
+        return not is_broken_before and breaks(trace)
 
     found = replayer.replay(claim, lead, tuning.SHRINK_FUEL)
     return shrunk(replayer, claim, found, is_breach) if found.met & Goal.DECISIVE else lead
@@ -59,13 +58,10 @@ class Refuter:
         leads = [_plainest(conjecture, x) if x.start and x.moves else x for x in leads]
         self.campaign = Campaign(replayer, portfolio, extra, leads)
         self._hints = [self._as_program(each) for each in leads]
+        # A program that has gone stale has no call that is known to break the claim.
+        breaking = (x for x in leads if claim.functions or x.start is not None)
+        ends = [move for each in breaking for move in self._as_program(each).moves[-1:]]
         for number, action in enumerate(self.campaign.runner.actions):
-            ends = (
-                move
-                for x, y in zip(leads, self._hints, strict=True)
-                if x.start is not None or claim.functions
-                for move in y.moves[-1:]
-            )
             calls = (move.arguments for move in ends if move.action == action.function.key)
             self.campaign.fuzzer.stages.last_calls += (Draft(Word(number, each)) for each in calls)
         shapes = [replayer.shape(each.type, {}) for each in claim.bound]
