@@ -26,6 +26,7 @@ from verify.suite.loading import load_suite
 INIT, ENTRY = "ResetProfileState", "ExecutePTOInstruction"
 # A bundle whose PE mask is zero, or that faults, does not come back from this with that result.
 RUNS_A_TILE_OPERATION = "ExecuteTileInstructionWithoutTimeWithAcceptedApplicabilityRules"
+HARDEST = "tmax-reports-signalling-nan"  # It needs two bundles, and a constant of two words.
 LEAST_OPERATIONS, MOST_SECONDS, MOST_WORDS = 70, 20 * 60, 12
 
 
@@ -48,7 +49,8 @@ def findings(checkout: Checkout, report: Path | None) -> bool:
             words = [step["word"] for step in program["steps"] if not step.get("is_inner")]
             print(*(f"    {word}" for word in words), sep="\n")
             met += [len(words) <= MOST_WORDS, _fails_under_aslref(checkout, program["asl_test"])]
-    return bool(met) and all(met)
+    hardest = next(result for result in results if result["id"] == HARDEST)
+    return hardest["from_init"]["status"] == "reached" and all(met)
 
 
 def page(checkout: Checkout, report: Path | None) -> bool:

@@ -45,6 +45,8 @@ class Stages:
         self._runner, self._corpus, self._landmarks = trials.runner, trials.corpus, trials.landmarks
         self._run, self._loaders = trials.run, mutator.loaders
         self._set_up: set[Hashable] = set()
+        self._sources: dict[Hashable, Node] = {}  # by form: steps that meet landmarks on their own
+        self._steered: list[Node] = []  # those of them in which a register gives one its value
         self._sharing = Sharing(trials, mutator)
         self._unshared = deque[Node]()
         self.shared_work = 0.0  # for all forms at once, which no one program should wait for
@@ -69,8 +71,7 @@ class Stages:
         node = entry.node
         kind = node.forms[1:], self._runner.changes_of(node), entry.passed
         for setter in self._setters(node):
-            if (kind, setter) not in self._set_up:
-                self._set_up.add((kind, setter))
+            if self._is_new(kind, setter):
                 for program in self._mutator.with_setter(node, setter):
                     self._run(program)
 
@@ -123,19 +124,45 @@ class Stages:
                 self._steer_by_registers(node)
                 self._load_operands(node)
             is_source = [step for step in node.steps if step.committed] == [node]
-            is_source = is_source and self._landmarks.is_half_met(node)
-            if is_source and node.committed not in self._set_up:
-                self._set_up.add(node.committed)
-                for setter in self._sharing.filled or self._setters(node):
+            if is_source and self._landmarks.is_half_met(node):
+                self._sources.setdefault(node.committed, node)
+        self._steer_sources()
+
+    def _steer_sources(self) -> None:
+        """The words and the loaders that they need may be found only later."""
+        for form, node in self._sources.items():
+            filled = self._sharing.filled
+            for setter in filled or (self._setters(node) if self._is_new(form) else ()):
+                if self._is_new(form, setter.forms):
                     tried = filter(None, map(self._run, self._mutator.with_setter(node, setter)))
-                    any(map(self._steer_by_registers, filter(self._landmarks.are_touched, tried)))
+                    touched = filter(self._landmarks.are_touched, tried)
+                    self._steered += islice(filter(self._steer_by_registers, touched), 1)
+        for node, loader in product(self._steered, self._loaders.best() if self._steered else ()):
+            if self._is_new(node, loader):
+                self._load_landmarks(node, loader)
+
+    def _is_new(self, *key: Hashable) -> bool:
+        known = len(self._set_up)
+        self._set_up.add(key)
+        return len(self._set_up) > known
+
+    def _load_landmarks(self, node: Node, loader: Node) -> None:
+        """A wide value takes two words, and which of them gives which bits is found by trial."""
+        tried = self._run(self._loaders.primed(drafts_of(node), loader, is_whole=True))
+        for _ in range(tuning.LOADING_TRIES):
+            if not (tried and self._landmarks.are_touched(tried)):
+                return
+            changes: flipping.Changes = {}
+            self._runner.shadow(tried)
+            for value, wanted in self._landmarks.unmet(tried):
+                flipping.undo(value, wanted, changes, self._random)
+            tried = self._run(_changed(tried, changes)) if changes else tried
 
     def feed_last_calls(self) -> None:
         """One may need only a landmark's number in a register, so each new loader tries that."""
         loaders, numbers = self._loaders, self._landmarks.integers[: tuning.MAX_LOADED_NUMBERS]
         for loader in loaders.best() if self.last_calls and numbers else ():
-            if loader not in self._set_up:
-                self._set_up.add(loader)
+            if self._is_new(loader):
                 for node in filter(None, (self._run([call]) for call in self.last_calls)):
                     for field, number in product(loaders.register_fields(node), numbers):
                         self._run(loaders.with_number(node, field, loader, number))
@@ -172,13 +199,26 @@ class Stages:
             # Twice, since the end may name two operands.
             for at, times in product(range(end.node.length), (1, 2)):
                 program = [*drafts_of(start.node) * times, *drafts_of(end.node)[at:]]
-                self._run(program, end.goal_depth)
+                spliced = self._run(program, end.goal_depth)
+                if spliced and start is starts[-1] and end is ends[-1] and times == 2:
+                    self._agree(spliced, start.node)
         for other in corpus.closest[-tuning.MAX_CROSSED :] if LANDMARKS in entry.new else ():
             for one, another in (entry.node, other.node), (other.node, entry.node):
                 for program in self._mutator.with_fields_of(one, another):
                     self._run(program)
         for call in self.last_calls if LANDMARKS in entry.new else ():
             self._run([*drafts_of(entry.node), call], 0)
+
+    def _agree(self, spliced: Node, start: Node) -> None:
+        """The end may have to name what the start does, such as a type, in a word of its form."""
+        program = drafts_of(spliced)
+        for at, step in list(enumerate(spliced.steps))[2 * start.length :]:
+            form = self._runner.word_forms(step)
+            for like in (x for x in start.steps if self._runner.word_forms(x) == form):
+                for field in self._runner.fields_of(step):
+                    word = step.word.with_field(*field, like.word.field(*field))
+                    if word != step.word:
+                        self._run([*program[:at], Draft(word, step), *program[at + 1 :]])
 
     def separate_operands(self, entry: Entry) -> None:
         """No flip can tell apart two operands that are one register, or steer one that is zero."""
