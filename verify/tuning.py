@@ -98,6 +98,7 @@ MAX_EXPLORED_RANK = 16  # What more forms have covered has been handed to the ot
 FRONTIER_GREED = 0.75  # The power of the code behind a frontier, to which its share is due.
 FRONTIER_PATIENCE = 0.05  # After so much work with nothing new, a frontier's share has halved.
 LOADING_TRIES = 12  # Each picks one of two words by chance, and both must come in the right order.
+MAX_DROPPED_REPEATS = 12  # Of one program. Each is tried with every later field.
 MAX_LOADED_NUMBERS = 4  # A state that sets more needs more than one register anyway.
 MIN_IDLE_WORK = 0.3  # A small system shows all that it has in less.
 FED_SHARE = 0.1  # Of variants. Each is also flipped, which costs five plain runs.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import combinations, islice
 
 from verify import tuning
 from verify.core.shapes import Shape, base_value, fits
@@ -61,6 +61,19 @@ class ProgramShrinker:
                     if self._keeps(words, is_alike=True):
                         break
 
+    def _drop_repeat(self) -> bool:
+        """Of two like stretches one may go, if a later field then names what the other made."""
+        steps, words, forms = self._best.steps, self._words, self._runner.word_forms
+        pairs = combinations(range(len(steps)), 2)
+        repeats = ((a, b) for a, b in pairs if forms(steps[a]) == forms(steps[b]))
+        for start, end in islice(repeats, tuning.MAX_DROPPED_REPEATS):
+            for at in range(end, len(steps)):
+                for field in (x for x in self._runner.fields_of(steps[at]) if words[at].field(*x)):
+                    cleared = words[at].with_field(*field, 0)
+                    if self._keeps([*words[:start], *words[end:at], cleared, *words[at + 1 :]]):
+                        return True
+        return False
+
     def _lower_arguments(self) -> None:
         words = self._words
         pairs = (x for w in words for x in zip(w.arguments, self._shapes[w.action], strict=True))
@@ -80,6 +93,6 @@ class ProgramShrinker:
             self._clear_fields()
             self._shorten()
             self._lower_arguments()
-            if self._words == before:
+            if self._words == before and not self._drop_repeat():
                 break
         return self._best
