@@ -48,6 +48,12 @@ def test_a_plain_install_has_every_solver_that_has_a_wheel(platform, has_bitwuzl
     assert allows_latest == (z3 == "5.5.0.0")
 
 
+def test_a_plain_install_has_a_cvc5_that_pysmt_can_drive():
+    required = needed(PROJECT["dependencies"], "linux x86_64 6.8.0 3.11")
+    (cvc5,) = (each for each in required if each.name == "cvc5")
+    assert "1.4.2" in cvc5.specifier and "1.5.0" not in cvc5.specifier
+
+
 def test_the_extras_keep_their_names():
     assert PROJECT["optional-dependencies"].keys() >= {"bitwuzla", "cross-check", "dev"}
 
